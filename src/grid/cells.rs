@@ -1,0 +1,162 @@
+//! The cells in which two grids differ.
+
+use super::tiles::cell_index;
+use super::{CHUNK_CELLS, Chunk, Grid, Mask, SIDE, kernels};
+use std::collections::BTreeMap;
+use triomphe::Arc;
+
+/// The changed cells, at least one, of the chunk at column `x` and row `y`.
+#[derive(Clone, Debug)]
+pub struct Patch {
+    pub x: i32,
+    pub y: i32,
+    pub mask: Mask,
+    /// Only the cells in `mask` mean anything. The others may be the baseline's, which no codec may read.
+    pub tiles: Arc<Chunk>,
+}
+
+/// Patches in row order: by `y`, then by `x`.
+#[derive(Clone, Debug, Default)]
+pub struct Cells(pub Vec<Patch>);
+
+#[inline]
+pub(super) fn cell_position(chunk_x: i32, chunk_y: i32, cell: usize) -> (i32, i32) {
+    (chunk_x * SIDE as i32 + (cell % SIDE) as i32, chunk_y * SIDE as i32 + (cell / SIDE) as i32)
+}
+
+impl Cells {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn count(&self) -> u64 {
+        self.0.iter().map(|patch| patch.mask.count() as u64).sum()
+    }
+
+    /// Each cell as `(x, y, tile)`, patch by patch.
+    pub fn iter(&self) -> impl Iterator<Item = (i32, i32, u32)> {
+        self.0.iter().flat_map(|patch| {
+            patch.mask.iter().map(|cell| {
+                let (x, y) = cell_position(patch.x, patch.y, cell);
+                (x, y, patch.tiles[cell])
+            })
+        })
+    }
+
+    /// Takes out the cells for which `pick(x, y, tile)` holds.
+    pub fn extract(&mut self, mut pick: impl FnMut(i32, i32, u32) -> bool) -> Self {
+        let mut picked = Vec::new();
+        self.0.retain_mut(|patch| {
+            let mask = patch.mask.filter(|cell| {
+                let (x, y) = cell_position(patch.x, patch.y, cell);
+                pick(x, y, patch.tiles[cell])
+            });
+            if !mask.is_empty() {
+                picked.push(Patch { mask, ..patch.clone() });
+            }
+            patch.mask = patch.mask & !mask;
+            !patch.mask.is_empty()
+        });
+        Self(picked)
+    }
+}
+
+impl FromIterator<(i32, i32, u32)> for Cells {
+    fn from_iter<I: IntoIterator<Item = (i32, i32, u32)>>(cells: I) -> Self {
+        let mut patches = BTreeMap::new();
+        for (x, y, tile) in cells {
+            let blank =
+                || Patch { x: x >> 4, y: y >> 4, mask: Mask::NONE, tiles: Arc::new([0; CHUNK_CELLS]) };
+            let patch = patches.entry((y >> 4, x >> 4)).or_insert_with(blank);
+            patch.mask.set(cell_index(x, y), true);
+            Arc::make_mut(&mut patch.tiles)[cell_index(x, y)] = tile;
+        }
+        Self(patches.into_values().collect())
+    }
+}
+
+static ZEROS: Chunk = [0; CHUNK_CELLS];
+
+impl Grid {
+    /// Lends the chunk that stands for an absent one, without filling one where zeros serve.
+    #[inline]
+    fn with_blank<R>(&self, run: impl FnOnce(&Chunk) -> R) -> R {
+        if self.shape.empty_tile() == 0 { run(&ZEROS) } else { run(&self.blank()) }
+    }
+
+    /// The cells to apply to `self` to get `other`, which has the same shape. Shared chunks are skipped.
+    pub fn changes_to(&self, other: &Self) -> Cells {
+        let mut patches = Vec::new();
+        self.chunks.diff(&other.chunks, |key, before, after| {
+            let mask = match (before, after) {
+                (Some(before), Some(after)) => kernels::compare(before, after),
+                (Some(only), _) | (_, Some(only)) => self.with_blank(|blank| kernels::compare(only, blank)),
+                (None, None) => Mask::NONE,
+            };
+            if !mask.is_empty() {
+                let (x, y) = self.shape.position(key);
+                patches.push(Patch {
+                    x,
+                    y,
+                    mask,
+                    tiles: after.cloned().unwrap_or_else(|| Arc::new(self.blank())),
+                });
+            }
+        });
+        Cells(patches)
+    }
+
+    /// Every cell must lie in the layer. A patch's chunk becomes the grid's, without a copy if it can.
+    pub fn apply(&mut self, cells: Cells) {
+        for Patch { x, y, mask, mut tiles } in cells.0 {
+            let mut lay_over = |under: &Chunk| {
+                if tiles.is_unique() || !(kernels::compare(&tiles, under) & !mask).is_empty() {
+                    kernels::blend(Arc::make_mut(&mut tiles), mask, under);
+                }
+            };
+            match self.chunk(x, y) {
+                _ if mask == Mask::ALL => {}
+                Some(under) => lay_over(under),
+                None => self.with_blank(lay_over),
+            }
+            self.put_chunk(x, y, tiles);
+        }
+    }
+}
+
+/// The filled cells of a grid as it was, by rising `y` and then `x`.
+pub struct FilledCells {
+    grid: Grid,
+    next_key: u64,
+    /// What is left of one row of chunks, last cell first.
+    band: Vec<(i32, i32, u32)>,
+}
+
+impl FilledCells {
+    pub fn new(grid: &Grid) -> Self {
+        Self { grid: grid.clone(), next_key: 0, band: Vec::new() }
+    }
+}
+
+impl Iterator for FilledCells {
+    type Item = (i32, i32, u32);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.band.is_empty() {
+            let mut row = None;
+            for (key, chunk) in self.grid.chunks.iter_from(self.next_key) {
+                let (x, y) = self.grid.shape.position(key);
+                if *row.get_or_insert(y) != y {
+                    break;
+                }
+                self.next_key = key + 1;
+                self.band.extend(self.grid.filled_cells(chunk).iter().map(|cell| {
+                    let (x, y) = cell_position(x, y, cell);
+                    (x, y, chunk[cell])
+                }));
+            }
+            self.band.sort_unstable_by_key(|&(x, y, _)| std::cmp::Reverse((y, x)));
+        }
+        self.band.pop()
+    }
+}

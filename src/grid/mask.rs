@@ -1,0 +1,114 @@
+//! A set of the 256 cells of a tile chunk, or the 256 slots of an entity chunk.
+
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+#[derive(Clone, Copy, Default, Debug, PartialEq, Eq)]
+pub struct Mask(pub [u64; 4]);
+
+impl Mask {
+    pub const NONE: Self = Self([0; 4]);
+    pub const ALL: Self = Self([u64::MAX; 4]);
+
+    pub fn one(index: usize) -> Self {
+        let mut mask = Self::NONE;
+        mask.set(index, true);
+        mask
+    }
+
+    /// The top-left `width` by `height` cells of a chunk.
+    pub fn corner(width: usize, height: usize) -> Self {
+        let row = ((1u32 << width) - 1) as u16;
+        Self::from_rows(std::array::from_fn(|y| if y < height { row } else { 0 }))
+    }
+
+    #[inline]
+    pub fn from_rows(rows: [u16; 16]) -> Self {
+        Self(bytemuck::cast(rows))
+    }
+
+    #[inline]
+    pub fn rows(self) -> [u16; 16] {
+        bytemuck::cast(self.0)
+    }
+
+    #[inline]
+    pub fn has(&self, index: usize) -> bool {
+        self.0[index / 64] >> (index % 64) & 1 != 0
+    }
+
+    #[inline]
+    pub fn set(&mut self, index: usize, member: bool) {
+        let word = &mut self.0[index / 64];
+        *word = *word & !(1 << (index % 64)) | u64::from(member) << (index % 64);
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        *self == Self::NONE
+    }
+
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// How many members are below `index`.
+    #[inline]
+    pub fn rank(&self, index: usize) -> usize {
+        let whole: u32 = self.0[..index / 64].iter().map(|word| word.count_ones()).sum();
+        (whole + (self.0[index / 64] & ((1 << (index % 64)) - 1)).count_ones()) as usize
+    }
+
+    /// The members in rising order.
+    #[inline]
+    pub fn iter(self) -> impl Iterator<Item = usize> {
+        let (mut word, mut bits) = (0, self.0[0]);
+        std::iter::from_fn(move || {
+            while bits == 0 {
+                word += 1;
+                bits = *self.0.get(word)?;
+            }
+            let bit = bits.trailing_zeros() as usize;
+            bits &= bits - 1;
+            Some((word * 64 + bit) & 255)
+        })
+    }
+
+    #[must_use]
+    pub fn filter(self, mut keep: impl FnMut(usize) -> bool) -> Self {
+        let mut kept = Self::NONE;
+        self.iter().for_each(|index| kept.set(index, keep(index)));
+        kept
+    }
+
+    /// `other` inside `place`, and `self` outside it.
+    #[must_use]
+    pub fn overlay(self, other: Self, place: Self) -> Self {
+        self & !place | other & place
+    }
+
+    pub fn as_bytes(&self) -> &[u8] {
+        bytemuck::bytes_of(&self.0)
+    }
+}
+
+macro_rules! wordwise {
+    ($($operator:ident $method:ident),+) => {$(
+        impl $operator for Mask {
+            type Output = Self;
+            #[inline]
+            fn $method(self, other: Self) -> Self {
+                Self(std::array::from_fn(|word| self.0[word].$method(other.0[word])))
+            }
+        }
+    )+};
+}
+wordwise!(BitAnd bitand, BitOr bitor, BitXor bitxor);
+
+impl Not for Mask {
+    type Output = Self;
+    #[inline]
+    fn not(self) -> Self {
+        self ^ Self::ALL
+    }
+}

@@ -1,0 +1,17 @@
+//! Chunked tiles, dense and sparse, and the shared storage under every part of a world.
+
+mod cells;
+pub mod digest;
+mod kernels;
+mod mask;
+mod name_map;
+mod rect;
+mod tiles;
+mod trie;
+
+pub use cells::{Cells, FilledCells, Patch};
+pub use mask::Mask;
+pub use name_map::{Name, NameMap};
+pub use rect::{Rect, Tile};
+pub use tiles::{CHUNK_CELLS, Chunk, Grid, SIDE, Shape};
+pub use trie::{Shared, Trie};

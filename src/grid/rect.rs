@@ -1,0 +1,233 @@
+//! Rectangles, and moving them between a grid and a caller's array.
+
+use super::{CHUNK_CELLS, Chunk, Grid, Mask, SIDE, Shape};
+use crate::error::{Result, ensure, error};
+use crate::limits::{MAX_LAYER_CELLS, probe};
+use triomphe::Arc;
+
+/// `right` and `bottom` are outside it. In `i64`, so that no sum of a position and a size overflows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rect {
+    pub left: i64,
+    pub top: i64,
+    pub right: i64,
+    pub bottom: i64,
+}
+
+impl Rect {
+    #[inline]
+    pub fn new(x: i32, y: i32, width: u32, height: u32) -> Self {
+        let (left, top) = (i64::from(x), i64::from(y));
+        Self { left, top, right: left + i64::from(width), bottom: top + i64::from(height) }
+    }
+
+    #[inline]
+    pub fn of_chunk(x: i32, y: i32) -> Self {
+        let (left, top) = (i64::from(x) * SIDE as i64, i64::from(y) * SIDE as i64);
+        Self { left, top, right: left + SIDE as i64, bottom: top + SIDE as i64 }
+    }
+
+    /// The smallest rectangle around some cells, at least one, of a chunk.
+    pub fn around(x: i32, y: i32, cells: Mask) -> Self {
+        let rows = cells.rows();
+        let columns = rows.iter().fold(0, |all, row| all | row);
+        let used_rows = rows.iter().rev().fold(0u16, |all, row| all << 1 | u16::from(*row != 0));
+        let chunk = Self::of_chunk(x, y);
+        Self {
+            left: chunk.left + i64::from(columns.trailing_zeros()),
+            top: chunk.top + i64::from(used_rows.trailing_zeros()),
+            right: chunk.right - i64::from(columns.leading_zeros()),
+            bottom: chunk.bottom - i64::from(used_rows.leading_zeros()),
+        }
+    }
+
+    #[inline]
+    pub fn width(self) -> u64 {
+        (self.right - self.left) as u64
+    }
+
+    #[inline]
+    pub fn height(self) -> u64 {
+        (self.bottom - self.top) as u64
+    }
+
+    pub fn contains(self, x: i64, y: i64) -> bool {
+        (self.left..self.right).contains(&x) && (self.top..self.bottom).contains(&y)
+    }
+
+    /// Has no width and no height where the two do not meet.
+    #[inline]
+    #[must_use]
+    pub fn intersect(self, other: Self) -> Self {
+        let (left, top) = (self.left.max(other.left), self.top.max(other.top));
+        let (right, bottom) = (self.right.min(other.right), self.bottom.min(other.bottom));
+        if left < right && top < bottom { Self { left, top, right, bottom } } else { Self::new(0, 0, 0, 0) }
+    }
+
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
+    }
+
+    /// The part of `self` in each chunk of a layer, for an array that holds `self` with `stride`.
+    #[inline]
+    fn for_each_piece(self, shape: Shape, stride: usize, mut visit: impl FnMut(Piece)) {
+        let inside = self.intersect(shape.area());
+        for y in inside.top >> 4..=(inside.bottom - 1) >> 4 {
+            for x in inside.left >> 4..=(inside.right - 1) >> 4 {
+                let part = inside.intersect(Self::of_chunk(x as i32, y as i32));
+                visit(Piece {
+                    x: x as i32,
+                    y: y as i32,
+                    in_chunk: (part.top & 15) as usize * SIDE + (part.left & 15) as usize,
+                    in_array: (part.top - self.top) as usize * stride + (part.left - self.left) as usize,
+                    stride,
+                    width: part.width() as usize,
+                    height: part.height() as usize,
+                });
+            }
+        }
+    }
+}
+
+struct Piece {
+    x: i32,
+    y: i32,
+    in_chunk: usize,
+    in_array: usize,
+    stride: usize,
+    width: usize,
+    height: usize,
+}
+
+impl Piece {
+    /// Gives each row's place in the chunk and in the array.
+    #[inline(always)]
+    fn for_each_row(&self, mut visit: impl FnMut(std::ops::Range<usize>, std::ops::Range<usize>)) {
+        let starts =
+            (0..self.height).map(|row| (self.in_chunk + row * SIDE, self.in_array + row * self.stride));
+        // A constant width lets full rows compile to a few vector moves.
+        if self.width == SIDE {
+            starts.for_each(|(chunk, array)| visit(chunk..chunk + SIDE, array..array + SIDE));
+        } else {
+            starts.for_each(|(chunk, array)| visit(chunk..chunk + self.width, array..array + self.width));
+        }
+    }
+}
+
+/// What a caller's array holds.
+pub trait Tile: Copy + Into<u32> {
+    const MAX: u32;
+    fn truncate(tile: u32) -> Self;
+}
+
+macro_rules! tile {
+    ($($integer:ty),+) => {$(
+        impl Tile for $integer {
+            const MAX: u32 = <$integer>::MAX as u32;
+            #[inline]
+            fn truncate(tile: u32) -> Self {
+                tile as Self
+            }
+        }
+    )+};
+}
+tile!(u8, u16, u32);
+
+impl Grid {
+    /// Cells outside the layer read as the empty tile. Writes nothing if a tile does not fit in `T`.
+    pub fn read<T: Tile>(&self, rect: Rect, tiles: &mut [T], stride: usize) -> Result {
+        let blank = self.blank();
+        if T::MAX < u32::MAX {
+            self.check_fit(rect, T::MAX)?;
+        }
+        if rect.intersect(self.shape.area()) != rect && !tiles.is_empty() {
+            let rows = tiles.chunks_mut(stride);
+            rows.for_each(|row| row[..rect.width() as usize].fill(T::truncate(blank[0])));
+        }
+        rect.for_each_piece(self.shape, stride, |piece| {
+            let chunk = self.chunk(piece.x, piece.y).map_or(&blank, |chunk| chunk);
+            piece.for_each_row(|from, to| {
+                tiles[to].iter_mut().zip(&chunk[from]).for_each(|(out, tile)| *out = T::truncate(*tile));
+            });
+        });
+        Ok(())
+    }
+
+    fn check_fit(&self, rect: Rect, max: u32) -> Result {
+        let (blank, mut misfit) = (self.blank(), None);
+        rect.for_each_piece(self.shape, 0, |piece| {
+            let chunk = self.chunk(piece.x, piece.y).map_or(&blank, |chunk| chunk);
+            piece.for_each_row(|mut cells, _| {
+                if misfit.is_none() && chunk[cells.clone()].iter().fold(0, |bits, tile| bits | tile) > max {
+                    misfit = cells
+                        .find(|cell| chunk[*cell] > max)
+                        .map(|cell| (piece.x, piece.y, cell, chunk[cell]));
+                }
+            });
+        });
+        misfit.map_or(Ok(()), |(x, y, cell, tile)| {
+            let (x, y) = super::cells::cell_position(x, y, cell);
+            Err(error!(DoesNotFit, "tile {tile} at ({x}, {y}) is above {max}; read into a wider array"))
+        })
+    }
+
+    /// Clips to the layer. Chunks whose tiles stay the same stay shared.
+    pub fn write<T: Tile>(&mut self, rect: Rect, tiles: &[T], stride: usize) -> Result {
+        self.check_room(rect)?;
+        let blank = self.blank();
+        rect.for_each_piece(self.shape, stride, |piece| {
+            let old = self.chunk(piece.x, piece.y).map_or(&blank, |chunk| chunk);
+            let mut differences = [0; SIDE];
+            piece.for_each_row(|cells, given| {
+                let lanes = differences.iter_mut().zip(old[cells].iter().zip(&tiles[given]));
+                lanes.for_each(|(bits, (old, new))| *bits |= old ^ (*new).into());
+            });
+            if differences != [0; SIDE] {
+                let mut chunk = *old;
+                piece.for_each_row(|cells, given| {
+                    chunk[cells].iter_mut().zip(&tiles[given]).for_each(|(cell, new)| *cell = (*new).into());
+                });
+                self.put_chunk(piece.x, piece.y, Arc::new(chunk));
+            }
+        });
+        Ok(())
+    }
+
+    /// Clips to the layer. The chunks that it covers whole become one shared chunk.
+    pub fn fill(&mut self, rect: Rect, tile: u32) -> Result {
+        self.check_room(rect)?;
+        let (blank, solid) = (self.blank(), Arc::new([tile; CHUNK_CELLS]));
+        rect.for_each_piece(self.shape, 0, |piece| {
+            let old: &Chunk = self.chunk(piece.x, piece.y).map_or(&blank, |chunk| chunk);
+            let mut chunk = *old;
+            piece.for_each_row(|cells, _| chunk[cells].fill(tile));
+            if chunk != *old {
+                self.put_chunk(
+                    piece.x,
+                    piece.y,
+                    if chunk == *solid { solid.clone() } else { Arc::new(chunk) },
+                );
+            }
+        });
+        Ok(())
+    }
+
+    fn check_room(&self, rect: Rect) -> Result {
+        let inside = rect.intersect(self.shape.area());
+        let chunks = inside.width().div_ceil(SIDE as u64) * inside.height().div_ceil(SIDE as u64);
+        ensure!(
+            chunks <= 2 * MAX_LAYER_CELLS / CHUNK_CELLS as u64,
+            TooLarge,
+            "a rectangle of {}x{} is over the limit of {MAX_LAYER_CELLS} cells",
+            inside.width(),
+            inside.height()
+        );
+        probe(chunks * size_of::<Chunk>() as u64)
+    }
+}

@@ -1,0 +1,258 @@
+//! One layer's tiles, in copy-on-write chunks. A chunk of nothing but the empty tile is never stored.
+
+use super::digest::Digest;
+use super::{Mask, Rect, Trie, kernels};
+use crate::error::{Result, ensure};
+use crate::limits::{MAX_LAYER_CELLS, MAX_LAYER_SIDE};
+use triomphe::Arc;
+
+pub const SIDE: usize = 16;
+pub const CHUNK_CELLS: usize = SIDE * SIDE;
+
+/// Row by row. Cells beyond a dense layer's edge are 0.
+pub type Chunk = [u32; CHUNK_CELLS];
+
+/// Chunks across the whole `i32` plane.
+const PLANE_CHUNKS: i64 = 1 << 28;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Dense { width: u32, height: u32 },
+    Sparse { empty: u32 },
+}
+
+impl Shape {
+    pub fn dense(width: u32, height: u32) -> Result<Self> {
+        ensure!(
+            width.max(height) <= MAX_LAYER_SIDE && u64::from(width) * u64::from(height) <= MAX_LAYER_CELLS,
+            TooLarge,
+            "a layer of {width}x{height} is over the limit of {MAX_LAYER_SIDE} a side and {MAX_LAYER_CELLS} cells; \
+             use a sparse layer"
+        );
+        Ok(Self::Dense { width, height })
+    }
+
+    #[inline]
+    pub fn empty_tile(self) -> u32 {
+        match self {
+            Self::Dense { .. } => 0,
+            Self::Sparse { empty } => empty,
+        }
+    }
+
+    #[inline]
+    pub fn is_sparse(self) -> bool {
+        matches!(self, Self::Sparse { .. })
+    }
+
+    /// Whether a layer can get from one shape to the other by resizing.
+    pub fn resizes_to(self, other: Self) -> bool {
+        self == other || !(self.is_sparse() || other.is_sparse())
+    }
+
+    #[inline]
+    pub fn area(self) -> Rect {
+        match self {
+            Self::Dense { width, height } => Rect::new(0, 0, width, height),
+            Self::Sparse { .. } => Rect { left: -1 << 31, top: -1 << 31, right: 1 << 31, bottom: 1 << 31 },
+        }
+    }
+
+    /// The cells of the chunk at column `x` and row `y` that lie in the layer.
+    #[inline]
+    pub fn cells_in_chunk(self, x: i32, y: i32) -> Mask {
+        let inside = self.area().intersect(Rect::of_chunk(x, y));
+        match (inside.width() as usize, inside.height() as usize) {
+            (SIDE, SIDE) => Mask::ALL,
+            (width, height) => Mask::corner(width, height),
+        }
+    }
+
+    /// Numbers chunks row by row.
+    #[inline]
+    pub(super) fn key(self, x: i32, y: i32) -> u64 {
+        match self {
+            Self::Dense { width, .. } => y as u64 * u64::from(width.div_ceil(SIDE as u32)) + x as u64,
+            Self::Sparse { .. } => {
+                ((i64::from(y) + PLANE_CHUNKS / 2) * PLANE_CHUNKS + i64::from(x) + PLANE_CHUNKS / 2) as u64
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn position(self, key: u64) -> (i32, i32) {
+        match self {
+            Self::Dense { width, .. } => {
+                let columns = width.div_ceil(SIDE as u32);
+                ((key as u32 % columns) as i32, (key as u32 / columns) as i32)
+            }
+            Self::Sparse { .. } => {
+                let centred = |index: i64| (index - PLANE_CHUNKS / 2) as i32;
+                (centred(key as i64 % PLANE_CHUNKS), centred(key as i64 / PLANE_CHUNKS))
+            }
+        }
+    }
+}
+
+impl std::fmt::Display for Shape {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Dense { width, height } => write!(out, "{width}x{height}"),
+            Self::Sparse { empty } => write!(out, "sparse with empty tile {empty}"),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Grid {
+    pub(super) shape: Shape,
+    pub(super) chunks: Trie<Arc<Chunk>>,
+    /// How many cells are not empty. Kept for sparse layers only, where games ask for it often.
+    filled: u64,
+}
+
+#[inline]
+pub(super) fn cell_index(x: i32, y: i32) -> usize {
+    (y as usize % SIDE) * SIDE + x as usize % SIDE
+}
+
+impl Grid {
+    pub fn new(shape: Shape) -> Self {
+        Self { shape, chunks: Trie::default(), filled: 0 }
+    }
+
+    #[inline]
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    #[inline]
+    fn key_of_cell(&self, x: i32, y: i32) -> Option<u64> {
+        match self.shape {
+            Shape::Dense { width, height } if x as u32 >= width || y as u32 >= height => None,
+            shape => Some(shape.key(x >> 4, y >> 4)),
+        }
+    }
+
+    /// `None` outside the layer.
+    #[inline]
+    pub fn get(&self, x: i32, y: i32) -> Option<u32> {
+        let chunk = self.chunks.get(self.key_of_cell(x, y)?);
+        Some(chunk.map_or(self.shape.empty_tile(), |chunk| chunk[cell_index(x, y)]))
+    }
+
+    /// Gives the old tile, or `None` outside the layer.
+    #[inline]
+    pub fn set(&mut self, x: i32, y: i32, tile: u32) -> Option<u32> {
+        let (key, cell, empty) = (self.key_of_cell(x, y)?, cell_index(x, y), self.shape.empty_tile());
+        let old = match self.chunks.get_mut(key) {
+            Some(chunk) if chunk[cell] == tile => return Some(tile),
+            Some(chunk) => {
+                let old = std::mem::replace(&mut Arc::make_mut(chunk)[cell], tile);
+                if tile == empty && is_blank(chunk, empty) {
+                    self.chunks.remove(key);
+                }
+                old
+            }
+            None if tile == empty => return Some(tile),
+            None => self.start_chunk(key, cell, tile),
+        };
+        if self.shape.is_sparse() {
+            self.filled = self.filled + u64::from(old == empty) - u64::from(tile == empty);
+        }
+        Some(old)
+    }
+
+    #[inline(never)]
+    fn start_chunk(&mut self, key: u64, cell: usize, tile: u32) -> u32 {
+        let mut chunk = self.blank();
+        let empty = std::mem::replace(&mut chunk[cell], tile);
+        self.chunks.insert(key, Arc::new(chunk));
+        empty
+    }
+
+    #[inline]
+    pub(super) fn blank(&self) -> Chunk {
+        [self.shape.empty_tile(); CHUNK_CELLS]
+    }
+
+    pub(super) fn filled_cells(&self, chunk: &Chunk) -> Mask {
+        kernels::compare(chunk, &self.blank())
+    }
+
+    /// The chunk at column `x` and row `y`, which must touch the layer.
+    #[inline]
+    pub fn chunk(&self, x: i32, y: i32) -> Option<&Arc<Chunk>> {
+        self.chunks.get(self.shape.key(x, y))
+    }
+
+    /// The stored chunks with their column and row, row by row.
+    pub fn chunks(&self) -> impl Iterator<Item = (i32, i32, &Arc<Chunk>)> {
+        self.chunks.iter().map(|(key, chunk)| {
+            let (x, y) = self.shape.position(key);
+            (x, y, chunk)
+        })
+    }
+
+    pub(super) fn put_chunk(&mut self, x: i32, y: i32, chunk: Arc<Chunk>) {
+        let key = self.shape.key(x, y);
+        if self.shape.is_sparse() {
+            let before = self.chunks.get(key).map_or(0, |old| self.filled_cells(old).count());
+            self.filled = self.filled + self.filled_cells(&chunk).count() as u64 - before as u64;
+        }
+        if is_blank(&chunk, self.shape.empty_tile()) {
+            self.chunks.remove(key);
+        } else {
+            self.chunks.insert(key, chunk);
+        }
+    }
+
+    /// Keeps the top-left part. The shapes must satisfy [`Shape::resizes_to`].
+    #[must_use]
+    pub fn resized(&self, shape: Shape) -> Self {
+        if shape == self.shape {
+            return self.clone();
+        }
+        let mut resized = Self::new(shape);
+        for (x, y, chunk) in self.chunks() {
+            let (inside, mut chunk) = (shape.cells_in_chunk(x, y), chunk.clone());
+            if inside.is_empty() {
+                continue;
+            }
+            if inside != Mask::ALL && !(self.filled_cells(&chunk) & !inside).is_empty() {
+                kernels::blend(Arc::make_mut(&mut chunk), inside, &self.blank());
+            }
+            resized.put_chunk(x, y, chunk);
+        }
+        resized
+    }
+
+    /// How many cells are not empty.
+    pub fn count(&self) -> u64 {
+        match self.shape {
+            Shape::Sparse { .. } => self.filled,
+            Shape::Dense { .. } => {
+                self.chunks.values().map(|chunk| self.filled_cells(chunk).count() as u64).sum()
+            }
+        }
+    }
+
+    /// The smallest rectangle around the cells that are not empty.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.chunks().map(|(x, y, chunk)| Rect::around(x, y, self.filled_cells(chunk))).reduce(Rect::union)
+    }
+
+    pub fn digest(&self, digest: Digest) -> Digest {
+        let digest = match self.shape {
+            Shape::Dense { width, height } => digest.number(0u8).number(width).number(height),
+            Shape::Sparse { empty } => digest.number(1u8).number(empty),
+        };
+        digest.number(self.chunks.digest(&|key, chunk| Digest(key).bytes(bytemuck::bytes_of(&**chunk)).0))
+    }
+}
+
+#[inline]
+fn is_blank(chunk: &Chunk, empty: u32) -> bool {
+    // Whole rows at a time vectorise, and most chunks fail in the first.
+    chunk.as_chunks::<SIDE>().0.iter().all(|row| row.iter().fold(0, |bits, tile| bits | (tile ^ empty)) == 0)
+}
