@@ -1,0 +1,76 @@
+//! Paths and files as the editors write them, on whichever system.
+
+use std::borrow::Cow;
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use unicode_normalization::UnicodeNormalization;
+
+use super::limits::MAX_FILE_BYTES;
+
+/// Files that are maps or else broken.
+pub const MAP_EXTENSIONS: &[&str] = &["tmx", "tmj", "ldtk"];
+/// Files that may be maps.
+pub const GENERAL_EXTENSIONS: &[&str] = &["json", "xml"];
+
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
+}
+
+pub fn text(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
+    ensure!(!malformed, "the text is not valid {}; save the file as UTF-8", encoding.name());
+    Ok(text)
+}
+
+/// The path that `reference` means when it stands in the file `from`. Like Tiled, this takes `..`
+/// to cancel the folder before it.
+pub fn resolve(from: &Path, reference: &str) -> PathBuf {
+    let mut resolved = PathBuf::new();
+    for part in from.with_file_name("").join(reference.replace('\\', "/")).components() {
+        let after_folder = matches!(resolved.components().next_back(), Some(Component::Normal(_)));
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if after_folder => _ = resolved.pop(),
+            _ => resolved.push(part),
+        }
+    }
+    resolved
+}
+
+/// The folder's path in a form that the system can open: the current one is `.`.
+pub fn openable(folder: &Path) -> &Path {
+    if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
+}
+
+/// Finds the file as Windows and macOS would, where many maps are made: whatever its letter case,
+/// and however its accents are composed.
+pub fn locate(path: &Path) -> PathBuf {
+    let fold = |name: &OsStr| name.to_string_lossy().to_lowercase().nfc().collect::<String>();
+    let mut found = PathBuf::new();
+    for part in path {
+        if found.join(part).exists() {
+            found.push(part);
+            continue;
+        }
+        let entries = fs::read_dir(openable(&found)).into_iter().flatten().flatten();
+        let alike: Vec<_> = entries.filter(|entry| fold(&entry.file_name()) == fold(part)).collect();
+        let [only] = &alike[..] else { return path.to_owned() };
+        found.push(only.file_name());
+    }
+    found
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let path = locate(path);
+    let metadata = fs::metadata(&path)?;
+    ensure!(metadata.is_file(), "this is not a regular file");
+    ensure!(
+        metadata.len() <= MAX_FILE_BYTES,
+        "the file has {} bytes; the limit is {MAX_FILE_BYTES}",
+        metadata.len()
+    );
+    Ok(fs::read(path)?)
+}

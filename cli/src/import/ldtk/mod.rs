@@ -1,0 +1,119 @@
+//! LDtk's projects: one floor a level.
+
+mod document;
+mod level;
+mod tilesets;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::limits::Budget;
+use super::model::{Floor, Property};
+use super::{Importer, files};
+use level::{Builder, LOOSE_TILE_CLASS};
+
+/// What a project's levels look up, by uid.
+struct Definitions {
+    tilesets: tilesets::Tilesets,
+    entity_sizes: HashMap<i64, (f64, f64)>,
+    layer_tilesets: HashMap<i64, i64>,
+}
+
+impl Definitions {
+    fn new(defs: document::Definitions) -> Result<Self> {
+        let tileset_of = |layer: &document::LayerDefinition| {
+            Some((layer.uid, layer.tileset_def_uid.or(layer.auto_tileset_def_uid)?))
+        };
+        Ok(Self {
+            tilesets: tilesets::Tilesets::new(defs.tilesets)?,
+            entity_sizes: defs
+                .entities
+                .iter()
+                .map(|entity| (entity.uid, (entity.width, entity.height)))
+                .collect(),
+            layer_tilesets: defs.layers.iter().filter_map(tileset_of).collect(),
+        })
+    }
+}
+
+impl Importer<'_> {
+    pub(super) fn ldtk_floors(
+        &mut self,
+        path: &Path,
+        id: &str,
+        project: document::Project,
+    ) -> Result<Vec<Floor>> {
+        let definitions = Definitions::new(project.defs)?;
+        let worlds =
+            project.worlds.into_iter().map(|world| (format!("{id}/{}", world.identifier), world.levels));
+        let mut budget = Budget::default();
+        let mut floors = Vec::new();
+        let (mut loose, mut blank) = (0, 0);
+        for (prefix, levels) in worlds.chain([(id.to_owned(), project.levels)]) {
+            for level in levels {
+                let place = format!("level {:?}", level.identifier);
+                let mut builder =
+                    Builder::new(format!("{prefix}/{}", level.identifier), &definitions, &mut budget)?;
+                for layer in self.layers_of(path, level).context(place.clone())?.iter().rev() {
+                    builder.add_layer(layer).with_context(|| format!("{place}: layer {:?}", layer.name))?;
+                }
+                loose += builder.loose_tiles;
+                blank += builder.blank_tiles;
+                floors.push(builder.floor);
+            }
+        }
+        if loose > 0 {
+            let message = format_args!(
+                "{loose} tiles lie off the grid or outside their layer; they are packed as objects of class \
+                 {LOOSE_TILE_CLASS:?}"
+            );
+            self.warn(path, message);
+        }
+        if blank > 0 {
+            self.warn(path, format_args!("{blank} tiles lie beyond their tileset's image and are left out"));
+        }
+        self.rekey_copies(path, &mut floors);
+        Ok(floors)
+    }
+
+    fn layers_of(&self, project: &Path, level: document::Level) -> Result<Vec<document::Layer>> {
+        if let Some(layers) = level.layer_instances {
+            return Ok(layers);
+        }
+        let reference = level.external_rel_path.context("it has neither layers nor a file of its own")?;
+        self.parse_file("file", &files::resolve(project, &reference), |text| {
+            serde_json::from_str::<document::Level>(text)?.layer_instances.context("it holds no layers")
+        })
+    }
+
+    /// A project that began as a copy of another repeats its iids.
+    fn rekey_copies(&mut self, path: &Path, floors: &mut [Floor]) {
+        let mut new_keys = HashMap::new();
+        for floor in floors.iter_mut() {
+            for object in &mut floor.objects {
+                if !self.iids.insert(object.key.clone()) {
+                    let key = format!("{}#{}", floor.id, object.key);
+                    new_keys.insert(std::mem::replace(&mut object.key, key.clone()), key);
+                }
+            }
+        }
+        if new_keys.is_empty() {
+            return;
+        }
+        let objects = floors.iter_mut().flat_map(|floor| &mut floor.objects);
+        for property in objects.flat_map(|object| object.properties.values_mut()) {
+            if let Property::Reference(key) = property
+                && let Some(new_key) = new_keys.get(key)
+            {
+                key.clone_from(new_key);
+            }
+        }
+        let count = new_keys.len();
+        self.warn(
+            path,
+            format_args!("{count} entities repeat an iid from elsewhere; their keys are FLOOR#IID"),
+        );
+    }
+}

@@ -1,0 +1,166 @@
+//! Finds the map files among the files, folders and `.world` files that the user gave.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use regex_lite::Regex;
+use serde::Deserialize;
+use unicode_normalization::UnicodeNormalization;
+use walkdir::{DirEntry, WalkDir};
+
+use super::files::{self, GENERAL_EXTENSIONS, MAP_EXTENSIONS, has_extension};
+
+pub struct Source {
+    pub path: PathBuf,
+    /// The path below the given folder, with `/` and without the extension.
+    pub id: String,
+    /// The user or a `.world` file named it, so it has to be a map.
+    pub named: bool,
+}
+
+/// Every file that may be a map, once, in the order of their ids.
+pub fn find(arguments: &[PathBuf], warnings: &mut Vec<String>) -> Result<Vec<Source>> {
+    let mut finder = Finder { sources: Vec::new(), seen: HashSet::new(), worlds: Vec::new(), warnings };
+    for path in arguments {
+        if fs::metadata(path).with_context(|| path.display().to_string())?.is_dir() {
+            finder.add_folder(path)?;
+        } else {
+            finder.add_file(path, &path.with_file_name(""), true)?;
+        }
+    }
+    // Last, so that a map has the same id whether or not a world names it.
+    for (world, root) in std::mem::take(&mut finder.worlds) {
+        finder.add_world(&world, &root).with_context(|| world.display().to_string())?;
+    }
+    finder.sources.sort_by(|a, b| (&a.id, &a.path).cmp(&(&b.id, &b.path)));
+    Ok(finder.sources)
+}
+
+struct Finder<'a> {
+    sources: Vec<Source>,
+    seen: HashSet<PathBuf>,
+    /// Each with the folder that its maps' ids start from.
+    worlds: Vec<(PathBuf, PathBuf)>,
+    warnings: &'a mut Vec<String>,
+}
+
+impl Finder<'_> {
+    fn add_folder(&mut self, root: &Path) -> Result<()> {
+        let walk = WalkDir::new(root).follow_links(true).min_depth(1).sort_by_file_name();
+        for entry in walk.into_iter().filter_entry(|entry| !is_hidden_or_backup(entry)) {
+            match entry {
+                Ok(entry) if entry.file_type().is_file() && may_hold_maps(entry.path()) => {
+                    self.add_file(entry.path(), root, false)?;
+                }
+                Ok(_) => {}
+                // A link back up, or a dangling one to some other file, hides no map.
+                Err(error) if error.path().is_some_and(|path| path.is_symlink() && !may_hold_maps(path)) => {
+                    self.warnings.push(format!("passed over a link: {error}"));
+                }
+                Err(error) => bail!("{error}"),
+            }
+        }
+        Ok(())
+    }
+
+    fn add_file(&mut self, path: &Path, root: &Path, named: bool) -> Result<()> {
+        if has_extension(path, &["world"]) {
+            self.worlds.push((path.to_owned(), root.to_owned()));
+            return Ok(());
+        }
+        self.add_map(path, root, named)
+    }
+
+    fn add_map(&mut self, path: &Path, root: &Path, named: bool) -> Result<()> {
+        let folder = fs::canonicalize(files::openable(&path.with_file_name("")))?;
+        if self.seen.insert(folder.join(path.file_name().unwrap_or_default())) {
+            let id = floor_id(path, root).with_context(|| path.display().to_string())?;
+            self.sources.push(Source { path: path.to_owned(), id, named });
+        }
+        Ok(())
+    }
+
+    fn add_world(&mut self, path: &Path, root: &Path) -> Result<()> {
+        let world = match files::read(path).and_then(|bytes| World::parse(&bytes)) {
+            Ok(world) => world,
+            // Other programs use the extension too.
+            Err(error) => {
+                self.warnings.push(format!("{}: passed over: not a Tiled world: {error}", path.display()));
+                return Ok(());
+            }
+        };
+        for map in &world.maps {
+            let map_path = files::locate(&files::resolve(path, &map.file_name));
+            if map_path.is_file() {
+                self.add_map(&map_path, root, true)?;
+            } else {
+                self.warnings.push(format!("{}: the map {:?} is missing", path.display(), map.file_name));
+            }
+        }
+        for Pattern { regexp } in &world.patterns {
+            let pattern = Regex::new(regexp).with_context(|| format!("the pattern {regexp:?}"))?;
+            for entry in fs::read_dir(files::openable(&path.with_file_name("")))? {
+                let name = entry?.file_name();
+                let map_path = path.with_file_name(&name);
+                if pattern.is_match(&name.to_string_lossy()) && map_path.is_file() && may_be_map(&map_path) {
+                    self.add_map(&map_path, root, false)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A Tiled `.world` file.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct World {
+    maps: Vec<WorldMap>,
+    patterns: Vec<Pattern>,
+}
+
+#[derive(Deserialize)]
+struct WorldMap {
+    #[serde(rename = "fileName")]
+    file_name: String,
+}
+
+#[derive(Deserialize)]
+struct Pattern {
+    regexp: String,
+}
+
+impl World {
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        Ok(serde_json::from_str(&files::text(bytes)?)?)
+    }
+}
+
+fn may_be_map(path: &Path) -> bool {
+    has_extension(path, MAP_EXTENSIONS) || has_extension(path, GENERAL_EXTENSIONS)
+}
+
+fn may_hold_maps(path: &Path) -> bool {
+    may_be_map(path) || has_extension(path, &["world"])
+}
+
+/// LDtk keeps the backups of `NAME.ldtk` in `NAME/backups`.
+fn is_hidden_or_backup(entry: &DirEntry) -> bool {
+    let beside_project = |folder: &Path| folder.with_added_extension("ldtk").is_file();
+    entry.file_name().as_encoded_bytes().starts_with(b".")
+        || (entry.file_name() == "backups" && entry.path().parent().is_some_and(beside_project))
+}
+
+fn floor_id(path: &Path, root: &Path) -> Result<String> {
+    let whole = |path: &Path| std::path::absolute(path).map(|path| files::resolve(&path.join("_"), "."));
+    let (path, root) = (whole(path)?.with_extension(""), whole(files::openable(root))?);
+    let shared = path.iter().zip(&root).take_while(|(a, b)| a == b).count();
+    // A world may name a map outside the folder.
+    let mut parts = vec![".."; root.iter().count() - shared];
+    for part in path.iter().skip(shared) {
+        parts.push(part.to_str().context("the name is not UTF-8, as a floor's id must be; rename it")?);
+    }
+    Ok(parts.join("/").nfc().collect())
+}

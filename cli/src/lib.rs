@@ -1,0 +1,5 @@
+//! The inside of the `tilevault` command, open to its tests and fuzz targets.
+//!
+//! Nothing here is promised: any release may change it. The command's flags and output are.
+
+pub mod import;
