@@ -2,7 +2,7 @@
 
 mod cells;
 pub mod digest;
-mod kernels;
+pub mod kernels;
 mod mask;
 mod name_map;
 mod rect;

@@ -1,14 +1,27 @@
-//! The codecs for the changed cells of a list of layers.
+//! The codecs for the changed cells of a list of layers. `docs/format-cells.md` specifies them.
 
+mod coder;
+mod guesses;
+mod model;
+mod packed;
+mod palette;
+mod places;
 mod quick;
+#[cfg(test)]
+mod tests;
 
 use super::Level;
 use super::bytes::{Input, Put};
 use crate::error::{Result, error};
-use crate::grid::{Cells, Shape};
+use crate::grid::{Cells, Chunk, Patch, Shape};
 use crate::limits::Budget;
 
 const QUICK: u8 = 0;
+const MODEL: u8 = 1;
+const PACKED: u8 = 2;
+
+/// What a decoded patch takes in memory, with its allocation's header. Stored quickly, it takes less.
+const PATCH_BYTES: usize = size_of::<Patch>() + size_of::<Chunk>() + 32;
 
 /// One layer's cells, as the encoder sees them.
 #[derive(Clone, Copy)]
@@ -25,15 +38,42 @@ pub struct Decoded {
     pub bytes: usize,
 }
 
-pub fn encode(out: &mut Vec<u8>, layers: &[LayerCells], _level: Level) -> Result {
-    out.put_u8(QUICK);
-    quick::encode(out, layers)
+pub fn encode(out: &mut Vec<u8>, layers: &[LayerCells], level: Level) -> Result {
+    if level != Level::High {
+        out.put_u8(QUICK);
+        return quick::encode(out, layers);
+    }
+    if !is_worth_packing(layers) {
+        out.put_u8(MODEL);
+        return model::encode(out, layers);
+    }
+    let (new, edited): (Vec<_>, Vec<_>) = layers.iter().partition(|layer| layer.is_new);
+    out.put_u8(PACKED);
+    packed::encode(out, &new)?;
+    model::encode(out, &edited)
+}
+
+/// Packing loads many times as fast as the model but saves far slower, so it is for maps, not for play.
+fn is_worth_packing(layers: &[LayerCells]) -> bool {
+    let new = || layers.iter().filter(|layer| layer.is_new);
+    let enough = if new().count() == layers.len() { 1 << 12 } else { 1 << 16 };
+    new().map(|layer| layer.cells.count()).sum::<u64>() >= enough && new().all(packed::can_hold)
 }
 
 /// Gives one entry for each `(shape, is_new)`. Patches are in row order, not empty, and inside their layer.
 pub fn decode(input: &mut Input, layers: &[(Shape, bool)], budget: &mut Budget) -> Result<Vec<Decoded>> {
     match input.u8()? {
         QUICK => quick::decode(input, layers, budget),
+        MODEL => model::decode(input, layers, budget),
+        PACKED => {
+            let (new, edited): (Vec<_>, Vec<_>) = layers.iter().partition(|(_, is_new)| *is_new);
+            let mut new = packed::decode(input, &new, budget)?.into_iter();
+            let mut edited = model::decode(input, &edited, budget)?.into_iter();
+            Ok(layers
+                .iter()
+                .filter_map(|(_, is_new)| if *is_new { new.next() } else { edited.next() })
+                .collect())
+        }
         codec => Err(error!(Damaged, "the cells have the unknown codec {codec}")),
     }
 }

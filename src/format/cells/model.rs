@@ -1,0 +1,145 @@
+//! HIGH's codec for edits: an adaptive model of which cells changed. `guesses` has that of their tiles.
+
+use super::coder::{Coder, Decoder, Encoder, Numbers, Odds};
+use super::guesses::Guesses;
+use super::places::{Place, Walk};
+use super::{Decoded, LayerCells, PATCH_BYTES};
+use crate::error::{Result, ensure};
+use crate::format::bytes::Input;
+use crate::grid::{CHUNK_CELLS, Cells, Mask, Patch, Rect, SIDE, Shape};
+use crate::limits::{Budget, reserve, with_capacity};
+use triomphe::Arc;
+
+/// A decision takes 1/6000 of a byte or more, and a patch takes five decisions or more.
+const MAX_PATCHES_PER_BYTE: usize = 2048;
+
+pub fn encode(out: &mut Vec<u8>, layers: &[LayerCells]) -> Result {
+    let (mut model, mut guesses, mut coder) = (Model::new(), Guesses::new(), Encoder::new(out));
+    for layer in layers {
+        let (patches, area) = (&layer.cells.0, layer.shape.area());
+        let (mut walk, mut above) = (Walk::new(layer.shape), 0);
+        coder.number(&mut model.counts, patches.len() as u32);
+        for (index, patch) in patches.iter().enumerate() {
+            coder.reserve(2 * PATCH_BYTES)?;
+            model.step(&mut coder, walk.step_to(patch.x, patch.y));
+            let place = Place::new(area, patch.x, patch.y);
+            let near = Near::find(&patches[..index], &mut above, place);
+            model.mask(&mut coder, area, place, near, patch.mask);
+            guesses.tiles(&mut coder, near, patch.mask, &mut { *patch.tiles });
+        }
+    }
+    coder.finish();
+    Ok(())
+}
+
+pub fn decode(input: &mut Input, layers: &[(Shape, bool)], budget: &mut Budget) -> Result<Vec<Decoded>> {
+    let (mut model, mut guesses, mut coder) = (Model::new(), Guesses::new(), Decoder::new(input.0));
+    let (mut decoded, length) = (with_capacity(layers.len())?, input.0.len());
+    for (shape, _) in layers {
+        let (mut patches, start) = (Vec::new(), coder.used());
+        let (mut walk, mut above) = (Walk::new(*shape), 0);
+        let count = coder.number(&mut model.counts, 0) as usize;
+        ensure!(
+            count / MAX_PATCHES_PER_BYTE <= length,
+            Damaged,
+            "{count} patches are claimed in {length} bytes"
+        );
+        budget.spend(count as u64, PATCH_BYTES)?;
+        reserve(&mut patches, count)?;
+        for _ in 0..count {
+            let place @ Place { x, y, .. } = walk.take_step(model.step(&mut coder, [0, 0]))?;
+            let near = Near::find(&patches, &mut above, place);
+            let mask = model.mask(&mut coder, shape.area(), place, near, Mask::NONE);
+            let mut tiles = [0; CHUNK_CELLS];
+            guesses.tiles(&mut coder, near, mask, &mut tiles);
+            ensure!(coder.used() <= length, Damaged, "the cells are cut short");
+            ensure!(!mask.is_empty(), Damaged, "the patch of chunk ({x}, {y}) is empty");
+            patches.push(Patch { x, y, mask, tiles: Arc::new(tiles) });
+        }
+        decoded.push(Decoded { cells: Cells(patches), bytes: coder.used() - start });
+    }
+    input.take(coder.used())?;
+    Ok(decoded)
+}
+
+/// The patches of the chunks next to the one being coded.
+#[derive(Clone, Copy)]
+pub struct Near<'a> {
+    pub left: Option<&'a Patch>,
+    pub above: Option<&'a Patch>,
+}
+
+impl<'a> Near<'a> {
+    /// `above` is an index into `before` that only moves on, which keeps a layer's searches linear.
+    fn find(before: &'a [Patch], above: &mut usize, Place { x, y, .. }: Place) -> Self {
+        *above += before[*above..].iter().take_while(|patch| (patch.y, patch.x) < (y - 1, x)).count();
+        Self {
+            left: before.last().filter(|patch| (patch.x, patch.y) == (x - 1, y)),
+            above: before.get(*above).filter(|patch| (patch.x, patch.y) == (x, y - 1)),
+        }
+    }
+}
+
+struct Model {
+    counts: Numbers,
+    downs: Numbers,
+    acrosses: [Numbers; 2],
+    rows: [Odds; 32],
+    cells: [Odds; 512],
+}
+
+impl Model {
+    fn new() -> Self {
+        Self {
+            counts: Numbers::NEW,
+            downs: Numbers::NEW,
+            acrosses: [Numbers::NEW; 2],
+            rows: [Odds::EVEN; _],
+            cells: [Odds::EVEN; _],
+        }
+    }
+
+    #[inline(always)]
+    fn step(&mut self, coder: &mut impl Coder, [down, across]: [u32; 2]) -> [u32; 2] {
+        let down = coder.number(&mut self.downs, down);
+        [down, coder.number(&mut self.acrosses[usize::from(down == 0)], across)]
+    }
+
+    #[inline(always)]
+    fn mask(&mut self, coder: &mut impl Coder, area: Rect, place: Place, near: Near, mask: Mask) -> Mask {
+        let rows_of = |patch: Option<&Patch>| patch.map_or([0; SIDE], |patch| patch.mask.rows());
+        let (left, above, mut rows) = (rows_of(near.left), rows_of(near.above), mask.rows());
+        let (mut north, mut far_north) = (usize::from(above[SIDE - 1]), usize::from(above[SIDE - 2]));
+        let chunk = Rect::of_chunk(place.x, place.y);
+        let sides = usize::from(chunk.left == area.left)
+            | usize::from(chunk.right >= area.right) << (place.width - 1);
+        for y in 0..place.height {
+            let is_rim = [area.top, area.bottom - 1].contains(&(chunk.top + y as i64));
+            let (given, mut row) = (rows[y], 0);
+            // The two cells to the west, the nearer one in the higher bit.
+            let mut west = usize::from(left[y] >> (SIDE - 2));
+            let context = usize::from(north != 0)
+                | usize::from(far_north != 0) << 1
+                | usize::from(north & north >> 1 != 0) << 2
+                | (west >> 1) << 3
+                | usize::from(is_rim) << 4;
+            if coder.flag(&mut self.rows[context], given != 0) {
+                let rim = if is_rim { usize::MAX } else { sides };
+                for x in 0..place.width {
+                    let context = west
+                        | (north << 1 >> x & 7) << 2
+                        | (far_north >> x & 1) << 5
+                        | (rim >> x & 1) << 6
+                        | usize::from(row == 0) << 7
+                        | usize::from(north >> x == 0) << 8;
+                    let changed = usize::from(coder.flag(&mut self.cells[context], given >> x & 1 != 0));
+                    row |= changed << x;
+                    west = west >> 1 | changed << 1;
+                }
+            }
+            rows[y] = row as u16;
+            (far_north, north) = (north, row);
+        }
+        Mask::from_rows(rows)
+    }
+}
