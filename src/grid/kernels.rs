@@ -1,7 +1,18 @@
-//! Comparing and blending chunks: AVX2 where the CPU has it, and portable code with the same results.
+//! Work on whole chunks: AVX2 where the CPU has it, and portable code with the same results.
 #![allow(unsafe_code)]
 
-use super::{Chunk, Mask, SIDE};
+use super::{CHUNK_CELLS, Chunk, Mask, SIDE};
+
+/// The tiles of some of a chunk's cells, end to end, and after them room for a vector to spill into.
+pub type Run = [u32; CHUNK_CELLS + SIDE];
+
+/// How many tiles were gathered, the bits set in any of them, and the bits set in all.
+#[derive(Debug, PartialEq)]
+pub struct Gathered {
+    pub count: usize,
+    pub any: u32,
+    pub all: u32,
+}
 
 /// The cells in which two chunks differ.
 #[inline]
@@ -25,8 +36,44 @@ pub fn blend(chunk: &mut Chunk, keep: Mask, under: &Chunk) {
     portable::blend(chunk, keep, under);
 }
 
+/// Copies the tiles of `cells` to the start of `run`. What follows them there means nothing.
+#[inline]
+pub fn gather(chunk: &Chunk, cells: &Mask, run: &mut Run) -> Gathered {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        // SAFETY: the CPU has AVX2.
+        return unsafe { avx2::gather(chunk, cells, run) };
+    }
+    portable::gather(chunk, cells, run)
+}
+
+/// The reverse of [`gather`]. What the other cells hold afterwards means nothing.
+#[inline]
+pub fn scatter(chunk: &mut Chunk, cells: &Mask, run: &Run) {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        // SAFETY: the CPU has AVX2.
+        return unsafe { avx2::scatter(chunk, cells, run) };
+    }
+    portable::scatter(chunk, cells, run);
+}
+
 mod portable {
-    use super::{Chunk, Mask, SIDE};
+    use super::{Chunk, Gathered, Mask, Run, SIDE};
+
+    pub fn gather(chunk: &Chunk, cells: &Mask, run: &mut Run) -> Gathered {
+        cells.iter().fold(
+            Gathered { count: 0, any: 0, all: u32::MAX },
+            |Gathered { count, any, all }, cell| {
+                run[count] = chunk[cell];
+                Gathered { count: count + 1, any: any | chunk[cell], all: all & chunk[cell] }
+            },
+        )
+    }
+
+    pub fn scatter(chunk: &mut Chunk, cells: &Mask, run: &Run) {
+        cells.iter().zip(run).for_each(|(cell, tile)| chunk[cell] = *tile);
+    }
 
     pub fn compare(a: &Chunk, b: &Chunk) -> Mask {
         Mask::from_rows(std::array::from_fn(|y| {
@@ -46,9 +93,83 @@ mod portable {
 
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
-    use super::{Chunk, Mask};
+    use super::{Chunk, Gathered, Mask, Run, SIDE};
     use bytemuck::cast;
     use std::arch::x86_64::*;
+
+    /// For each set of eight lanes, the permutations that pack and unpack it, and its size.
+    struct Lanes {
+        pack: [[u8; 8]; 256],
+        unpack: [[u8; 8]; 256],
+        count: [u8; 256],
+    }
+
+    static LANES: Lanes = {
+        let (mut lanes, mut at) = (Lanes { pack: [[0; _]; _], unpack: [[0; _]; _], count: [0; _] }, 0);
+        while at < 256 * 8 {
+            let (set, lane) = (at / 8, at % 8);
+            if set >> lane & 1 != 0 {
+                lanes.pack[set][lanes.count[set] as usize] = lane as u8;
+                lanes.unpack[set][lane] = lanes.count[set];
+                lanes.count[set] += 1;
+            }
+            at += 1;
+        }
+        lanes
+    };
+
+    #[target_feature(enable = "avx2")]
+    #[inline]
+    fn permute(tiles: [u32; 8], order: [u8; 8]) -> [u32; 8] {
+        cast(_mm256_permutevar8x32_epi32(cast(tiles), _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(cast(order)))))
+    }
+
+    /// Visits the halves of each row that has one of `cells`: the half's number, its set of lanes, and how
+    /// many cells come before it. Gives the count of cells.
+    #[target_feature(enable = "avx2")]
+    #[inline]
+    fn for_each_half(cells: &Mask, mut visit: impl FnMut(usize, usize, usize)) -> usize {
+        let empty = _mm256_movemask_epi8(_mm256_cmpeq_epi16(cast(cells.0), _mm256_setzero_si256()));
+        let (mut rows, mut count) = (!empty as u32 & 0x5555_5555, 0);
+        while rows != 0 {
+            let first = rows.trailing_zeros() as usize & 30;
+            for half in [first, first + 1] {
+                let set = usize::from(cells.as_bytes()[half]);
+                visit(half, set, count % 256);
+                count += usize::from(LANES.count[set]);
+            }
+            rows &= rows - 1;
+        }
+        count
+    }
+
+    #[target_feature(enable = "avx2")]
+    pub fn gather(chunk: &Chunk, cells: &Mask, run: &mut Run) -> Gathered {
+        let (mut any, mut all) = (_mm256_setzero_si256(), _mm256_set1_epi32(-1));
+        let bits = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);
+        let count = for_each_half(cells, |half, set, before| {
+            let tiles = chunk.as_chunks::<{ SIDE / 2 }>().0[half];
+            run[before..before + 8].copy_from_slice(&permute(tiles, LANES.pack[set]));
+            let set = _mm256_and_si256(_mm256_set1_epi8(set as i8), bits);
+            let outside = _mm256_cmpeq_epi32(set, _mm256_setzero_si256());
+            any = _mm256_or_si256(any, _mm256_andnot_si256(outside, cast(tiles)));
+            all = _mm256_and_si256(all, _mm256_or_si256(outside, cast(tiles)));
+        });
+        let [any, all]: [[u32; 8]; 2] = [cast(any), cast(all)];
+        Gathered {
+            count,
+            any: any.iter().fold(0, |a, b| a | b),
+            all: all.iter().fold(u32::MAX, |a, b| a & b),
+        }
+    }
+
+    #[target_feature(enable = "avx2")]
+    pub fn scatter(chunk: &mut Chunk, cells: &Mask, run: &Run) {
+        for_each_half(cells, |half, set, before| {
+            chunk.as_chunks_mut().0[half] =
+                permute(run[before..before + 8].as_chunks().0[0], LANES.unpack[set]);
+        });
+    }
 
     #[target_feature(enable = "avx2")]
     pub fn compare(a: &Chunk, b: &Chunk) -> Mask {
@@ -97,6 +218,15 @@ mod tests {
             portable::blend(&mut plain, keep, &b);
             assert_eq!(chosen, std::array::from_fn(|i| if keep.has(i) { a[i] } else { b[i] }));
             assert_eq!(chosen, plain);
+
+            let (mut run, mut plain_run) = ([0; _], [0; _]);
+            let cells = if round % 2 == 0 { changed } else { changed.filter(|cell| a[cell] % 8 == 5) };
+            assert_eq!(gather(&a, &cells, &mut run), portable::gather(&a, &cells, &mut plain_run));
+            scatter(&mut chosen, &cells, &run);
+            portable::scatter(&mut plain, &cells, &plain_run);
+            for (at, cell) in cells.iter().enumerate() {
+                assert_eq!([run[at], plain_run[at], chosen[cell], plain[cell]], [a[cell]; 4]);
+            }
         }
     }
 }

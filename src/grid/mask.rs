@@ -16,9 +16,10 @@ impl Mask {
     }
 
     /// The top-left `width` by `height` cells of a chunk.
+    #[inline]
     pub fn corner(width: usize, height: usize) -> Self {
-        let row = ((1u32 << width) - 1) as u16;
-        Self::from_rows(std::array::from_fn(|y| if y < height { row } else { 0 }))
+        let (row, height) = (((1u32 << width) - 1) as u16, height as i16);
+        Self::from_rows(std::array::from_fn(|y| if (y as i16) < height { row } else { 0 }))
     }
 
     #[inline]

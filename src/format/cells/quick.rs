@@ -4,119 +4,130 @@ use super::places::Walk;
 use super::{Decoded, LayerCells, PATCH_BYTES};
 use crate::error::{Result, ensure};
 use crate::format::bytes::{Input, Put};
-use crate::grid::{CHUNK_CELLS, Cells, Chunk, Mask, Patch, SIDE, Shape, kernels};
+use crate::grid::kernels::{self, Gathered, Run};
+use crate::grid::{CHUNK_CELLS, Cells, Chunk, Mask, Patch, SIDE, Shape};
 use crate::limits::{Budget, reserve, with_capacity};
-use triomphe::Arc;
+use bytemuck::Pod;
+use triomphe::{Arc, UniqueArc};
 
-// A patch's form: how its tiles are stored, and whether its mask is left out.
+// A patch's form: how its tiles are stored, and which words of its mask follow.
 const ONE_TILE: u8 = 0;
 const BYTES: u8 = 1;
 const PAIRS: u8 = 2;
 const QUADS: u8 = 3;
 const WHOLE: u8 = 4;
+const FIRST_WORD: u8 = 8;
 
 pub fn encode(out: &mut Vec<u8>, layers: &[LayerCells]) -> Result {
-    let mut buffer = [0; CHUNK_CELLS];
+    let mut run = [0; _];
+    // Room for typical patches, so that the output seldom moves.
+    reserve(out, layers.iter().map(|layer| 64 * layer.cells.0.len()).sum::<usize>() + PATCH_BYTES)?;
     for layer in layers {
         let mut walk = Walk::new(layer.shape);
         out.put_count(layer.cells.0.len());
         for patch in &layer.cells.0 {
             reserve(out, PATCH_BYTES)?;
             walk.step_to(patch.x, patch.y).into_iter().for_each(|number| out.put_varint(number));
-            put_patch(out, patch, &mut buffer);
+            put_patch(out, patch, &mut run);
         }
     }
     Ok(())
 }
 
 #[inline]
-fn put_patch(out: &mut Vec<u8>, patch: &Patch, buffer: &mut Chunk) {
-    let first = patch.mask.iter().next().map_or(0, |cell| patch.tiles[cell]);
-    let put_head = |out: &mut Vec<u8>, form: u8| match patch.mask {
-        Mask::ALL => out.put_u8(form | WHOLE),
-        mask => {
-            out.put_u8(form);
-            put_rows(out, mask);
-        }
+fn put_patch(out: &mut Vec<u8>, patch: &Patch, run: &mut Run) {
+    let Gathered { count, any, all } = kernels::gather(&patch.tiles, &patch.mask, run);
+    let form = match any {
+        _ if any == all => ONE_TILE,
+        ..0x100 => BYTES,
+        0x100..0x1_0000 => PAIRS,
+        _ => QUADS,
     };
-    if (kernels::compare(&patch.tiles, &[first; CHUNK_CELLS]) & patch.mask).is_empty() {
-        put_head(out, ONE_TILE);
-        return out.put_varint(first);
+    if count == CHUNK_CELLS {
+        out.put_u8(form | WHOLE);
+    } else {
+        put_mask(out, form, &patch.mask);
     }
-    let count =
-        patch.mask.iter().zip(buffer.iter_mut()).map(|(cell, slot)| *slot = patch.tiles[cell]).count();
-    let tiles = &buffer[..count];
-    match tiles.iter().fold(0, |bits, tile| bits | tile) {
-        ..0x100 => {
-            put_head(out, BYTES);
-            out.extend(tiles.iter().map(|tile| *tile as u8));
-        }
-        0x100..0x1_0000 => {
-            put_head(out, PAIRS);
-            out.extend(tiles.iter().flat_map(|tile| (*tile as u16).to_le_bytes()));
-        }
-        _ => {
-            put_head(out, QUADS);
-            out.put(bytemuck::cast_slice(tiles));
-        }
+    match form {
+        ONE_TILE => out.put_varint(any),
+        BYTES => put_tiles(out, run, count, |tile| tile as u8),
+        PAIRS => put_tiles(out, run, count, |tile| tile as u16),
+        _ => put_tiles(out, run, count, |tile| tile),
     }
 }
 
-/// Which rows are not empty, and then those.
 #[inline]
-fn put_rows(out: &mut Vec<u8>, mask: Mask) {
-    let (mut words, mut count) = ([0u16; SIDE + 1], 1);
-    for (y, row) in mask.rows().into_iter().enumerate() {
-        words[count] = row;
-        words[0] |= u16::from(row != 0) << y;
-        count += usize::from(row != 0);
+fn put_tiles<T: Pod>(out: &mut Vec<u8>, run: &Run, count: usize, narrow: impl Fn(u32) -> T) {
+    let end = out.len() + count * size_of::<T>();
+    for tiles in &run.as_chunks::<SIDE>().0[..count.div_ceil(SIDE)] {
+        out.put(bytemuck::cast_slice(&tiles.map(&narrow)));
     }
-    // Writing a fixed length and taking some back needs no call to memcpy.
-    let end = out.len() + 2 * count;
-    out.put(bytemuck::bytes_of(&words));
     out.truncate(end);
 }
 
+/// Writing a fixed length and taking some of it back needs no branches and no call to memcpy.
 #[inline]
-fn take_rows(input: &mut Input) -> Result<Mask> {
-    let (mut used, mut rows) = (u16::from_le_bytes(input.array()?), [0; SIDE]);
-    for row in input.take(2 * used.count_ones() as usize)?.as_chunks().0 {
-        rows[used.trailing_zeros() as usize % SIDE] = u16::from_le_bytes(*row);
-        used &= used - 1;
+fn put_mask(out: &mut Vec<u8>, mut form: u8, mask: &Mask) {
+    let (start, mut length) = (out.len(), 1);
+    out.put(&[0; 1 + size_of::<Mask>()]);
+    let room = &mut out[start..][..1 + size_of::<Mask>()];
+    for (index, word) in mask.0.into_iter().enumerate() {
+        room[length..length + 8].copy_from_slice(&word.to_le_bytes());
+        form |= u8::from(word != 0) * (FIRST_WORD << index);
+        length += usize::from(word != 0) * 8;
     }
-    Ok(Mask::from_rows(rows))
+    room[0] = form;
+    out.truncate(start + length);
 }
 
 #[inline]
-fn take_tiles<const N: usize>(
-    input: &mut Input,
-    mask: Mask,
-    widen: fn([u8; N]) -> u32,
-) -> Result<Arc<Chunk>> {
-    let stored = input.take(N * mask.count())?.as_chunks().0;
-    let mut tiles = [0; CHUNK_CELLS];
-    mask.iter().zip(stored).for_each(|(cell, bytes)| tiles[cell] = widen(*bytes));
-    Ok(Arc::new(tiles))
+fn take_mask(input: &mut Input, form: u8) -> Result<Mask> {
+    if form & WHOLE != 0 {
+        ensure!(form < FIRST_WORD, Damaged, "a whole patch has a mask");
+        return Ok(Mask::ALL);
+    }
+    let mut mask = Mask::NONE;
+    for (index, word) in mask.0.iter_mut().enumerate() {
+        if form & FIRST_WORD << index != 0 {
+            *word = u64::from_le_bytes(input.array()?);
+        }
+    }
+    Ok(mask)
+}
+
+#[inline]
+fn take_tiles<const N: usize>(input: &mut Input, run: &mut [u32], widen: impl Fn([u8; N]) -> u32) -> Result {
+    let stored = input.take(N * run.len())?.as_chunks().0;
+    run.iter_mut().zip(stored).for_each(|(tile, bytes)| *tile = widen(*bytes));
+    Ok(())
+}
+
+#[inline]
+fn take_chunk(input: &mut Input, form: u8, mask: &Mask, run: &mut Run) -> Result<Arc<Chunk>> {
+    match form {
+        ONE_TILE => return Ok(Arc::new([input.varint()?; CHUNK_CELLS])),
+        BYTES => take_tiles(input, &mut run[..mask.count()], |[byte]| byte.into())?,
+        PAIRS => take_tiles(input, &mut run[..mask.count()], |pair| u16::from_le_bytes(pair).into())?,
+        _ => take_tiles(input, &mut run[..mask.count()], u32::from_le_bytes)?,
+    }
+    let mut tiles = UniqueArc::new([0; CHUNK_CELLS]);
+    kernels::scatter(&mut tiles, mask, run);
+    Ok(tiles.shareable())
 }
 
 pub fn decode(input: &mut Input, layers: &[(Shape, bool)], budget: &mut Budget) -> Result<Vec<Decoded>> {
-    let mut decoded = with_capacity(layers.len())?;
+    let (mut decoded, mut run) = (with_capacity(layers.len())?, [0; _]);
     for (shape, _) in layers {
         let (start, count, mut walk) = (input.0.len(), input.count()?, Walk::new(*shape));
         budget.spend(count as u64, PATCH_BYTES)?;
         let mut patches = with_capacity(count)?;
         for _ in 0..count {
             let place = walk.take_step([input.varint()?, input.varint()?])?;
-            let (x, y, form) = (place.x, place.y, input.flags(QUADS | WHOLE)?);
-            let mask = if form & WHOLE != 0 { Mask::ALL } else { take_rows(input)? };
-            let fits = !mask.is_empty() && (mask & !shape.cells_in_chunk(x, y)).is_empty();
+            let (x, y, form) = (place.x, place.y, input.flags(0x7f)?);
+            let mask = take_mask(input, form)?;
+            let fits = !mask.is_empty() && (mask & !Mask::corner(place.width, place.height)).is_empty();
             ensure!(fits, Damaged, "the patch of chunk ({x}, {y}) is empty or passes its layer's edge");
-            let tiles = match form & !WHOLE {
-                ONE_TILE => Arc::new([input.varint()?; CHUNK_CELLS]),
-                BYTES => take_tiles(input, mask, |[byte]| byte.into())?,
-                PAIRS => take_tiles(input, mask, |pair| u16::from_le_bytes(pair).into())?,
-                _ => take_tiles(input, mask, u32::from_le_bytes)?,
-            };
+            let tiles = take_chunk(input, form % WHOLE, &mask, &mut run)?;
             patches.push(Patch { x, y, mask, tiles });
         }
         decoded.push(Decoded { cells: Cells(patches), bytes: start - input.0.len() });

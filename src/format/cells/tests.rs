@@ -128,7 +128,7 @@ fn cells_at_the_corners_of_the_plane_take_few_bytes() {
     let layers =
         [(PLANE, true, corners.into_iter().zip(1000..).map(|((x, y), tile)| (x, y, tile)).collect())];
     for level in LEVELS {
-        assert!(round_trip(&layers, level).len() < 120);
+        assert!(round_trip(&layers, level).len() < 150);
     }
 }
 
