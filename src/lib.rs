@@ -1,7 +1,34 @@
-//! Keeps a tile game's world and saves only what the player changed.
-#![allow(dead_code)]
+//! Keeps a tile game's world, and saves only what the player changed.
+//!
+//! The public items are the C API itself, under the same names. `include/tilevault.h` is their
+//! reference, and its first comment states what every function asks of its pointers.
+#![deny(unsafe_code)]
+// Some of the inner modules' items serve only the command. With the feature on, none can go unused.
+#![cfg_attr(not(feature = "unstable-internals"), allow(dead_code, unused_imports))]
 
-pub mod error;
-pub mod format;
-pub mod grid;
-pub mod limits;
+#[cfg(target_endian = "big")]
+compile_error!(
+    "tilevault saves tiles and components as they lie in memory, so it needs a little-endian target"
+);
+
+mod delta;
+mod entity;
+mod error;
+mod ffi;
+mod format;
+mod grid;
+mod limits;
+mod save;
+mod world;
+
+pub use ffi::*;
+
+/// For the `tilevault` command and the fuzz targets. Anything here can change in any release.
+#[cfg(feature = "unstable-internals")]
+#[doc(hidden)]
+pub mod internals {
+    macro_rules! open {
+        ($($name:ident),+) => {$(pub mod $name { pub use crate::$name::*; })+};
+    }
+    open!(error, limits, grid, entity, world, delta, format, save);
+}

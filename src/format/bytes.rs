@@ -2,7 +2,11 @@
 
 use crate::error::{Result, ensure, error};
 use crate::grid::{Mask, Name};
-use crate::limits::MAX_NAME_BYTES;
+use crate::limits::{Budget, MAX_NAME_BYTES, with_capacity};
+
+pub fn flag(bit: u8, set: bool) -> u8 {
+    if set { bit } else { 0 }
+}
 
 pub trait Put {
     fn put(&mut self, bytes: &[u8]);
@@ -150,6 +154,22 @@ impl<'a> Input<'a> {
         Ok(count)
     }
 
+    /// A count and that many items. Each is charged as itself and one small allocation.
+    #[inline]
+    pub fn list<T>(
+        &mut self,
+        budget: &mut Budget,
+        mut item: impl FnMut(&mut Self, &mut Budget) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let count = self.count()?;
+        budget.spend(count as u64, size_of::<T>() + 32)?;
+        let mut items = with_capacity(count)?;
+        for _ in 0..count {
+            items.push(item(self, budget)?);
+        }
+        Ok(items)
+    }
+
     pub fn blob(&mut self) -> Result<&'a [u8]> {
         let length = self.varint()?;
         self.take(length)
@@ -169,9 +189,10 @@ impl<'a> Input<'a> {
     }
 
     /// `before` holds the list's previous name, and is left holding this one.
-    pub fn name_after(&mut self, before: &mut Vec<u8>) -> Result<Name> {
+    pub fn name_after(&mut self, before: &mut Vec<u8>, budget: &mut Budget) -> Result<Name> {
         let shared: usize = self.varint()?;
         ensure!(shared <= before.len(), Damaged, "a name shares more than the one before it has");
+        budget.spend(1, shared)?;
         before.truncate(shared);
         before.put(self.blob()?);
         as_name(before)

@@ -3,10 +3,34 @@
 pub mod block;
 pub mod bytes;
 pub mod cells;
+pub mod container;
+mod contents;
+mod entities;
+mod events;
+pub mod fields;
+mod floors;
+mod head;
+pub mod object;
+mod rules;
+mod save;
+mod values;
+mod whole;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub use container::Encoded;
+pub use contents::{batch_of, carry_batch};
+pub use head::{Details, Head};
+pub use save::{Layout, Save, Whole, check, decode, decode_update, encode, encode_update, read_head};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Level {
     None = 0,
+    #[default]
     Low = 1,
     High = 2,
+}
+
+impl Level {
+    pub fn from_number(number: u32) -> Option<Self> {
+        [Self::None, Self::Low, Self::High].get(number as usize).copied()
+    }
 }

@@ -62,7 +62,7 @@ impl Mask {
 
     /// The members in rising order.
     #[inline]
-    pub fn iter(self) -> impl Iterator<Item = usize> {
+    pub fn iter(self) -> impl Iterator<Item = usize> + Clone {
         let (mut word, mut bits) = (0, self.0[0]);
         std::iter::from_fn(move || {
             while bits == 0 {

@@ -1,0 +1,40 @@
+# Needs only Rust, make and a C compiler.
+
+CARGO ?= cargo
+CFLAGS ?= -O1 -g
+C_RULES = -std=c99 -Wall -Wextra -Werror -pedantic
+TARGET_DIR = $(abspath $(or $(CARGO_TARGET_DIR),target))
+LIB_DIR = $(TARGET_DIR)/release
+# A prefix for running the C examples, such as valgrind.
+RUN ?=
+
+EXAMPLES = demo whole_game streaming game_update
+
+.PHONY: library demo examples test header lint clean
+
+library:
+	$(CARGO) build --release --locked -p tilevault
+
+build/%: examples-c/%.c examples-c/check.h include/tilevault.h | library
+	@mkdir -p build
+	$(CC) $(C_RULES) $(CFLAGS) -Iinclude $< -L$(LIB_DIR) -ltilevault -Wl,-rpath,$(LIB_DIR) -o $@
+
+demo: build/demo
+	$(RUN) build/demo
+
+examples: $(EXAMPLES:%=build/%)
+	cd build && for example in $(EXAMPLES); do $(RUN) ./$$example || exit 1; done
+
+test:
+	$(CARGO) test --workspace --locked -- $(TEST_FLAGS)
+
+header:
+	TILEVAULT_WRITE_HEADER=1 $(CARGO) test --test header
+
+lint:
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy --workspace --all-targets --locked -- -D warnings
+
+clean:
+	$(CARGO) clean
+	rm -rf build dist

@@ -1,0 +1,1544 @@
+// tilevault keeps a tile game's world, and saves only what the player changed.
+// SPDX-License-Identifier: MIT OR Apache-2.0. Generated from src/ffi by `make header`; do not edit.
+//
+// These rules hold for every function.
+//
+// Errors     A function returns TV_OK or a TV_ERROR_*, and tv_last_error says why. A failed call changes
+//            nothing and writes no result, except a length that says how large a buffer must be.
+// Handles    They are checked: a stale, forged or wrong one is an error, never a crash. 0 is none, and
+//            destroying it succeeds. Destroy each world, snapshot, changes, cursor, report, catalog, names,
+//            update, writer and reader that a call gave you. Floors, layers and types belong to their world.
+// Pointers   Each is valid for what its type and its size argument say, or else NULL. NULL is an error unless
+//            the comment allows it or the size is 0. The library keeps no pointer but callbacks and `user`.
+// Strings    NUL-terminated UTF-8, paths too. Ids, names and keys have 1 to 1024 bytes.
+// Buffers    (buffer, capacity, length): the length is set whether or not the result fits, so NULL and 0 ask for
+//            it, with TV_ERROR_BUFFER_TOO_SMALL. A string's length leaves out the NUL, which needs room too.
+//            The length pointer may be NULL, except for lists and saves.
+// Structs    Zero one, and set struct_size to its sizeof, also if it is for a result. A zero field means the
+//            default. Structs only grow at the end, and a struct_size of 0 means the size in version 1.0.
+// Threads    Any thread may call. Calls on one world take turns, and worlds do not wait for each other. The
+//            library starts no threads and prints nothing.
+// Callbacks  They run on the calling thread and under no lock, so they may call back in, and other threads' calls
+//            can come between them. They must return: no longjmp and no exception may leave them.
+
+#ifndef TILEVAULT_H
+#define TILEVAULT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// The version of this header, as major * 10000 + minor * 100 + patch.
+#define TV_VERSION 10000
+
+// Which floors tv_floor_list gives: all.
+#define TV_FLOORS_ALL 0
+
+// Only the active floors.
+#define TV_FLOORS_ACTIVE 1
+
+// Only the inactive floors.
+#define TV_FLOORS_INACTIVE 2
+
+// The kind of a tv_change: a floor came. Its layers and their cells follow.
+#define TV_CHANGE_FLOOR_ADDED 1
+
+// A floor went, with its layers.
+#define TV_CHANGE_FLOOR_REMOVED 2
+
+// A floor's background differs.
+#define TV_CHANGE_BACKGROUND 3
+
+// A floor's active flag differs.
+#define TV_CHANGE_ACTIVE 4
+
+// A floor's tileset table differs.
+#define TV_CHANGE_TILESETS 5
+
+// A layer came. The rectangle is its size, and its filled cells follow.
+#define TV_CHANGE_LAYER_ADDED 6
+
+// A layer went. The rectangle is the size that it had.
+#define TV_CHANGE_LAYER_REMOVED 7
+
+// A layer's size differs. The rectangle is the new size.
+#define TV_CHANGE_LAYER_RESIZED 8
+
+// A layer's name differs.
+#define TV_CHANGE_LAYER_RENAMED 9
+
+// Cells differ inside the rectangle, which is tight around them. No two of a layer overlap.
+#define TV_CHANGE_CELLS 10
+
+// A level changes size and speed, never the result. This one holds every active or changed floor whole and
+// uncompressed, and loads without a baseline too: for debugging and export.
+#define TV_LEVEL_NONE 0
+
+// The changes, quickly: for autosaves.
+#define TV_LEVEL_LOW 1
+
+// The changes, in the fewest bytes: for slots, the cloud and packed maps.
+#define TV_LEVEL_HIGH 2
+
+// The kind of a save: the whole world. Loading it replaces all. The other kinds are parts, and loading one
+// replaces only what it holds.
+#define TV_KIND_WORLD 0
+
+// The chosen floors, and the entities of the chosen clusters.
+#define TV_KIND_FLOORS 1
+
+// The entities of the chosen clusters.
+#define TV_KIND_CLUSTERS 2
+
+// The entities of the chosen chunks.
+#define TV_KIND_CHUNKS 3
+
+// The chosen entities.
+#define TV_KIND_ENTITIES 4
+
+// The entities' ids without their components. Loading it leaves them reserved and unloaded.
+#define TV_KIND_IDS 5
+
+// The unread events.
+#define TV_KIND_EVENTS 6
+
+// All sections, or one group.
+#define TV_KIND_SECTIONS 7
+
+// An update record, for tv_update_load.
+#define TV_KIND_UPDATE 8
+
+// A flag of tv_save_options: leave out the edits to inactive floors, which then load as shipped, and inactive.
+#define TV_SAVE_ACTIVE_FLOORS_ONLY 1
+
+// Leave the events out of a whole world. It loads with none.
+#define TV_SAVE_WITHOUT_EVENTS 2
+
+// Leave the sections out of a whole world. It loads with those of the baseline.
+#define TV_SAVE_WITHOUT_SECTIONS 4
+
+// Ignore the baseline, so that the save stands alone.
+#define TV_SAVE_STANDALONE 8
+
+// Once a part is saved, free its entities' components. Their ids stay reserved, and links to them stay good.
+#define TV_SAVE_UNLOAD 16
+
+// A flag of tv_load_options: only fill in the report. Nothing changes, and no callback runs.
+#define TV_LOAD_PREVIEW 1
+
+// Give a part's entities fresh ids and no keys, and repair the links among them. The report maps the ids.
+#define TV_LOAD_AS_NEW 2
+
+// Let a part overwrite entities that were spawned and are loaded, which is otherwise TV_ERROR_CONFLICT.
+#define TV_LOAD_REPLACE 4
+
+// Where an update record shows that the player and the update changed the same cell, take the update's tile.
+#define TV_LOAD_UPDATE_WINS 8
+
+// What a load does if the baseline has changed since the save: keep the player's changes, and take the rest.
+#define TV_ON_UPDATE_MERGE 0
+
+// Like TV_ON_UPDATE_MERGE, but drop the player's edits to each floor that the update changed.
+#define TV_ON_UPDATE_RESET_FLOORS 1
+
+// Fail with TV_ERROR_BASELINE_CHANGED.
+#define TV_ON_UPDATE_REFUSE 2
+
+// The code of a tv_note: the save was made on another baseline.
+#define TV_NOTE_BASELINE_CHANGED 1
+
+// The update changed this saved floor. count is the player's changed cells on it.
+#define TV_NOTE_FLOOR_CHANGED 2
+
+// TV_ON_UPDATE_RESET_FLOORS dropped this floor's count changed cells.
+#define TV_NOTE_FLOOR_RESET 3
+
+// Edits have no place in this baseline: count cells of a floor or layer, or count entities, of which name is
+// the key or the cluster. Later saves carry them, and they return when they fit again.
+#define TV_NOTE_SET_ASIDE 4
+
+// count edits that were set aside are back.
+#define TV_NOTE_RETURNED 5
+
+// The rules of count updates were applied.
+#define TV_NOTE_RULES_APPLIED 6
+
+// The player and the update both changed count cells of this layer; see tv_report_get_conflict.
+#define TV_NOTE_CONFLICT 7
+
+// A layer that the player added is now at this z, because the update took its own.
+#define TV_NOTE_LAYER_MOVED 8
+
+// The save lacks the registered section name.
+#define TV_NOTE_SECTION_MISSING 9
+
+// Nobody registered the section name. Its count bytes stay until tv_section_remove.
+#define TV_NOTE_SECTION_UNKNOWN 10
+
+// Nobody registered the type name. Its count values stay until tv_type_discard.
+#define TV_NOTE_TYPE_UNKNOWN 11
+
+// A chunk of count bytes is from a newer tilevault. It stays until tv_world_discard_aside.
+#define TV_NOTE_CHUNK_UNKNOWN 12
+
+// The save lacks count entities of the cluster name, which were unloaded.
+#define TV_NOTE_UNLOADED 13
+
+// count of the part's entities have been destroyed since it was saved, and were not loaded.
+#define TV_NOTE_STALE_ENTITIES 14
+
+// count spawned entities of the cluster name have new ids, because the update uses their old ones.
+#define TV_NOTE_IDS_CHANGED 15
+
+// The slot name was damaged or unreadable, and its backup was loaded.
+#define TV_NOTE_BACKUP_USED 16
+
+// The type of a variable or a property: int64_t.
+#define TV_VALUE_INT 1
+
+// double.
+#define TV_VALUE_FLOAT 2
+
+// bool.
+#define TV_VALUE_BOOL 3
+
+// UTF-8 text.
+#define TV_VALUE_STRING 4
+
+// Any bytes.
+#define TV_VALUE_BYTES 5
+
+// A moment at which a hook runs: before a world's save of any kind. The place to hand over the game's own
+// arrays. Here and at the other moments before the work, anything but TV_OK cancels it.
+#define TV_HOOK_BEFORE_SAVE 1
+
+// After each TV_HOOK_BEFORE_SAVE, also if the save failed.
+#define TV_HOOK_AFTER_SAVE 2
+
+// Before a load of any kind changes anything, once the save has been checked.
+#define TV_HOOK_BEFORE_LOAD 4
+
+// After each TV_HOOK_BEFORE_LOAD, also if the load failed.
+#define TV_HOOK_AFTER_LOAD 8
+
+// For each entity that is about to be saved. Components that it sets, such as custom data, are in the save.
+#define TV_HOOK_ENTITY_SAVE 16
+
+// For each entity that has been loaded, once all are.
+#define TV_HOOK_ENTITY_LOADED 32
+
+// Before a snapshot, a checkpoint, an undo, a redo or a hash looks at the state.
+#define TV_HOOK_BEFORE_SNAPSHOT 64
+
+// After a restore, a reset, an undo or a redo.
+#define TV_HOOK_AFTER_RESTORE 128
+
+// The state of an id: its entity has been destroyed, or never was.
+#define TV_ENTITY_STALE 0
+
+// The entity is there, with its components.
+#define TV_ENTITY_LOADED 1
+
+// The id is reserved, and the components are in a part.
+#define TV_ENTITY_UNLOADED 2
+
+// How many entities a chunk holds.
+#define TV_CHUNK_SLOTS 256
+
+// For tv_chunk_create: any number that is free.
+#define TV_CHUNK_ANY 4294967295
+
+// As a filter: the chunks of any owner.
+#define TV_OWNER_ANY 0
+
+// This world hands out the chunk's ids.
+#define TV_OWNER_SELF 1
+
+// Another world does, and here its entities are created with tv_entity_create_at.
+#define TV_OWNER_OTHER 2
+
+// The shape of a type's values: size bytes each.
+#define TV_SHAPE_FIXED 0
+
+// No bytes: an entity has it or has not.
+#define TV_SHAPE_TAG 1
+
+// Any number of elements of size bytes each.
+#define TV_SHAPE_LIST 2
+
+// Any bytes.
+#define TV_SHAPE_BYTES 3
+
+// What tracking records: an entity was created.
+#define TV_TRACK_CREATED 0
+
+// An entity was destroyed.
+#define TV_TRACK_DESTROYED 1
+
+// A component was added.
+#define TV_TRACK_ADDED 2
+
+// A component got another value, or was enabled or disabled.
+#define TV_TRACK_CHANGED 3
+
+// A component was removed, or its entity destroyed.
+#define TV_TRACK_REMOVED 4
+
+// TV_OK or one of the TV_ERROR_* numbers, which never change. Later versions may add more.
+typedef int32_t tv_status;
+
+// The live state of a game: floors, variables, sections and entities.
+typedef uint64_t tv_world;
+
+// A world as it was. It never changes, shares its storage with the world, and outlives it.
+typedef uint64_t tv_snapshot;
+
+// What a load has to tell: notes, conflicts and changed ids.
+typedef uint64_t tv_report;
+
+// One map of a world. The handle stays good across loads, restores and undos while its floor exists.
+typedef uint64_t tv_floor;
+
+// A row of a floor's tileset table: the tile values from first to first + count - 1.
+typedef struct tv_tileset {
+  size_t struct_size;
+  uint32_t first;
+  uint32_t count;
+  // How many tiles lie side by side in its picture; 0 if it is not one picture.
+  uint32_t columns;
+  // Must be 0.
+  uint32_t reserved;
+} tv_tileset;
+
+// A list of strings, as they were when it was made.
+typedef uint64_t tv_names;
+
+// A floor's tiles at one z. The handle stays good across loads, restores and undos while its layer exists.
+typedef uint64_t tv_layer;
+
+// A walk over the filled cells of a layer.
+typedef uint64_t tv_cursor;
+
+// What differs between the floors of two states: what a renderer has to redraw.
+typedef uint64_t tv_changes;
+
+// One entry of a change list. Fields that its kind has no use for are 0.
+typedef struct tv_change {
+  size_t struct_size;
+  // The floor's id; valid until the list is destroyed.
+  const char *floor;
+  // One of TV_CHANGE_*.
+  uint32_t kind;
+  int32_t z;
+  int32_t x;
+  int32_t y;
+  uint32_t width;
+  uint32_t height;
+} tv_change;
+
+// What a load menu shows. It stands at the start of a save. A NULL string is "".
+typedef struct tv_details {
+  size_t struct_size;
+  const char *title;
+  const char *game_version;
+  // The game's own key-values: pair_count keys, and as many values.
+  const char *const *keys;
+  const char *const *values;
+  size_t pair_count;
+  // Any bytes, such as a PNG.
+  const uint8_t *thumbnail;
+  size_t thumbnail_size;
+  // Seconds since 1970 in UTC. In a slot, and only there, 0 becomes the current time.
+  int64_t time;
+  uint64_t play_time_ms;
+} tv_details;
+
+// An entity's id, which survives saves and loads. It is no handle: it means something only in its world, and
+// can be stored in components and sections. 0 is none. A stale id never names another entity.
+typedef uint64_t tv_entity;
+
+// What to save. All zeros, like a NULL pointer to it, means the whole world.
+typedef struct tv_save_options {
+  size_t struct_size;
+  // TV_SAVE_* flags.
+  uint32_t flags;
+  // One of TV_KIND_*.
+  uint32_t kind;
+  const struct tv_details *details;
+  // For TV_KIND_FLOORS: floor ids.
+  const char *const *floors;
+  size_t floor_count;
+  // For TV_KIND_CLUSTERS and TV_KIND_FLOORS. For TV_KIND_IDS and TV_KIND_WORLD it is a filter, if given;
+  // a whole world holds the entities that are filtered out as unloaded.
+  const char *const *clusters;
+  size_t cluster_count;
+  // For TV_KIND_CHUNKS: chunk numbers.
+  const uint32_t *chunks;
+  size_t chunk_count;
+  // For TV_KIND_ENTITIES.
+  const tv_entity *entities;
+  size_t entity_count;
+  // For TV_KIND_SECTIONS: one group, or NULL for all sections.
+  const char *group;
+  // One of TV_OWNER_*: a filter on the entities' chunks, for any kind.
+  uint32_t owner;
+  // Must be 0.
+  uint32_t reserved;
+} tv_save_options;
+
+// Is given a whole save, once. The bytes are valid until it returns.
+typedef tv_status (*tv_write_fn)(void *user, const uint8_t *bytes, size_t length);
+
+// How to load. All zeros, like a NULL pointer to it, means merge, within the default limits.
+typedef struct tv_load_options {
+  size_t struct_size;
+  // With TV_LOAD_AS_NEW: the cluster to load into, or NULL for those that the entities were saved from.
+  const char *cluster;
+  // TV_LOAD_* flags.
+  uint32_t flags;
+  // One of TV_ON_UPDATE_*.
+  uint32_t on_update;
+  // About how much memory the save may decode to. The default is 4 GiB, or 1 GiB on 32-bit targets.
+  // Lower this and the next three for saves from strangers.
+  uint64_t max_decoded_bytes;
+  // The most cells in a dense layer. The default, and the most there can be, is 2^28.
+  uint64_t max_layer_cells;
+  // The most floors in the save. The default, and the most there can be, is 2^20.
+  uint64_t max_floors;
+  // The most entities in the save. By default only max_decoded_bytes limits them.
+  uint64_t max_entities;
+} tv_load_options;
+
+// One note of a report. Its strings are valid until the report is destroyed.
+typedef struct tv_note {
+  size_t struct_size;
+  // The note as a sentence, for a log.
+  const char *message;
+  // The floor that it is about, or NULL.
+  const char *floor;
+  // The name of the layer, section, type, cluster, key or slot that it is about, or NULL.
+  const char *name;
+  uint64_t count;
+  // One of TV_NOTE_*. Later versions may add more.
+  uint32_t code;
+  // The layer that it is about, if has_z is not 0.
+  int32_t z;
+  uint32_t has_z;
+  uint32_t reserved;
+} tv_note;
+
+// A cell that the player and an update changed to different tiles, in the current release's terms.
+typedef struct tv_conflict {
+  size_t struct_size;
+  // Valid until the report is destroyed.
+  const char *floor;
+  int32_t z;
+  int32_t x;
+  int32_t y;
+  // The tile in the release that the save was made on.
+  uint32_t old_tile;
+  uint32_t update_tile;
+  uint32_t player_tile;
+} tv_conflict;
+
+// The descriptions of some saves, for a load menu.
+typedef uint64_t tv_catalog;
+
+// One save of a catalog. Its strings are valid until the catalog is destroyed.
+typedef struct tv_save_info {
+  size_t struct_size;
+  // The slot's name.
+  const char *name;
+  // Why status is not TV_OK, or "".
+  const char *message;
+  // TV_OK, or why the slot's own file cannot be loaded, such as TV_ERROR_DAMAGED.
+  tv_status status;
+  // Not 0 if the file cannot be loaded but its backup can. The fields below and the details are then the backup's.
+  uint32_t from_backup;
+  // One of TV_KIND_*.
+  uint32_t kind;
+  // One of TV_LEVEL_*.
+  uint32_t level;
+  // The release that it was made on, or 0 if it stands alone.
+  uint64_t release;
+  // In bytes.
+  uint64_t size;
+} tv_save_info;
+
+// Lays out a section's fields, little-endian. It remembers its first failure, so writes need no checking.
+typedef uint64_t tv_writer;
+
+// Writes a section's state. level is one of TV_LEVEL_*. A failed write fails the save, even if unchecked.
+typedef tv_status (*tv_section_save_fn)(void *user, tv_writer writer, uint32_t level);
+
+// Reads what a tv_writer wrote. Reading past the end of the data or of a chunk is TV_ERROR_OUT_OF_BOUNDS.
+// A failed read does not move on.
+typedef uint64_t tv_reader;
+
+// Replaces a section's state with what was written in the given version. Anything but TV_OK refuses the
+// load: the world goes back, and this section and those before it are given their earlier state again.
+typedef tv_status (*tv_section_load_fn)(void *user, tv_reader reader, uint32_t version);
+
+// A part of the game's own state. The callbacks run for saves, loads, snapshots, restores and undo.
+typedef struct tv_section_info {
+  size_t struct_size;
+  const char *id;
+  // By which TV_KIND_SECTIONS can pick it, or NULL.
+  const char *group;
+  // Both or neither. With neither, the game uses tv_section_set and tv_section_get.
+  tv_section_save_fn save;
+  tv_section_load_fn load;
+  void *user;
+  // The version that the game writes. A save with a higher one is refused.
+  uint32_t version;
+  // Must be 0.
+  uint32_t reserved;
+} tv_section_info;
+
+// Runs right after its section has loaded, before the next one does.
+typedef void (*tv_executor_fn)(void *user, tv_world world, const char *id);
+
+// What a hook is told.
+typedef struct tv_hook_info {
+  size_t struct_size;
+  // One of TV_HOOK_*.
+  uint32_t moment;
+  // The save's TV_KIND_*.
+  uint32_t kind;
+  // After a save or a load: how it ended.
+  tv_status status;
+  // Not 0 in a load with TV_LOAD_AS_NEW.
+  uint32_t as_new;
+  tv_world world;
+  // At the two moments of an entity, that entity.
+  tv_entity entity;
+} tv_hook_info;
+
+// Runs at the moments that it was added for.
+typedef tv_status (*tv_hook_fn)(void *user, const struct tv_hook_info *info);
+
+// Writes a value that is stored in an older version as the registered version has it, say with
+// tv_writer_put_raw. entity is 0 for an event. The world does not hold the loaded state yet.
+typedef tv_status (*tv_migrate_fn)(void *user,
+                                   tv_entity entity,
+                                   uint32_t version,
+                                   const void *value,
+                                   size_t size,
+                                   tv_writer out);
+
+// A type. Values are stored as the bytes that they are, so zero a struct's padding.
+typedef struct tv_type_info {
+  size_t struct_size;
+  // A name or a GUID's text, by which saves know the type for good.
+  const char *key;
+  // The offsets at which a value, or each element of a list, holds a tv_entity. Loads repair these links.
+  const uint32_t *links;
+  size_t link_count;
+  // Without it, a value of an older version is TV_ERROR_VERSION.
+  tv_migrate_fn migrate;
+  void *user;
+  // One of TV_SHAPE_*.
+  uint32_t shape;
+  // Of a fixed value or of a list's element, in bytes; 0 for tags and bytes.
+  uint32_t size;
+  // Raise it whenever the layout changes.
+  uint32_t version;
+  // Must be 0.
+  uint32_t reserved;
+} tv_type_info;
+
+// A type of component or event, as registered on one world.
+typedef uint64_t tv_type;
+
+// Is given a stored value of a type that the game no longer has. The world holds the loaded state, so it may
+// set other components. entity is 0 for an event. Anything but TV_OK refuses the load.
+typedef tv_status (*tv_removed_fn)(void *user,
+                                   tv_entity entity,
+                                   uint32_t version,
+                                   const void *value,
+                                   size_t size,
+                                   bool enabled);
+
+// Where an object from a map editor lies, in the editor's pixels and degrees.
+typedef struct tv_object {
+  size_t struct_size;
+  // The tile that it shows, flip bits included, or 0.
+  uint32_t tile;
+  uint32_t reserved;
+  double x;
+  double y;
+  double width;
+  double height;
+  double rotation;
+} tv_object;
+
+// The rules that lead from one release of the maps to the next. They name floors and layers as the old
+// release does. A NULL floor or layer means all, and the most particular rule holds.
+typedef uint64_t tv_update;
+
+// The call succeeded.
+#define TV_OK 0
+
+// A pointer that is needed is NULL.
+#define TV_ERROR_NULL_POINTER 1
+
+// An argument or a struct's field makes no sense.
+#define TV_ERROR_INVALID_ARGUMENT 2
+
+// What the handle named has been destroyed, or is not in the world now.
+#define TV_ERROR_STALE_HANDLE 3
+
+// The handle is 0, of another kind, or no handle at all.
+#define TV_ERROR_WRONG_HANDLE 4
+
+// A string is not UTF-8.
+#define TV_ERROR_INVALID_UTF8 5
+
+// A size overflows or is over a limit.
+#define TV_ERROR_TOO_LARGE 6
+
+// The buffer is too small. The length has been set to what the result has.
+#define TV_ERROR_BUFFER_TOO_SMALL 7
+
+// The bytes are not a whole, intact save.
+#define TV_ERROR_DAMAGED 8
+
+// There is no such floor, layer, variable, section, component, slot or file.
+#define TV_ERROR_NOT_FOUND 9
+
+// The id, z, name or key is taken.
+#define TV_ERROR_DUPLICATE 10
+
+// A cell, an index, a tick or a read is outside what there is.
+#define TV_ERROR_OUT_OF_BOUNDS 11
+
+// A tile or a sum is too large for its type.
+#define TV_ERROR_DOES_NOT_FIT 12
+
+// The variable, layer, type or save is not of the sort that the call needs.
+#define TV_ERROR_WRONG_TYPE 13
+
+// There is nothing more: no next cell, chunk or event, or no step to undo or redo.
+#define TV_ERROR_END 14
+
+// The world has no baseline, and the call or the save needs one.
+#define TV_ERROR_NO_BASELINE 15
+
+// The world has a baseline already.
+#define TV_ERROR_BASELINE_SET 16
+
+// The save was made on another baseline, and the load was told to refuse that.
+#define TV_ERROR_BASELINE_CHANGED 17
+
+// The save needs a newer tilevault.
+#define TV_ERROR_NEWER_FORMAT 18
+
+// A section or type is stored in a version or size that the game cannot read.
+#define TV_ERROR_VERSION 19
+
+// One of the game's callbacks did not return TV_OK.
+#define TV_ERROR_REFUSED 20
+
+// The entity has been destroyed, or never was in this world.
+#define TV_ERROR_STALE_ENTITY 21
+
+// The entity is unloaded.
+#define TV_ERROR_UNLOADED 22
+
+// The call would overwrite entities, or does not go with their chunk's owner.
+#define TV_ERROR_CONFLICT 23
+
+// A file could not be read or written.
+#define TV_ERROR_IO 24
+
+// The disk is full. The old file is intact.
+#define TV_ERROR_DISK_FULL 25
+
+// There is not enough memory.
+#define TV_ERROR_OUT_OF_MEMORY 26
+
+// tilevault has a bug. A world that met it refuses to save, so that it harms no good file.
+#define TV_ERROR_PANIC 27
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The version of the library that is linked in, such as "1.0.0".
+const char *tv_version(void);
+
+// Why this thread's last failed call failed. Never NULL; valid until its next failure.
+const char *tv_last_error(void);
+
+// The name of a status, such as "TV_ERROR_DAMAGED", or "unknown". Never NULL.
+const char *tv_status_name(tv_status status);
+
+// Creates an empty world with no baseline.
+tv_status tv_world_create(tv_world *out);
+
+// Destroys a world with its floor, layer and type handles. Its snapshots stay good.
+tv_status tv_world_destroy(tv_world world);
+
+// Sets the game as shipped, from which saves then hold only the differences. A world takes one baseline,
+// once. The snapshot may come from any world, and may be destroyed afterwards. Live tiles stay as they are.
+tv_status tv_world_set_baseline(tv_world world, tv_snapshot baseline);
+
+// Loads a save that stands alone, such as the maps from `tilevault pack`, and makes it the baseline.
+// Register sections first, so that the baseline has their starting state.
+tv_status tv_world_load_baseline(tv_world world, const uint8_t *bytes, size_t length);
+
+// Like tv_world_load_baseline, from a file.
+tv_status tv_world_load_baseline_file(tv_world world, const char *path);
+
+// Starts a new game: restores the baseline, which copies no tiles, and clears the undo history.
+tv_status tv_world_reset(tv_world world);
+
+// Makes the world what the snapshot holds, all or nothing. Sections get their load callback and executor.
+// The snapshot may come from any world. The baseline and the undo history stay.
+tv_status tv_world_restore(tv_world world, tv_snapshot snapshot);
+
+// Hashes the whole state, for desync checks: equal states give equal hashes on every platform, however
+// they came about. It leaves out the tracking log and what is set aside. Unchanged tiles are hashed only once.
+tv_status tv_world_get_hash(tv_world world, uint64_t *out);
+
+// The number that names the baseline's release of the maps, in saves and in update rules.
+tv_status tv_world_get_release(tv_world world, uint64_t *out);
+
+// Reports the edits that loads have set aside, and the chunks of newer versions, which saves carry along.
+tv_status tv_world_list_aside(tv_world world, tv_report *out);
+
+// Discards for good what is set aside: all of it if floor is NULL, or else the edits to that floor, by its
+// saved id, and to the entities of the cluster of that name.
+tv_status tv_world_discard_aside(tv_world world, const char *floor);
+
+// Adds an inactive floor with no layers and the background 0. A duplicate id is refused.
+tv_status tv_floor_create(tv_world world, const char *id, tv_floor *out);
+
+// Gives the floor of this id, or TV_ERROR_NOT_FOUND. A floor has one handle, which needs no releasing.
+tv_status tv_floor_find(tv_world world, const char *id, tv_floor *out);
+
+// Like tv_floor_find, but an inactive floor is not found.
+tv_status tv_floor_find_active(tv_world world, const char *id, tv_floor *out);
+
+// Lists floors in creation order. which is one of TV_FLOORS_*.
+tv_status tv_floor_list(tv_world world, uint32_t which, tv_floor *floors, size_t capacity, size_t *count);
+
+// Removes a floor and its layers from the world.
+tv_status tv_floor_destroy(tv_floor floor);
+
+// Copies the floor's id.
+tv_status tv_floor_get_id(tv_floor floor, char *buffer, size_t capacity, size_t *length);
+
+// Active means that the player can reach the floor. The flag is saved.
+tv_status tv_floor_set_active(tv_floor floor, bool active);
+
+// Gives the flag that tv_floor_set_active sets.
+tv_status tv_floor_get_active(tv_floor floor, bool *out);
+
+// Sets the tile that the game draws under all layers.
+tv_status tv_floor_set_background(tv_floor floor, uint32_t tile);
+
+// Gives the tile that tv_floor_set_background sets.
+tv_status tv_floor_get_background(tv_floor floor, uint32_t *out);
+
+// Appends to the floor's tileset table, as `tilevault pack` does for each of a map's tilesets.
+tv_status tv_floor_add_tileset(tv_floor floor, const char *name, const struct tv_tileset *tileset);
+
+// Lists the names in the floor's tileset table. Their indexes are those of tv_floor_get_tileset.
+tv_status tv_floor_list_tilesets(tv_floor floor, tv_names *out);
+
+// Gives a row of the floor's tileset table.
+tv_status tv_floor_get_tileset(tv_floor floor, size_t index, struct tv_tileset *out);
+
+// Adds a dense layer of zeros, which take no memory. z is unique in the floor.
+tv_status tv_layer_create(tv_floor floor, int32_t z, uint32_t width, uint32_t height, tv_layer *out);
+
+// Adds a sparse layer, which spans all int32_t coordinates. A cell that holds empty_tile is not there.
+tv_status tv_layer_create_sparse(tv_floor floor, int32_t z, uint32_t empty_tile, tv_layer *out);
+
+// Gives the layer at z, or TV_ERROR_NOT_FOUND. A layer has one handle, which needs no releasing.
+tv_status tv_layer_find(tv_floor floor, int32_t z, tv_layer *out);
+
+// Gives the layer of this name. An update may change a layer's z, so prefer names where layers have them.
+tv_status tv_layer_find_named(tv_floor floor, const char *name, tv_layer *out);
+
+// Lists a floor's layers by rising z.
+tv_status tv_layer_list(tv_floor floor, tv_layer *layers, size_t capacity, size_t *count);
+
+// Removes a layer from its floor.
+tv_status tv_layer_destroy(tv_layer layer);
+
+// Names the layer, or takes its name away if name is NULL. A name is unique in its floor. After an update,
+// saves find a layer by its name.
+tv_status tv_layer_set_name(tv_layer layer, const char *name);
+
+// Copies the layer's name, which is "" if it has none.
+tv_status tv_layer_get_name(tv_layer layer, char *buffer, size_t capacity, size_t *length);
+
+// Gives the layer's z.
+tv_status tv_layer_get_z(tv_layer layer, int32_t *out);
+
+// Tells a sparse layer from a dense one.
+tv_status tv_layer_get_sparse(tv_layer layer, bool *out);
+
+// Gives the tile that stands for no tile: a sparse layer's chosen one, or 0.
+tv_status tv_layer_get_empty_tile(tv_layer layer, uint32_t *out);
+
+// Gives a dense layer's size. A sparse layer has none: TV_ERROR_WRONG_TYPE.
+tv_status tv_layer_get_size(tv_layer layer, uint32_t *width, uint32_t *height);
+
+// Resizes a dense layer. Keeps the top-left part; new cells are 0.
+tv_status tv_layer_resize(tv_layer layer, uint32_t width, uint32_t height);
+
+// Gives one tile. Outside a dense layer that is TV_ERROR_OUT_OF_BOUNDS, as for every call on one cell.
+tv_status tv_layer_get(tv_layer layer, int32_t x, int32_t y, uint32_t *out);
+
+// Sets one tile. Setting the empty tile removes the cell.
+tv_status tv_layer_set(tv_layer layer, int32_t x, int32_t y, uint32_t tile);
+
+// Sets one tile and gives the one that was there.
+tv_status tv_layer_exchange(tv_layer layer, int32_t x, int32_t y, uint32_t tile, uint32_t *old);
+
+// Sets one cell to the empty tile.
+tv_status tv_layer_remove(tv_layer layer, int32_t x, int32_t y);
+
+// Whether a cell is filled: whether it holds anything but the empty tile.
+tv_status tv_layer_contains(tv_layer layer, int32_t x, int32_t y, bool *out);
+
+// Counts the filled cells.
+tv_status tv_layer_count(tv_layer layer, uint64_t *out);
+
+// Gives the lowest and the highest coordinates of the filled cells, or TV_ERROR_NOT_FOUND if there are none.
+tv_status tv_layer_get_bounds(tv_layer layer, int32_t *min_x, int32_t *min_y, int32_t *max_x, int32_t *max_y);
+
+// Sets every cell to the empty tile.
+tv_status tv_layer_clear(tv_layer layer);
+
+// Sets a rectangle to one tile. The part outside the layer is clipped.
+tv_status tv_layer_fill(tv_layer layer, int32_t x, int32_t y, uint32_t width, uint32_t height, uint32_t tile);
+
+// Copies a rectangle out, row by row. stride counts tiles, and 0 means width. Outside a dense layer it gives 0.
+tv_status tv_layer_read(tv_layer layer,
+                        int32_t x,
+                        int32_t y,
+                        uint32_t width,
+                        uint32_t height,
+                        uint32_t *tiles,
+                        size_t stride);
+
+// Like tv_layer_read. A tile above 65535 is TV_ERROR_DOES_NOT_FIT, and nothing is copied.
+tv_status tv_layer_read_u16(tv_layer layer,
+                            int32_t x,
+                            int32_t y,
+                            uint32_t width,
+                            uint32_t height,
+                            uint16_t *tiles,
+                            size_t stride);
+
+// Like tv_layer_read. A tile above 255 is TV_ERROR_DOES_NOT_FIT, and nothing is copied.
+tv_status tv_layer_read_u8(tv_layer layer,
+                           int32_t x,
+                           int32_t y,
+                           uint32_t width,
+                           uint32_t height,
+                           uint8_t *tiles,
+                           size_t stride);
+
+// Copies a rectangle in, row by row. stride counts tiles, and 0 means width. The part outside the layer is
+// clipped. Only the cells that differ become changes, so a game may write its own arrays whole before each save.
+tv_status tv_layer_write(tv_layer layer,
+                         int32_t x,
+                         int32_t y,
+                         uint32_t width,
+                         uint32_t height,
+                         const uint32_t *tiles,
+                         size_t stride);
+
+// Like tv_layer_write.
+tv_status tv_layer_write_u16(tv_layer layer,
+                             int32_t x,
+                             int32_t y,
+                             uint32_t width,
+                             uint32_t height,
+                             const uint16_t *tiles,
+                             size_t stride);
+
+// Like tv_layer_write.
+tv_status tv_layer_write_u8(tv_layer layer,
+                            int32_t x,
+                            int32_t y,
+                            uint32_t width,
+                            uint32_t height,
+                            const uint8_t *tiles,
+                            size_t stride);
+
+// Starts a walk over the filled cells as they are now, by rising y and then x. Later edits do not affect it.
+tv_status tv_cursor_create(tv_layer layer, tv_cursor *out);
+
+// Gives the next cell, or TV_ERROR_END.
+tv_status tv_cursor_next(tv_cursor cursor, int32_t *x, int32_t *y, uint32_t *tile);
+
+// Ends a walk.
+tv_status tv_cursor_destroy(tv_cursor cursor);
+
+// Takes a snapshot, which copies no tiles and no entities. Sections' save callbacks run, told TV_LEVEL_LOW.
+tv_status tv_snapshot_take(tv_world world, tv_snapshot *out);
+
+// Frees what only this snapshot holds.
+tv_status tv_snapshot_destroy(tv_snapshot snapshot);
+
+// What tv_world_get_hash gave when the snapshot was taken.
+tv_status tv_snapshot_get_hash(tv_snapshot snapshot, uint64_t *out);
+
+// The release that the snapshot's maps would be as a baseline. It follows from the floors' ids, backgrounds,
+// tileset tables and layers, and from nothing else.
+tv_status tv_snapshot_get_release(tv_snapshot snapshot, uint64_t *out);
+
+// Lists what differs from one snapshot to another, floor by floor. It takes time for what they do not share.
+tv_status tv_changes_create(tv_snapshot from, tv_snapshot to, tv_changes *out);
+
+// Lists what differs from a snapshot to the live world: after edits, a load or an undo.
+tv_status tv_changes_create_since(tv_snapshot from, tv_world world, tv_changes *out);
+
+// Gives the number of entries.
+tv_status tv_changes_count(tv_changes changes, size_t *out);
+
+// Gives one entry.
+tv_status tv_changes_get(tv_changes changes, size_t index, struct tv_change *out);
+
+// Frees the list and its strings.
+tv_status tv_changes_destroy(tv_changes changes);
+
+// Remembers the whole state, sections too, as the one to undo to. Call it before each move. It drops the
+// steps to redo, and the oldest step once there are more than the limit.
+tv_status tv_history_checkpoint(tv_world world);
+
+// Goes back to the last checkpoint, as tv_world_restore would. With none left it gives TV_ERROR_END.
+tv_status tv_history_undo(tv_world world);
+
+// Goes forward to the state that the last undo left. With none left it gives TV_ERROR_END.
+tv_status tv_history_redo(tv_world world);
+
+// Gives how many steps can be undone and how many redone.
+tv_status tv_history_count(tv_world world, size_t *undo, size_t *redo);
+
+// Sets how many checkpoints are kept. A new world keeps 20.
+tv_status tv_history_set_limit(tv_world world, size_t limit);
+
+// Drops all steps, as loading a whole world and tv_world_reset do.
+tv_status tv_history_clear(tv_world world);
+
+// Saves what differs from the baseline, or everything if the world has none. level is one of TV_LEVEL_*.
+// Sets *length to the save's size, also when it fails because capacity is too small. The same state gives
+// the same bytes.
+tv_status tv_world_save(tv_world world,
+                        uint32_t level,
+                        const struct tv_save_options *options,
+                        uint8_t *buffer,
+                        size_t capacity,
+                        size_t *length);
+
+// Like tv_world_save, but hands the save to a callback, so that it is encoded once whatever its size.
+tv_status tv_world_save_to(tv_world world,
+                           uint32_t level,
+                           const struct tv_save_options *options,
+                           tv_write_fn write,
+                           void *user);
+
+// Like tv_world_save, to a file, by way of "<path>.tmp". After a crash the file is the old or the new save.
+tv_status tv_world_save_file(tv_world world,
+                             uint32_t level,
+                             const struct tv_save_options *options,
+                             const char *path);
+
+// Like tv_world_save, against the baseline that the snapshot's world had then. It holds no lock and runs no
+// hook, so a worker thread can save while the game goes on.
+tv_status tv_snapshot_save(tv_snapshot snapshot,
+                           uint32_t level,
+                           const struct tv_save_options *options,
+                           uint8_t *buffer,
+                           size_t capacity,
+                           size_t *length);
+
+// Like tv_world_save_to, for a snapshot.
+tv_status tv_snapshot_save_to(tv_snapshot snapshot,
+                              uint32_t level,
+                              const struct tv_save_options *options,
+                              tv_write_fn write,
+                              void *user);
+
+// Like tv_world_save_file, for a snapshot.
+tv_status tv_snapshot_save_file(tv_snapshot snapshot,
+                                uint32_t level,
+                                const struct tv_save_options *options,
+                                const char *path);
+
+// Loads a save of any kind and level, all or nothing. A whole world gives exactly the saved state, whatever
+// the world held before; if the baseline has changed since, the player's changes lie on the new one.
+// report may be NULL.
+tv_status tv_world_load(tv_world world,
+                        const uint8_t *bytes,
+                        size_t length,
+                        const struct tv_load_options *options,
+                        tv_report *report);
+
+// Like tv_world_load, from a file.
+tv_status tv_world_load_file(tv_world world,
+                             const char *path,
+                             const struct tv_load_options *options,
+                             tv_report *report);
+
+// Gives the TV_KIND_* and the TV_LEVEL_* of the save that was loaded.
+tv_status tv_report_get_kind(tv_report report, uint32_t *kind, uint32_t *level);
+
+// Gives the number of notes. A load with nothing to tell has none.
+tv_status tv_report_count(tv_report report, size_t *out);
+
+// Gives one note.
+tv_status tv_report_get(tv_report report, size_t index, struct tv_note *out);
+
+// Gives the number of conflicting cells. Only an update record that holds the old release can find any.
+tv_status tv_report_count_conflicts(tv_report report, size_t *out);
+
+// Gives one conflicting cell. To pick winners cell by cell, set the cell afterwards.
+tv_status tv_report_get_conflict(tv_report report, size_t index, struct tv_conflict *out);
+
+// Lists the saved ids of the entities that have another id now, in rising order: after TV_LOAD_AS_NEW, all.
+tv_status tv_report_list_ids(tv_report report, tv_entity *saved, size_t capacity, size_t *count);
+
+// Gives the id that a saved entity has now, which is the saved one unless the load changed it.
+tv_status tv_report_map_id(tv_report report, tv_entity saved, tv_entity *out);
+
+// Frees the report and its strings.
+tv_status tv_report_destroy(tv_report report);
+
+// Like tv_world_save, to a named slot in a folder, which is created if need be. Any text serves as a name;
+// the file is "<name>.tvs", with unsafe characters escaped. The slot's last intact save becomes its backup.
+// After a crash, a power cut or a full disk, the old or the new save loads.
+tv_status tv_world_save_slot(tv_world world,
+                             uint32_t level,
+                             const struct tv_save_options *options,
+                             const char *folder,
+                             const char *name);
+
+// Like tv_world_save_slot, for a snapshot.
+tv_status tv_snapshot_save_slot(tv_snapshot snapshot,
+                                uint32_t level,
+                                const struct tv_save_options *options,
+                                const char *folder,
+                                const char *name);
+
+// Like tv_world_load, from a slot. A damaged slot falls back to its backup, with TV_NOTE_BACKUP_USED.
+tv_status tv_world_load_slot(tv_world world,
+                             const char *folder,
+                             const char *name,
+                             const struct tv_load_options *options,
+                             tv_report *report);
+
+// Deletes a slot and its backup.
+tv_status tv_slot_delete(const char *folder, const char *name);
+
+// Describes a folder's slots, by name. It needs no world, and reads only the start of each file: it checks
+// the length and the first 256 KiB, and leaves damage further in for the load to find.
+tv_status tv_slot_list(const char *folder, tv_catalog *out);
+
+// Checks the checksums of a save in memory, and describes it in a catalog of one.
+tv_status tv_save_describe(const uint8_t *bytes, size_t length, tv_catalog *out);
+
+// Gives the number of saves.
+tv_status tv_catalog_count(tv_catalog catalog, size_t *out);
+
+// Describes one save.
+tv_status tv_catalog_get(tv_catalog catalog, size_t index, struct tv_save_info *out);
+
+// Gives one save's details, which are empty if it has none. They are valid until the catalog is destroyed.
+tv_status tv_catalog_get_details(tv_catalog catalog, size_t index, struct tv_details *out);
+
+// Frees the catalog and its strings.
+tv_status tv_catalog_destroy(tv_catalog catalog);
+
+// Gives the number of names.
+tv_status tv_names_count(tv_names names, size_t *out);
+
+// Gives one name, which is valid until the list is destroyed.
+tv_status tv_names_get(tv_names names, size_t index, const char **out);
+
+// Frees the list and its strings.
+tv_status tv_names_destroy(tv_names names);
+
+// Sets a variable, whatever its type was. Variables are saved where they differ from the baseline's.
+tv_status tv_variable_set_int(tv_world world, const char *name, int64_t value);
+
+// Like tv_variable_set_int.
+tv_status tv_variable_set_float(tv_world world, const char *name, double value);
+
+// Like tv_variable_set_int.
+tv_status tv_variable_set_bool(tv_world world, const char *name, bool value);
+
+// Like tv_variable_set_int.
+tv_status tv_variable_set_string(tv_world world, const char *name, const char *value);
+
+// Like tv_variable_set_int.
+tv_status tv_variable_set_bytes(tv_world world, const char *name, const uint8_t *bytes, size_t length);
+
+// Gives a variable. One that is not there is TV_ERROR_NOT_FOUND, and one of another type TV_ERROR_WRONG_TYPE.
+// Either leaves *out alone, so it can hold a default.
+tv_status tv_variable_get_int(tv_world world, const char *name, int64_t *out);
+
+// Like tv_variable_get_int.
+tv_status tv_variable_get_float(tv_world world, const char *name, double *out);
+
+// Like tv_variable_get_int.
+tv_status tv_variable_get_bool(tv_world world, const char *name, bool *out);
+
+// Like tv_variable_get_int.
+tv_status tv_variable_get_string(tv_world world,
+                                 const char *name,
+                                 char *buffer,
+                                 size_t capacity,
+                                 size_t *length);
+
+// Like tv_variable_get_int.
+tv_status tv_variable_get_bytes(tv_world world,
+                                const char *name,
+                                uint8_t *buffer,
+                                size_t capacity,
+                                size_t *length);
+
+// Gives a variable's TV_VALUE_*.
+tv_status tv_variable_get_type(tv_world world, const char *name, uint32_t *out);
+
+// Adds to an integer, which starts from 0 if it is not there. An overflow is TV_ERROR_DOES_NOT_FIT. sum may be NULL.
+tv_status tv_variable_add_int(tv_world world,
+                              const char *name,
+                              int64_t amount,
+                              int64_t *sum);
+
+// Adds to a float, which starts from 0 if it is not there. sum may be NULL.
+tv_status tv_variable_add_float(tv_world world, const char *name, double amount, double *sum);
+
+// Removes a variable, if it is there.
+tv_status tv_variable_remove(tv_world world, const char *name);
+
+// Lists the variables' names, in the order of their bytes.
+tv_status tv_variable_list(tv_world world, tv_names *out);
+
+// Registers a section. Sections save and load in this order. A duplicate id is refused, and the first stays.
+// One that a save lacks goes back to its state in the baseline, so register before taking that.
+tv_status tv_section_register(tv_world world, const struct tv_section_info *info);
+
+// Takes a registration back, as when a mod is unloaded. The bytes that the section last saved or loaded stay.
+tv_status tv_section_unregister(tv_world world, const char *id);
+
+// Binds a registered section's one executor, in place of any other. NULL unbinds it.
+tv_status tv_section_set_executor(tv_world world, const char *id, tv_executor_fn executor, void *user);
+
+// Sets the bytes of a section that has no callbacks. It need not be registered, but then each load reports it.
+tv_status tv_section_set(tv_world world, const char *id, uint32_t version, const uint8_t *bytes, size_t length);
+
+// Copies a section's bytes and gives their version. For one with callbacks they are those that it last saved
+// or loaded. version may be NULL.
+tv_status tv_section_get(tv_world world,
+                         const char *id,
+                         uint32_t *version,
+                         uint8_t *buffer,
+                         size_t capacity,
+                         size_t *length);
+
+// Looks a section up: gives the version that it is registered in, or else stored in, and which of the two.
+tv_status tv_section_find(tv_world world, const char *id, uint32_t *version, bool *registered);
+
+// Discards a section's bytes, if it has any, such as those of a mod that is gone for good.
+tv_status tv_section_remove(tv_world world, const char *id);
+
+// Lists the registered sections in their order, and then those that are only stored.
+tv_status tv_section_list(tv_world world, tv_names *out);
+
+// Creates a writer of one's own, for tv_section_set or tv_component_set. Callbacks are lent theirs.
+tv_status tv_writer_create(tv_writer *out);
+
+// Frees a writer from tv_writer_create.
+tv_status tv_writer_destroy(tv_writer writer);
+
+// Copies what has been written. It fails if a write did, or if a chunk is open.
+tv_status tv_writer_get_bytes(tv_writer writer, uint8_t *buffer, size_t capacity, size_t *length);
+
+// Writes a number in one byte.
+tv_status tv_writer_put_u8(tv_writer writer, uint8_t value);
+
+// Writes a number in 2 bytes.
+tv_status tv_writer_put_u16(tv_writer writer, uint16_t value);
+
+// Writes a number in 4 bytes.
+tv_status tv_writer_put_u32(tv_writer writer, uint32_t value);
+
+// Writes a number in 8 bytes.
+tv_status tv_writer_put_u64(tv_writer writer, uint64_t value);
+
+// Writes a number in one byte.
+tv_status tv_writer_put_i8(tv_writer writer, int8_t value);
+
+// Writes a number in 2 bytes.
+tv_status tv_writer_put_i16(tv_writer writer, int16_t value);
+
+// Writes a number in 4 bytes.
+tv_status tv_writer_put_i32(tv_writer writer, int32_t value);
+
+// Writes a number in 8 bytes.
+tv_status tv_writer_put_i64(tv_writer writer, int64_t value);
+
+// Writes a number in 4 bytes.
+tv_status tv_writer_put_f32(tv_writer writer, float value);
+
+// Writes a number in 8 bytes.
+tv_status tv_writer_put_f64(tv_writer writer, double value);
+
+// Writes a uint32_t length, and the text without its NUL.
+tv_status tv_writer_put_string(tv_writer writer, const char *text);
+
+// Writes a uint32_t length, and the bytes.
+tv_status tv_writer_put_bytes(tv_writer writer, const uint8_t *bytes, size_t length);
+
+// Writes bytes as they are, with no length.
+tv_status tv_writer_put_raw(tv_writer writer, const void *bytes, size_t length);
+
+// Opens a chunk: a uint32_t type, version and size, and then what is written until tv_writer_end_chunk.
+// Chunks nest up to 64 deep.
+tv_status tv_writer_begin_chunk(tv_writer writer, uint32_t chunk_type, uint32_t version);
+
+// Closes the innermost chunk, and fills in its size.
+tv_status tv_writer_end_chunk(tv_writer writer);
+
+// Creates a reader of one's own, over a copy of the bytes. Callbacks are lent theirs.
+tv_status tv_reader_create(const uint8_t *bytes, size_t length, tv_reader *out);
+
+// Frees a reader from tv_reader_create.
+tv_status tv_reader_destroy(tv_reader reader);
+
+// Gives how many bytes are left in the innermost chunk, or else in all.
+tv_status tv_reader_get_remaining(tv_reader reader, size_t *out);
+
+// Reads a number of one byte.
+tv_status tv_reader_get_u8(tv_reader reader, uint8_t *out);
+
+// Reads a number of 2 bytes.
+tv_status tv_reader_get_u16(tv_reader reader, uint16_t *out);
+
+// Reads a number of 4 bytes.
+tv_status tv_reader_get_u32(tv_reader reader, uint32_t *out);
+
+// Reads a number of 8 bytes.
+tv_status tv_reader_get_u64(tv_reader reader, uint64_t *out);
+
+// Reads a number of one byte.
+tv_status tv_reader_get_i8(tv_reader reader, int8_t *out);
+
+// Reads a number of 2 bytes.
+tv_status tv_reader_get_i16(tv_reader reader, int16_t *out);
+
+// Reads a number of 4 bytes.
+tv_status tv_reader_get_i32(tv_reader reader, int32_t *out);
+
+// Reads a number of 8 bytes.
+tv_status tv_reader_get_i64(tv_reader reader, int64_t *out);
+
+// Reads a number of 4 bytes.
+tv_status tv_reader_get_f32(tv_reader reader, float *out);
+
+// Reads a number of 8 bytes.
+tv_status tv_reader_get_f64(tv_reader reader, double *out);
+
+// Reads what tv_writer_put_string wrote.
+tv_status tv_reader_get_string(tv_reader reader, char *buffer, size_t capacity, size_t *length);
+
+// Reads what tv_writer_put_bytes wrote.
+tv_status tv_reader_get_bytes(tv_reader reader, uint8_t *buffer, size_t capacity, size_t *length);
+
+// Reads exactly length bytes.
+tv_status tv_reader_get_raw(tv_reader reader, void *buffer, size_t length);
+
+// Enters the next chunk and gives its type and version, or TV_ERROR_END if nothing is left.
+tv_status tv_reader_begin_chunk(tv_reader reader, uint32_t *chunk_type, uint32_t *version);
+
+// Leaves the innermost chunk, and skips what is unread of it. That is how to skip an unknown one.
+tv_status tv_reader_end_chunk(tv_reader reader);
+
+// Adds a hook for some TV_HOOK_* moments, joined with |. Hooks run in the order in which they were added.
+tv_status tv_hook_add(tv_world world, uint32_t moments, tv_hook_fn hook, void *user);
+
+// Removes the hooks that were added with this function and this user pointer.
+tv_status tv_hook_remove(tv_world world, tv_hook_fn hook, void *user);
+
+// Creates an entity in a cluster: a group that can be saved and unloaded together, such as a floor's.
+// NULL is the cluster "default". The id follows from the state, so it repeats after a restore or a load.
+tv_status tv_entity_create(tv_world world, const char *cluster, tv_entity *out);
+
+// Like tv_entity_create, count times.
+tv_status tv_entity_create_many(tv_world world, const char *cluster, tv_entity *out, size_t count);
+
+// Creates a shipped entity under a stable key, by which saves find it in later releases. Its id follows from
+// the key alone, so links to it hold across releases. A key is not used again once its entity is destroyed.
+tv_status tv_entity_create_keyed(tv_world world, const char *cluster, const char *key, tv_entity *out);
+
+// Creates count entities in a chunk that this world owns.
+tv_status tv_entity_create_in_chunk(tv_world world, uint32_t chunk, tv_entity *out, size_t count);
+
+// Creates an entity at an id that another world handed out, in a chunk with TV_OWNER_OTHER.
+tv_status tv_entity_create_at(tv_world world, tv_entity entity);
+
+// Destroys an entity, loaded or not. Destroying 0 succeeds.
+tv_status tv_entity_destroy(tv_world world, tv_entity entity);
+
+// Destroys all of these entities or, if one is stale, none.
+tv_status tv_entity_destroy_many(tv_world world, const tv_entity *entities, size_t count);
+
+// Gives the entity with this key, loaded or not, or TV_ERROR_NOT_FOUND.
+tv_status tv_entity_find(tv_world world, const char *key, tv_entity *out);
+
+// Gives one of TV_ENTITY_*, for any id.
+tv_status tv_entity_get_state(tv_world world, tv_entity entity, uint32_t *out);
+
+// Copies the entity's key, which is "" if it has none.
+tv_status tv_entity_get_key(tv_world world, tv_entity entity, char *buffer, size_t capacity, size_t *length);
+
+// Copies the name of the entity's cluster.
+tv_status tv_entity_get_cluster(tv_world world,
+                                tv_entity entity,
+                                char *buffer,
+                                size_t capacity,
+                                size_t *length);
+
+// Disables or enables an entity. The flag is saved; what it means is up to the game.
+tv_status tv_entity_set_enabled(tv_world world, tv_entity entity, bool enabled);
+
+// Gives the flag that tv_entity_set_enabled sets. A new entity is enabled.
+tv_status tv_entity_get_enabled(tv_world world, tv_entity entity, bool *out);
+
+// Gives how many entities there are, and how many of them are loaded.
+tv_status tv_entity_count(tv_world world, uint64_t *all, uint64_t *loaded);
+
+// Lists a cluster's entities, or those of all if cluster is NULL, by chunk and slot. state is
+// TV_ENTITY_LOADED or TV_ENTITY_UNLOADED.
+tv_status tv_entity_list(tv_world world,
+                         const char *cluster,
+                         uint32_t state,
+                         tv_entity *entities,
+                         size_t capacity,
+                         size_t *count);
+
+// Lists the clusters that have a chunk or an entity with a key.
+tv_status tv_cluster_list(tv_world world, tv_names *out);
+
+// Creates an empty chunk of entity slots in a cluster. tv_entity_create does so by itself when it must: from 0
+// up in a world with no baseline, and from 2^23 up in one that has. chunk is below 2^24, or TV_CHUNK_ANY.
+// out is given the number, and may be NULL.
+tv_status tv_chunk_create(tv_world world, const char *cluster, uint32_t chunk, uint32_t owner, uint32_t *out);
+
+// Gives the number of the chunk that an id lies in, in any world. An entity with a key lies in none.
+tv_status tv_entity_get_chunk(tv_entity entity, uint32_t *out);
+
+// Lists the numbers of a cluster's chunks, or of all if cluster is NULL, in rising order.
+tv_status tv_chunk_list(tv_world world, const char *cluster, uint32_t *chunks, size_t capacity, size_t *count);
+
+// Hands a chunk to this world or to another.
+tv_status tv_chunk_set_owner(tv_world world, uint32_t chunk, uint32_t owner);
+
+// Gives TV_OWNER_SELF or TV_OWNER_OTHER.
+tv_status tv_chunk_get_owner(tv_world world, uint32_t chunk, uint32_t *out);
+
+// Moves a chunk, with its entities and their ids, to another cluster.
+tv_status tv_chunk_set_cluster(tv_world world, uint32_t chunk, const char *cluster);
+
+// Registers a type. What the world and its baseline already hold of it is migrated at once.
+tv_status tv_type_register(tv_world world, const struct tv_type_info *info, tv_type *out);
+
+// Gives the type that is registered under a key.
+tv_status tv_type_find(tv_world world, const char *key, tv_type *out);
+
+// Registers a migrator for a type that the game has dropped. Later loads and restores hand it each of the
+// type's components, tags and events, and keep none. Without one, they are reported and kept.
+tv_status tv_type_register_removed(tv_world world, const char *key, tv_removed_fn migrator, void *user);
+
+// Discards all loaded components and all events of a key, registered or not. Tracking does not record it.
+tv_status tv_type_discard(tv_world world, const char *key);
+
+// Adds or replaces an entity's component. size is in bytes: 0 for a tag, and whole elements for a list.
+tv_status tv_component_set(tv_type of_type, tv_entity entity, const void *value, size_t size);
+
+// Copies an entity's component, or gives TV_ERROR_NOT_FOUND.
+tv_status tv_component_get(tv_type of_type, tv_entity entity, void *buffer, size_t capacity, size_t *size);
+
+// Whether an entity has the component, enabled or not.
+tv_status tv_component_exists(tv_type of_type, tv_entity entity, bool *out);
+
+// Removes an entity's component, if it has it.
+tv_status tv_component_remove(tv_type of_type, tv_entity entity);
+
+// Disables or enables one component. It keeps its value, and the flag is saved.
+tv_status tv_component_set_enabled(tv_type of_type, tv_entity entity, bool enabled);
+
+// Gives the flag that tv_component_set_enabled sets. A new component is enabled.
+tv_status tv_component_get_enabled(tv_type of_type, tv_entity entity, bool *out);
+
+// Lists the entities that have the component, in one cluster or, if that is NULL, in all.
+tv_status tv_column_list(tv_type of_type,
+                         const char *cluster,
+                         tv_entity *entities,
+                         size_t capacity,
+                         size_t *count);
+
+// Sets a fixed component or a tag on count entities, all or nothing. stride is the bytes from one value to the
+// next, and 0 means the type's size. Values that stay the same are no change.
+tv_status tv_column_write(tv_type of_type,
+                          const tv_entity *entities,
+                          size_t count,
+                          const void *values,
+                          size_t stride);
+
+// Copies a fixed component of count entities out, with a stride as in tv_column_write. All must have it.
+tv_status tv_column_read(tv_type of_type, const tv_entity *entities, size_t count, void *values, size_t stride);
+
+// Like tv_column_write, for any shape: the values lie end to end, and sizes gives the bytes of each.
+tv_status tv_column_write_packed(tv_type of_type,
+                                 const tv_entity *entities,
+                                 size_t count,
+                                 const uint32_t *sizes,
+                                 const void *values);
+
+// Like tv_column_read, for any shape: copies the values end to end, and the bytes of each into sizes.
+tv_status tv_column_read_packed(tv_type of_type,
+                                const tv_entity *entities,
+                                size_t count,
+                                uint32_t *sizes,
+                                void *buffer,
+                                size_t capacity,
+                                size_t *length);
+
+// Removes the component from those of count entities that have it, all or nothing.
+tv_status tv_column_remove(tv_type of_type, const tv_entity *entities, size_t count);
+
+// Queues an event. It stays, in saves too, until every receiver has read it; while there is none, for good.
+tv_status tv_event_send(tv_type of_type, const void *value, size_t size);
+
+// Adds a named receiver of a type's events. Saves keep its cursor by that name; without one it starts at the
+// oldest event in the queue.
+tv_status tv_event_subscribe(tv_type of_type, const char *receiver);
+
+// Removes a receiver, so that events no longer wait for it.
+tv_status tv_event_unsubscribe(tv_type of_type, const char *receiver);
+
+// Copies a receiver's next event and moves its cursor on, or gives TV_ERROR_END.
+tv_status tv_event_receive(tv_type of_type, const char *receiver, void *buffer, size_t capacity, size_t *size);
+
+// Gives how many events a receiver has yet to read.
+tv_status tv_event_count(tv_type of_type, const char *receiver, size_t *out);
+
+// Records the game's changes to entities, and keeps those of the current tick and of this many before it.
+// 0, as in a new world, records none. The tick and the history are saved with a whole world, and a load
+// brings all of the history, whatever this setting; a part changes neither.
+tv_status tv_tracking_set_history(tv_world world, uint32_t ticks);
+
+// Starts the next tick, and forgets those that are too old.
+tv_status tv_tracking_advance(tv_world world);
+
+// Gives the current tick. A new world is at 0.
+tv_status tv_tracking_get_tick(tv_world world, uint64_t *out);
+
+// Lists, by rising id, the entities to which what (one of TV_TRACK_*) happened in the tick since or later.
+// key picks one component type, or is NULL for any. A tick that is too old is TV_ERROR_OUT_OF_BOUNDS.
+tv_status tv_tracking_list(tv_world world,
+                           uint64_t since,
+                           uint32_t what,
+                           const char *key,
+                           tv_entity *entities,
+                           size_t capacity,
+                           size_t *count);
+
+// Gives the place of an object that `tilevault pack` made of a Tiled object or an LDtk entity. Objects are
+// entities with a key, in the cluster that is named as their floor. Any other entity is TV_ERROR_NOT_FOUND.
+tv_status tv_object_get(tv_world world, tv_entity entity, struct tv_object *out);
+
+// Copies an object's class, which is "" if it has none.
+tv_status tv_object_get_class(tv_world world, tv_entity entity, char *buffer, size_t capacity, size_t *length);
+
+// Copies an object's name, which is "" if it has none.
+tv_status tv_object_get_name(tv_world world, tv_entity entity, char *buffer, size_t capacity, size_t *length);
+
+// Copies the name of the editor's layer that holds an object.
+tv_status tv_object_get_layer(tv_world world, tv_entity entity, char *buffer, size_t capacity, size_t *length);
+
+// Lists the names of an object's properties.
+tv_status tv_property_list(tv_world world, tv_entity entity, tv_names *out);
+
+// Gives a property's TV_VALUE_*.
+tv_status tv_property_get_type(tv_world world, tv_entity entity, const char *name, uint32_t *out);
+
+// Gives an object's property, with the errors of tv_variable_get_int.
+tv_status tv_property_get_int(tv_world world, tv_entity entity, const char *name, int64_t *out);
+
+// Like tv_property_get_int. It reads an integer too, as editors do not always tell the two apart.
+tv_status tv_property_get_float(tv_world world, tv_entity entity, const char *name, double *out);
+
+// Like tv_property_get_int.
+tv_status tv_property_get_bool(tv_world world, tv_entity entity, const char *name, bool *out);
+
+// Like tv_property_get_int. A reference to another object is that object's key, for tv_entity_find.
+tv_status tv_property_get_string(tv_world world,
+                                 tv_entity entity,
+                                 const char *name,
+                                 char *buffer,
+                                 size_t capacity,
+                                 size_t *length);
+
+// Creates an update with no rules, for saves from one release; see tv_world_get_release.
+tv_status tv_update_create(uint64_t from_release, uint64_t to_release, tv_update *out);
+
+// Creates an update from a record that `tilevault update` or tv_update_save wrote.
+tv_status tv_update_load(const uint8_t *bytes, size_t length, tv_update *out);
+
+// Like tv_update_load, from a file.
+tv_status tv_update_load_file(const char *path, tv_update *out);
+
+// Writes an update as a record.
+tv_status tv_update_save(tv_update update, uint8_t *buffer, size_t capacity, size_t *length);
+
+// Frees an update. Worlds keep their copies.
+tv_status tv_update_destroy(tv_update update);
+
+// A floor has a new id. The cluster of that name, and the keys that start with "<id>#", go along.
+tv_status tv_update_rename_floor(tv_update update, const char *floor, const char *new_id);
+
+// A layer has a new name.
+tv_status tv_update_rename_layer(tv_update update, const char *floor, const char *layer, const char *new_name);
+
+// A layer with no name has a new z. Those with names need no rule.
+tv_status tv_update_move_layer(tv_update update, const char *floor, int32_t z, int32_t new_z);
+
+// A map was resized, and its old cell (0, 0) is now at (x, y). Edits that fall outside it are set aside.
+tv_status tv_update_shift(tv_update update, const char *floor, const char *layer, int32_t x, int32_t y);
+
+// The count tiles from first on are now those from new_first on; flip bits stay. With new_first 0 they are
+// gone, and cells that hold them are set aside. One update renumbers a tile at most once.
+tv_status tv_update_renumber(tv_update update,
+                             const char *floor,
+                             const char *layer,
+                             uint32_t first,
+                             uint32_t count,
+                             uint32_t new_first);
+
+// Sets the bits that renumbering leaves alone. The default is Tiled's, 0xF0000000.
+tv_status tv_update_set_flip_mask(tv_update update, uint32_t mask);
+
+// Stores the old release's tiles as a delta from the new one's, so that loads can report conflicts. Call it
+// after the last rule. The snapshots must be of the update's two releases.
+tv_status tv_update_record_releases(tv_update update, tv_snapshot old_release, tv_snapshot new_release);
+
+// Gives a world a copy of an update. A load follows the updates from the save's release to the baseline's.
+// There is one for each release at most.
+tv_status tv_world_add_update(tv_world world, tv_update update);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* TILEVAULT_H */

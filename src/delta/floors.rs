@@ -1,0 +1,180 @@
+//! Taking the delta of floors and layers.
+
+use super::Fate;
+use crate::grid::{Cells, Grid, Name, Shape};
+use crate::world::{Floor, Floors, Layer, Tilesets};
+
+#[derive(Clone, Debug)]
+pub struct FloorDelta {
+    pub id: Name,
+    pub fate: Fate,
+    /// Of the baseline's floor; 0 for a new one.
+    pub fingerprint: u32,
+    /// A changed floor that goes to the end of the order, as new ones do.
+    pub moved: bool,
+    pub background: Option<u32>,
+    pub active: Option<bool>,
+    pub tilesets: Option<Tilesets>,
+    /// By rising z. A layer that was replaced is there as removed and then as new.
+    pub layers: Vec<LayerDelta>,
+}
+
+#[derive(Clone, Debug)]
+pub struct LayerDelta {
+    pub z: i32,
+    pub fate: Fate,
+    /// As in the baseline, unless the layer is new.
+    pub name: Option<Name>,
+    /// As in the baseline, unless the layer is new.
+    pub shape: Shape,
+    pub renamed: Option<Option<Name>>,
+    pub resized: Option<Shape>,
+    /// What differs once the baseline's layer is resized.
+    pub cells: Cells,
+}
+
+fn differing<T: PartialEq + Clone>(base: &T, live: &T) -> Option<T> {
+    (base != live).then(|| live.clone())
+}
+
+impl LayerDelta {
+    /// One that names a layer and changes nothing in it.
+    pub fn blank(z: i32, fate: Fate, name: Option<Name>, shape: Shape) -> Self {
+        Self { z, fate, name, shape, renamed: None, resized: None, cells: Cells::default() }
+    }
+
+    pub(super) fn naming(layer: &Layer, fate: Fate) -> Self {
+        Self::blank(layer.z, fate, layer.name.clone(), layer.grid.shape())
+    }
+
+    /// The shape in which the cells lie.
+    pub fn final_shape(&self) -> Shape {
+        self.resized.unwrap_or(self.shape)
+    }
+
+    fn of_new(layer: &Layer) -> Self {
+        Self {
+            cells: Grid::new(layer.grid.shape()).changes_to(&layer.grid),
+            ..Self::naming(layer, Fate::New)
+        }
+    }
+
+    fn of_changed(base: &Layer, live: &Layer) -> Option<Self> {
+        let resized = differing(&base.grid.shape(), &live.grid.shape());
+        let cells = match resized {
+            None => base.grid.changes_to(&live.grid),
+            Some(shape) => base.grid.resized(shape).changes_to(&live.grid),
+        };
+        let renamed = differing(&base.name, &live.name);
+        let changed = resized.is_some() || renamed.is_some() || !cells.is_empty();
+        changed.then(|| Self { renamed, resized, cells, ..Self::naming(base, Fate::Changed) })
+    }
+
+    fn list(base: &Floor, live: &Floor) -> Vec<Self> {
+        let mut layers = Vec::new();
+        let mut shipped = base.layers.iter().peekable();
+        for layer in &live.layers {
+            let is_gone = |old: &&Layer| {
+                old.z < layer.z || old.z == layer.z && !old.grid.shape().resizes_to(layer.grid.shape())
+            };
+            while let Some(gone) = shipped.next_if(is_gone) {
+                layers.push(Self::naming(gone, Fate::Removed));
+            }
+            match shipped.next_if(|old| old.z == layer.z) {
+                Some(old) => layers.extend(Self::of_changed(old, layer)),
+                None => layers.push(Self::of_new(layer)),
+            }
+        }
+        layers.extend(shipped.map(|gone| Self::naming(gone, Fate::Removed)));
+        layers
+    }
+}
+
+impl FloorDelta {
+    /// One that names a floor and changes nothing in it.
+    pub fn blank(id: &Name, fate: Fate, fingerprint: u32) -> Self {
+        let (moved, background, active, tilesets, layers) = Default::default();
+        Self { id: id.clone(), fate, fingerprint, moved, background, active, tilesets, layers }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.has_only_flags() && !self.moved && self.active.is_none()
+    }
+
+    /// Whether the floor's contents are as shipped, whatever its place and its active flag.
+    pub fn has_only_flags(&self) -> bool {
+        self.fate == Fate::Changed
+            && self.background.is_none()
+            && self.tilesets.is_none()
+            && self.layers.is_empty()
+    }
+
+    pub fn cell_count(&self) -> u64 {
+        self.layers.iter().map(|layer| layer.cells.count()).sum()
+    }
+
+    pub fn between(base: Option<&Floor>, live: &Floor) -> Self {
+        let Some(base) = base else {
+            return Self { fate: Fate::New, ..Self::changes(&Floor::new(&live.id), live, 0) };
+        };
+        Self::changes(base, live, base.fingerprint())
+    }
+
+    fn changes(base: &Floor, live: &Floor, fingerprint: u32) -> Self {
+        let same_table = Tilesets::ptr_eq(&base.tilesets, &live.tilesets);
+        Self {
+            background: differing(&base.background, &live.background),
+            active: differing(&base.active, &live.active),
+            tilesets: if same_table { None } else { differing(&base.tilesets, &live.tilesets) },
+            layers: LayerDelta::list(base, live),
+            ..Self::blank(&live.id, Fate::Changed, fingerprint)
+        }
+    }
+
+    /// First the floors that keep their place, in the baseline's order; then, in their own order, all from
+    /// the first that is new or out of place. That depends on the two orders alone, not on how they came about.
+    pub fn list(base: &Floors, live: &Floors) -> Vec<Self> {
+        let mut in_place: Vec<(u64, Self)> = Vec::new();
+        let mut first_stranger = None;
+        base.by_rank().diff(live.by_rank(), |rank, old, new| {
+            if let Some(old) = old {
+                match new.filter(|new| new.id == old.id) {
+                    Some(new) if first_stranger.is_none() => {
+                        return in_place.push((rank, Self::between(Some(old), new)));
+                    }
+                    Some(_) => return,
+                    None if live.rank_of(&old.id).is_none() => {
+                        in_place.push((rank, Self::blank(&old.id, Fate::Removed, old.fingerprint())));
+                    }
+                    None => {}
+                }
+            }
+            if new.is_some() {
+                first_stranger.get_or_insert(rank);
+            }
+        });
+
+        let mut appended = Vec::new();
+        if let Some(first) = first_stranger {
+            let mut last_in_place = live.by_rank().key_before(first);
+            for (_, floor) in live.by_rank().iter_from(first) {
+                let rank = base.rank_of(&floor.id);
+                let delta = Self::between(base.get(&floor.id).map(|old| &**old), floor);
+                match rank {
+                    Some(place) if appended.is_empty() && rank > last_in_place => {
+                        last_in_place = rank;
+                        in_place.push((place, delta));
+                    }
+                    _ => appended.push(Self { moved: rank.is_some(), ..delta }),
+                }
+            }
+            in_place.sort_by_key(|(rank, _)| *rank);
+        }
+        in_place
+            .into_iter()
+            .map(|(_, delta)| delta)
+            .filter(|delta| !delta.is_blank())
+            .chain(appended)
+            .collect()
+    }
+}

@@ -1,0 +1,123 @@
+//! Placing saved entities.
+
+use super::merge::Pass;
+use super::{ChunkDelta, Fate, Merge, NoteCode};
+use crate::entity::{CHUNKS, EntityChunk, Id, IdMap};
+use crate::error::{Result, error};
+use crate::grid::Mask;
+use std::collections::BTreeSet;
+use triomphe::Arc;
+
+impl Merge<'_> {
+    /// Gives the ids that had to change.
+    pub(super) fn place_entities(&mut self, mut chunks: Vec<ChunkDelta>, pass: &mut Pass) -> Result<IdMap> {
+        let mut ids = pass.route.rekeyed(&self.base.entities);
+        if pass.updated {
+            self.follow_renames(&mut chunks, &ids, pass);
+            if self.may_change_ids {
+                self.make_way(&mut chunks, &mut ids)?;
+            }
+        }
+        for mut delta in chunks {
+            if !ids.is_empty() {
+                Arc::make_mut(&mut delta.body).relink(&|id| ids.get(&id).copied());
+            }
+            self.place_chunk(delta, pass);
+        }
+        Ok(ids)
+    }
+
+    /// A renamed floor takes along the cluster of its name and the keys that start with it.
+    fn follow_renames(&self, chunks: &mut [ChunkDelta], ids: &IdMap, pass: &Pass) {
+        for delta in chunks {
+            if let Some(cluster) =
+                pass.route.floor(&delta.body.cluster).filter(|name| *name != delta.body.cluster)
+            {
+                Arc::make_mut(&mut delta.body).cluster = cluster;
+            }
+            if let Some(new) = ids.get(&Id(delta.number)).filter(|_| delta.body.key.is_some()) {
+                delta.number = new.chunk();
+                Arc::make_mut(&mut delta.body).key =
+                    self.base.entities.chunk(delta.number).and_then(|chunk| chunk.key.clone());
+            }
+        }
+    }
+
+    /// Moves each of the player's chunks whose number is taken to a free one.
+    fn make_way(&mut self, chunks: &mut [ChunkDelta], ids: &mut IdMap) -> Result {
+        let saved: BTreeSet<u64> = chunks.iter().map(|delta| delta.number).collect();
+        let entities = &self.state.entities;
+        let mut free = (CHUNKS / 2..CHUNKS)
+            .filter(|number| !saved.contains(number) && entities.chunk(*number).is_none());
+        for delta in chunks {
+            let body = &delta.body;
+            if delta.fate == Fate::New
+                && body.key.is_none()
+                && !body.foreign
+                && entities.chunk(delta.number).is_some()
+            {
+                let number = free.next().ok_or_else(|| error!(TooLarge, "every entity chunk is in use"))?;
+                ids.extend(body.ids(delta.number, body.occupied).zip(body.ids(number, body.occupied)));
+                let (count, cluster) = (body.occupied.count(), &body.cluster);
+                let message = format!(
+                    "{count} entities of cluster {cluster:?} have new ids, as the update uses their old ones"
+                );
+                self.report.note(NoteCode::IdsChanged, count as u64, message).name(cluster);
+                delta.number = number;
+            }
+        }
+        Ok(())
+    }
+
+    fn place_chunk(&mut self, delta: ChunkDelta, pass: &mut Pass) {
+        let (entities, leftovers) = (&mut self.state.entities, &mut pass.leftovers);
+        let mut chunk = match (delta.fate, entities.chunk(delta.number)) {
+            (Fate::Removed, Some(_)) => return entities.put(delta.number, None),
+            (Fate::Removed, None) => return leftovers.covered.entities.push(delta),
+            (Fate::New, Some(_)) if delta.body.key.is_none() => return leftovers.aside.entities.push(delta),
+            (Fate::New, _) => return entities.put(delta.number, Some(delta.body)),
+            (Fate::Changed, None) => return leftovers.aside.entities.push(delta),
+            (Fate::Changed, Some(chunk)) => EntityChunk::clone(chunk),
+        };
+        let body = &delta.body;
+        let same_entity = |slot| delta.reborn.has(slot) || chunk.reuses(slot) == body.reuses(slot);
+        let fitting = (delta.slots & !(delta.shipped ^ chunk.occupied)).filter(same_entity);
+        if fitting != delta.slots {
+            leftovers.aside.entities.push(ChunkDelta { moved: false, ..delta.only(!fitting) });
+        }
+        let kept = fitting & !delta.reborn;
+        if let Some(shipped) = self.base.entities.chunk(delta.number).filter(|_| pass.updated) {
+            leftovers.covered.entities.extend(covered(&delta, kept, shipped));
+        }
+
+        if delta.moved {
+            (chunk.cluster, chunk.foreign) = (body.cluster.clone(), body.foreign);
+        }
+        chunk.copy_entities(body, fitting & delta.reborn);
+        chunk.disabled = chunk.disabled.overlay(body.disabled, kept & delta.toggled);
+        chunk.unloaded = chunk.unloaded & !kept;
+        chunk.unload(kept & body.unloaded);
+        delta.removed.iter().for_each(|(key, slots)| chunk.remove(*slots & kept, Some(key)));
+        body.columns.iter().for_each(|column| chunk.lay(column, kept));
+        entities.put(delta.number, Some(Arc::new(chunk)));
+    }
+}
+
+/// The edits to the entities in `kept` that `shipped` already agrees with.
+fn covered(delta: &ChunkDelta, kept: Mask, shipped: &EntityChunk) -> Option<ChunkDelta> {
+    let toggled = kept & delta.toggled & !(delta.body.disabled ^ shipped.disabled) & delta.body.loaded();
+    let (mut body, mut slots) = (delta.body.emptied(), toggled);
+    for column in &delta.body.columns {
+        let same =
+            shipped.column(&column.schema).map_or(Mask::NONE, |theirs| theirs.agreement(column)) & kept;
+        body.lay(column, same);
+        slots = slots | same;
+    }
+    let absent =
+        delta.removed.iter().map(|(key, gone)| (key.clone(), *gone & kept & !shipped.slots_with(key)));
+    let removed: Vec<_> = absent.filter(|(_, gone)| !gone.is_empty()).collect();
+    slots = removed.iter().fold(slots, |slots, (_, gone)| slots | *gone);
+    body.copy_slots(&delta.body, slots);
+    let blank = ChunkDelta::blank(delta.number, Fate::Changed, Arc::new(body));
+    (!slots.is_empty()).then_some(ChunkDelta { slots, shipped: slots, toggled, removed, ..blank })
+}

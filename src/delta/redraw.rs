@@ -1,0 +1,64 @@
+//! A delta as a renderer wants it: a flat list of what came, went and differs.
+
+use super::{Fate, FloorDelta, LayerDelta};
+use crate::grid::{Name, Rect};
+use crate::world::Floors;
+
+/// Each kind is the `TV_CHANGE_*` constant of the same name and number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RedrawKind {
+    FloorAdded = 1,
+    FloorRemoved = 2,
+    Background = 3,
+    Active = 4,
+    Tilesets = 5,
+    LayerAdded = 6,
+    LayerRemoved = 7,
+    LayerResized = 8,
+    LayerRenamed = 9,
+    Cells = 10,
+}
+
+pub struct Redraw {
+    pub kind: RedrawKind,
+    pub floor: Name,
+    pub z: i32,
+    pub rect: Rect,
+}
+
+pub fn redraws(from: &Floors, to: &Floors) -> Vec<Redraw> {
+    use RedrawKind::*;
+    let (mut list, nowhere) = (Vec::new(), Rect::new(0, 0, 0, 0));
+    for floor in FloorDelta::list(from, to) {
+        let mut add = |kind, z, rect| list.push(Redraw { kind, floor: floor.id.clone(), z, rect });
+        let changed = floor.fate == Fate::Changed;
+        let of_floor = [
+            (FloorAdded, floor.fate == Fate::New),
+            (FloorRemoved, floor.fate == Fate::Removed),
+            (Background, changed && floor.background.is_some()),
+            (Active, changed && floor.active.is_some()),
+            (Tilesets, changed && floor.tilesets.is_some()),
+        ];
+        of_floor.into_iter().filter(|(_, happened)| *happened).for_each(|(kind, _)| add(kind, 0, nowhere));
+        for layer in &floor.layers {
+            let area = if layer.shape.is_sparse() { nowhere } else { layer.final_shape().area() };
+            layer_kinds(layer).for_each(|kind| add(kind, layer.z, area));
+            layer
+                .cells
+                .0
+                .iter()
+                .for_each(|patch| add(Cells, layer.z, Rect::around(patch.x, patch.y, patch.mask)));
+        }
+    }
+    list
+}
+
+fn layer_kinds(layer: &LayerDelta) -> impl Iterator<Item = RedrawKind> {
+    let kinds = [
+        (RedrawKind::LayerAdded, layer.fate == Fate::New),
+        (RedrawKind::LayerRemoved, layer.fate == Fate::Removed),
+        (RedrawKind::LayerResized, layer.resized.is_some()),
+        (RedrawKind::LayerRenamed, layer.renamed.is_some()),
+    ];
+    kinds.into_iter().filter_map(|(kind, happened)| happened.then_some(kind))
+}

@@ -1,0 +1,174 @@
+//! The 256 slots of a chunk, and their components.
+
+use super::{Column, Id, MAX_REUSES, SchemaRef};
+use crate::grid::digest::Digest;
+use crate::grid::{Mask, Name};
+use triomphe::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct EntityChunk {
+    pub cluster: Name,
+    /// Another world hands out this chunk's ids.
+    pub foreign: bool,
+    /// The stable key of the chunk's only entity.
+    pub key: Option<Name>,
+    pub occupied: Mask,
+    pub unloaded: Mask,
+    pub disabled: Mask,
+    /// How often each slot has been freed, without trailing zeros.
+    pub reuses: Vec<u32>,
+    /// Sorted by schema, none empty. Until a migration, a key can have several, which share no slot.
+    pub columns: Vec<Arc<Column>>,
+}
+
+impl EntityChunk {
+    pub fn new(cluster: &Name, foreign: bool, key: Option<Name>) -> Self {
+        let (occupied, unloaded, disabled) = Default::default();
+        let (reuses, columns) = Default::default();
+        Self { cluster: cluster.clone(), foreign, key, occupied, unloaded, disabled, reuses, columns }
+    }
+
+    /// The same cluster, owner and key, and no slot ever used.
+    #[must_use]
+    pub fn emptied(&self) -> Self {
+        Self::new(&self.cluster, self.foreign, self.key.clone())
+    }
+
+    pub fn loaded(&self) -> Mask {
+        self.occupied & !self.unloaded
+    }
+
+    #[inline]
+    pub fn reuses(&self, slot: usize) -> u32 {
+        self.reuses.get(slot).copied().unwrap_or(0)
+    }
+
+    pub fn set_reuses(&mut self, slot: usize, reuses: u32) {
+        if reuses != self.reuses(slot) {
+            self.reuses.resize(self.reuses.len().max(slot + 1), 0);
+            self.reuses[slot] = reuses;
+            self.reuses
+                .truncate(self.reuses.iter().rposition(|count| *count != 0).map_or(0, |last| last + 1));
+        }
+    }
+
+    /// The slots that have been freed at least once.
+    pub fn reused(&self) -> Mask {
+        let mut reused = Mask::NONE;
+        self.reuses.iter().enumerate().for_each(|(slot, count)| reused.set(slot, *count != 0));
+        reused
+    }
+
+    /// The slots that hold an entity or once did.
+    pub fn used(&self) -> Mask {
+        self.occupied | self.reused()
+    }
+
+    /// The free slots from which this world may hand out ids.
+    pub fn vacancies(&self) -> impl Iterator<Item = usize> {
+        let free = if self.foreign || self.key.is_some() { Mask::NONE } else { !self.occupied };
+        free.iter().filter(|slot| self.reuses(*slot) < MAX_REUSES)
+    }
+
+    pub fn ids(&self, number: u64, slots: Mask) -> impl Iterator<Item = Id> + Clone {
+        slots.iter().map(move |slot| Id::at(number, slot, self.reuses(slot)))
+    }
+
+    /// The slots that have a component of this key.
+    pub fn slots_with(&self, key: &str) -> Mask {
+        self.columns_of(key).fold(Mask::NONE, |slots, column| slots | column.present)
+    }
+
+    pub fn columns_of<'a>(&'a self, key: &str) -> impl Iterator<Item = &'a Arc<Column>> {
+        self.columns[self.key_range(key)].iter()
+    }
+
+    fn key_range(&self, key: &str) -> std::ops::Range<usize> {
+        let first = self.columns.partition_point(|column| *column.schema.key < *key);
+        first..first + self.columns[first..].iter().take_while(|column| *column.schema.key == *key).count()
+    }
+
+    fn search(&self, schema: &SchemaRef) -> Result<usize, usize> {
+        self.columns.binary_search_by(|column| column.schema.cmp(schema))
+    }
+
+    #[inline]
+    pub fn column(&self, schema: &SchemaRef) -> Option<&Arc<Column>> {
+        self.search(schema).ok().map(|index| &self.columns[index])
+    }
+
+    /// The slot must hold no value of this key under another schema.
+    pub fn set(&mut self, slot: usize, schema: &SchemaRef, value: &[u8]) -> &mut Column {
+        let index = self.search(schema).unwrap_or_else(|index| {
+            self.columns.insert(index, Arc::new(Column::new(schema)));
+            index
+        });
+        let column = Arc::make_mut(&mut self.columns[index]);
+        column.put(slot, Some(value));
+        column
+    }
+
+    /// Removes the components of one key, or of all, from these slots.
+    pub fn remove(&mut self, slots: Mask, key: Option<&str>) {
+        for index in key.map_or(0..self.columns.len(), |key| self.key_range(key)).rev() {
+            let column = &mut self.columns[index];
+            if (column.present & !slots).is_empty() {
+                self.columns.remove(index);
+            } else {
+                (column.present & slots).iter().for_each(|slot| Arc::make_mut(column).put(slot, None));
+            }
+        }
+    }
+
+    /// Sets the values that `column` has in `slots`.
+    pub fn lay(&mut self, column: &Arc<Column>, slots: Mask) {
+        let slots = slots & column.present;
+        if slots.is_empty() {
+            return;
+        }
+        self.remove(slots, Some(&column.schema.key));
+        match self.search(&column.schema) {
+            Ok(index) => self.columns[index] = Arc::new(self.columns[index].merge(!slots, column, slots)),
+            Err(index) if slots == column.present => self.columns.insert(index, column.clone()),
+            Err(index) => self.columns.insert(index, Arc::new(column.only(slots))),
+        }
+    }
+
+    /// Makes these slots what they are in `other`, components aside.
+    pub fn copy_slots(&mut self, other: &Self, slots: Mask) {
+        self.occupied = self.occupied.overlay(other.occupied, slots);
+        self.unloaded = self.unloaded.overlay(other.unloaded, slots);
+        self.disabled = self.disabled.overlay(other.disabled, slots);
+        (slots & (self.reused() | other.reused()))
+            .iter()
+            .for_each(|slot| self.set_reuses(slot, other.reuses(slot)));
+    }
+
+    /// Makes these slots what they are in `other`.
+    pub fn copy_entities(&mut self, other: &Self, slots: Mask) {
+        self.remove(slots, None);
+        self.copy_slots(other, slots);
+        other.columns.iter().for_each(|column| self.lay(column, slots));
+    }
+
+    pub fn unload(&mut self, slots: Mask) {
+        self.unloaded = self.unloaded | slots & self.occupied;
+        self.remove(slots, None);
+    }
+
+    pub fn relink(&mut self, map: &impl Fn(Id) -> Option<Id>) {
+        for column in self.columns.iter_mut().filter(|column| !column.schema.links.is_empty()) {
+            let Column { schema, data, .. } = Arc::make_mut(column);
+            schema.relink(data, map);
+        }
+    }
+
+    pub fn digest(&self, number: u64) -> u64 {
+        let mut digest = Digest(number).text(&self.cluster).number(self.foreign);
+        for mask in [self.occupied, self.unloaded, self.disabled] {
+            digest = digest.bytes(mask.as_bytes());
+        }
+        digest = digest.bytes(bytemuck::cast_slice(&self.reuses));
+        self.columns.iter().fold(digest, |digest, column| column.digest(digest)).0
+    }
+}

@@ -1,0 +1,83 @@
+//! Event queues. A queue holds an event until every receiver has read it.
+
+use super::{Bytes, Id, SchemaRef};
+use crate::grid::digest::Digest;
+use crate::grid::{Name, NameMap};
+use std::collections::{BTreeMap, VecDeque};
+use triomphe::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Queue {
+    pub schema: SchemaRef,
+    pub events: VecDeque<Bytes>,
+    /// How many of `events` each receiver has read; never 0.
+    pub cursors: BTreeMap<Name, usize>,
+}
+
+impl Queue {
+    pub fn relink(&mut self, map: &impl Fn(Id) -> Option<Id>) {
+        for event in &mut self.events {
+            self.schema.relink(Bytes::make_mut(event), map);
+        }
+    }
+
+    fn cursor(&self, receiver: &str) -> usize {
+        self.cursors.get(receiver).copied().unwrap_or(0)
+    }
+}
+
+/// The queues that are not empty, by their type's key.
+#[derive(Clone, Debug, Default)]
+pub struct Events(pub NameMap<Arc<Queue>>);
+
+impl Events {
+    pub fn send(&mut self, schema: &SchemaRef, event: Bytes) {
+        let empty =
+            || Arc::new(Queue { schema: schema.clone(), events: VecDeque::new(), cursors: BTreeMap::new() });
+        Arc::make_mut(self.0.get_or_insert(&schema.key, empty)).events.push_back(event);
+    }
+
+    pub fn unread(&self, key: &str, receiver: &str) -> usize {
+        self.0.get(key).map_or(0, |queue| queue.events.len() - queue.cursor(receiver))
+    }
+
+    pub fn peek(&self, key: &str, receiver: &str) -> Option<&Bytes> {
+        self.0.get(key).and_then(|queue| queue.events.get(queue.cursor(receiver)))
+    }
+
+    /// Moves a receiver past the event that [`Self::peek`] gave.
+    pub fn advance(&mut self, key: &str, receiver: &Name) {
+        if let Some(queue) = self.0.get_mut(key) {
+            *Arc::make_mut(queue).cursors.entry(receiver.clone()).or_default() += 1;
+        }
+    }
+
+    /// Drops the events that all of `receivers` have read.
+    pub fn trim(&mut self, key: &str, receivers: &[Name]) {
+        let Some(queue) = self.0.get_mut(key).map(Arc::make_mut) else { return };
+        let read = receivers.iter().map(|receiver| queue.cursor(receiver)).min().unwrap_or(0);
+        queue.events.drain(..read);
+        queue.cursors.retain(|_, cursor| {
+            *cursor = cursor.saturating_sub(read);
+            *cursor > 0
+        });
+        if queue.events.is_empty() {
+            self.0.remove(key);
+        }
+    }
+
+    pub fn queues(&self) -> impl Iterator<Item = &Arc<Queue>> {
+        self.0.sorted().into_iter().map(|(_, queue)| queue)
+    }
+
+    pub fn digest(&self) -> u64 {
+        self.0.digest(|digest, queue| {
+            let digest =
+                queue.events.iter().fold(queue.schema.digest(digest), |digest, event| digest.bytes(event));
+            queue
+                .cursors
+                .iter()
+                .fold(digest, |digest: Digest, (name, read)| digest.text(name).number(*read as u64))
+        })
+    }
+}

@@ -1,0 +1,20 @@
+//! Ids, clusters, component columns, events and change tracking.
+
+mod chunk;
+mod column;
+mod events;
+mod id;
+mod lifecycle;
+mod schema;
+mod store;
+mod tracking;
+
+pub use chunk::EntityChunk;
+pub use column::Column;
+pub use events::{Events, Queue};
+pub use id::{CHUNKS, Id, IdMap, MAX_REUSES, SLOTS};
+pub use schema::{Form, Schema, SchemaRef};
+pub use store::{Entities, Presence};
+pub use tracking::{Change, TickLog, Tracking};
+
+pub type Bytes = std::sync::Arc<[u8]>;

@@ -1,0 +1,99 @@
+//! What the values of a component or event type look like.
+
+use super::Id;
+use crate::error::{Result, ensure};
+use crate::grid::Name;
+use crate::grid::digest::Digest;
+use crate::limits::{MAX_COMPONENT_BYTES, check_size};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Form {
+    Fixed = 0,
+    Tag = 1,
+    List = 2,
+    Bytes = 3,
+}
+
+impl Form {
+    pub fn from_number(number: u32) -> Option<Self> {
+        [Self::Fixed, Self::Tag, Self::List, Self::Bytes].get(number as usize).copied()
+    }
+}
+
+/// Travels with the data, so a type that nobody registered is kept and saved like any other.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Schema {
+    pub key: Name,
+    pub version: u32,
+    pub form: Form,
+    /// Of a fixed value or of a list's element; 0 for the other forms.
+    pub size: u32,
+    /// Where each value or element holds an entity id, in rising order.
+    pub links: Vec<u32>,
+}
+
+pub type SchemaRef = std::sync::Arc<Schema>;
+
+impl Schema {
+    pub fn checked(self) -> Result<SchemaRef> {
+        let Self { key, size, .. } = &self;
+        ensure!(
+            (*size > 0) == matches!(self.form, Form::Fixed | Form::List),
+            InvalidArgument,
+            "type {key:?} has the size {size}; fixed values and lists need one, tags and bytes take 0"
+        );
+        check_size("a component type's value", *size as usize, MAX_COMPONENT_BYTES)?;
+        let mut free = 0;
+        for link in self.links.iter().map(|link| u64::from(*link)) {
+            ensure!(
+                link >= free && link + 8 <= u64::from(*size),
+                InvalidArgument,
+                "type {key:?} has a link at offset {link} that overlaps another or leaves its {size} bytes"
+            );
+            free = link + 8;
+        }
+        Ok(self.into())
+    }
+
+    /// The length of every value, unless it varies.
+    #[inline]
+    pub fn width(&self) -> Option<usize> {
+        matches!(self.form, Form::Fixed | Form::Tag).then_some(self.size as usize)
+    }
+
+    pub fn check_length(&self, length: usize) -> Result {
+        let Self { key, size, .. } = self;
+        match self.form {
+            Form::Fixed | Form::Tag => {
+                ensure!(
+                    length == *size as usize,
+                    InvalidArgument,
+                    "type {key:?} takes {size} bytes, not {length}"
+                );
+            }
+            Form::List => ensure!(
+                length.is_multiple_of(*size as usize),
+                InvalidArgument,
+                "type {key:?} takes elements of {size} bytes, which {length} bytes are not"
+            ),
+            Form::Bytes => {}
+        }
+        check_size("a component's value", length, MAX_COMPONENT_BYTES)
+    }
+
+    /// Replaces each link in a run of whole values for which `map` has another id.
+    pub fn relink(&self, values: &mut [u8], map: &impl Fn(Id) -> Option<Id>) {
+        for element in values.chunks_exact_mut(self.size.max(1) as usize) {
+            for offset in &self.links {
+                let link = &mut element[*offset as usize..].as_chunks_mut().0[0];
+                if let Some(id) = map(Id(u64::from_le_bytes(*link))) {
+                    *link = id.0.to_le_bytes();
+                }
+            }
+        }
+    }
+
+    pub fn digest(&self, digest: Digest) -> Digest {
+        digest.text(&self.key).number(self.version).number(self.form as u8).number(self.size)
+    }
+}

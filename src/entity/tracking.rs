@@ -1,0 +1,73 @@
+//! What happened to entities in each of the last ticks.
+
+use super::Id;
+use crate::error::{Result, ensure};
+use crate::grid::{Name, Trie};
+use std::collections::{BTreeMap, BTreeSet};
+use triomphe::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Change {
+    Created = 0,
+    Destroyed = 1,
+    Added = 2,
+    Changed = 3,
+    Removed = 4,
+}
+
+impl Change {
+    pub fn from_number(number: u32) -> Option<Self> {
+        [Self::Created, Self::Destroyed, Self::Added, Self::Changed, Self::Removed]
+            .get(number as usize)
+            .copied()
+    }
+}
+
+/// The entities of one tick, by what happened and to which type of component.
+pub type TickLog = BTreeMap<(Change, Option<Name>), BTreeSet<Id>>;
+
+/// How long the history is kept is the world's setting, not state, so a load never shortens it.
+#[derive(Clone, Debug, Default)]
+pub struct Tracking {
+    pub tick: u64,
+    /// The first tick that the log still covers.
+    pub oldest: u64,
+    pub log: Trie<Arc<TickLog>>,
+}
+
+impl Tracking {
+    pub fn is_unused(&self) -> bool {
+        self.tick == 0 && self.log.is_empty()
+    }
+
+    pub fn record(&mut self, change: Change, key: Option<&Name>, id: Id) {
+        let log = Arc::make_mut(self.log.get_or_insert(self.tick, Arc::default));
+        log.entry((change, key.cloned())).or_default().insert(id);
+    }
+
+    /// Starts the next tick, and keeps the `history` ticks before it.
+    pub fn advance(&mut self, history: u32) {
+        self.tick = self.tick.saturating_add(1);
+        self.oldest = self.oldest.max(self.tick.saturating_sub(history.into()));
+        while let Some(expired) = self.log.key_before(self.oldest) {
+            self.log.remove(expired);
+        }
+    }
+
+    /// The entities that had a change in tick `first` or later, to one type or to any, by rising id.
+    pub fn since(&self, first: u64, change: Change, key: Option<&str>) -> Result<Vec<Id>> {
+        ensure!(
+            first >= self.oldest,
+            OutOfBounds,
+            "tick {first} has left the history, which starts at tick {}; keep more ticks",
+            self.oldest
+        );
+        let entries = self.log.iter_from(first).flat_map(|(_, log)| log.iter());
+        let wanted =
+            entries.filter(|((what, its), _)| *what == change && (key.is_none() || its.as_deref() == key));
+        let mut ids: Vec<Id> = wanted.flat_map(|(_, ids)| ids).copied().collect();
+        ids.sort_unstable();
+        ids.dedup();
+        Ok(ids)
+    }
+}

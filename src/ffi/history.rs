@@ -1,0 +1,59 @@
+use super::prelude::*;
+use crate::save::{capture, step};
+use crate::world::{Direction, History};
+
+fn change(world: tv_world, edit: impl FnOnce(&mut History)) -> Result {
+    WorldHandle(world).with(|vault| {
+        edit(&mut vault.world.history);
+        Ok(())
+    })
+}
+
+pub(super) fn clear(world: tv_world) -> Result {
+    change(world, History::clear)
+}
+
+/// Remembers the whole state, sections too, as the one to undo to. Call it before each move. It drops the
+/// steps to redo, and the oldest step once there are more than the limit.
+#[unsafe(no_mangle)]
+pub extern "C" fn tv_history_checkpoint(world: tv_world) -> tv_status {
+    guard(|| {
+        let state = capture(&WorldHandle(world))?.state;
+        change(world, |history| history.checkpoint(state))
+    })
+}
+
+/// Goes back to the last checkpoint, as tv_world_restore would. With none left it gives TV_ERROR_END.
+#[unsafe(no_mangle)]
+pub extern "C" fn tv_history_undo(world: tv_world) -> tv_status {
+    guard(|| step(&WorldHandle(world), Direction::Undo))
+}
+
+/// Goes forward to the state that the last undo left. With none left it gives TV_ERROR_END.
+#[unsafe(no_mangle)]
+pub extern "C" fn tv_history_redo(world: tv_world) -> tv_status {
+    guard(|| step(&WorldHandle(world), Direction::Redo))
+}
+
+/// Gives how many steps can be undone and how many redone.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_history_count(world: tv_world, undo: *mut usize, redo: *mut usize) -> tv_status {
+    guard(|| {
+        let (undo, redo) = (Out::new(undo, "undo")?, Out::new(redo, "redo")?);
+        let steps = WorldHandle(world)
+            .with(|vault| Ok([Direction::Undo, Direction::Redo].map(|way| vault.world.history.steps(way))))?;
+        undo.set(steps[0]).and(redo.set(steps[1]))
+    })
+}
+
+/// Sets how many checkpoints are kept. A new world keeps 20.
+#[unsafe(no_mangle)]
+pub extern "C" fn tv_history_set_limit(world: tv_world, limit: usize) -> tv_status {
+    guard(|| change(world, |history| history.set_limit(limit)))
+}
+
+/// Drops all steps, as loading a whole world and tv_world_reset do.
+#[unsafe(no_mangle)]
+pub extern "C" fn tv_history_clear(world: tv_world) -> tv_status {
+    guard(|| clear(world))
+}

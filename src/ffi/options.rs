@@ -1,0 +1,221 @@
+use super::args::Growing;
+use super::prelude::*;
+use crate::delta::{OnChange, Policy, SaveKind};
+use crate::entity::Id;
+use crate::format::{Details, Level};
+use crate::limits::{Limits, MAX_VALUE_BYTES, check_size};
+use crate::save::{LoadOptions, SaveOptions};
+
+/// A level changes size and speed, never the result. This one holds every active or changed floor whole and
+/// uncompressed, and loads without a baseline too: for debugging and export.
+pub const TV_LEVEL_NONE: u32 = 0;
+/// The changes, quickly: for autosaves.
+pub const TV_LEVEL_LOW: u32 = 1;
+/// The changes, in the fewest bytes: for slots, the cloud and packed maps.
+pub const TV_LEVEL_HIGH: u32 = 2;
+
+/// The kind of a save: the whole world. Loading it replaces all. The other kinds are parts, and loading one
+/// replaces only what it holds.
+pub const TV_KIND_WORLD: u32 = 0;
+/// The chosen floors, and the entities of the chosen clusters.
+pub const TV_KIND_FLOORS: u32 = 1;
+/// The entities of the chosen clusters.
+pub const TV_KIND_CLUSTERS: u32 = 2;
+/// The entities of the chosen chunks.
+pub const TV_KIND_CHUNKS: u32 = 3;
+/// The chosen entities.
+pub const TV_KIND_ENTITIES: u32 = 4;
+/// The entities' ids without their components. Loading it leaves them reserved and unloaded.
+pub const TV_KIND_IDS: u32 = 5;
+/// The unread events.
+pub const TV_KIND_EVENTS: u32 = 6;
+/// All sections, or one group.
+pub const TV_KIND_SECTIONS: u32 = 7;
+/// An update record, for tv_update_load.
+pub const TV_KIND_UPDATE: u32 = 8;
+
+/// A flag of tv_save_options: leave out the edits to inactive floors, which then load as shipped, and inactive.
+pub const TV_SAVE_ACTIVE_FLOORS_ONLY: u32 = 1;
+/// Leave the events out of a whole world. It loads with none.
+pub const TV_SAVE_WITHOUT_EVENTS: u32 = 2;
+/// Leave the sections out of a whole world. It loads with those of the baseline.
+pub const TV_SAVE_WITHOUT_SECTIONS: u32 = 4;
+/// Ignore the baseline, so that the save stands alone.
+pub const TV_SAVE_STANDALONE: u32 = 8;
+/// Once a part is saved, free its entities' components. Their ids stay reserved, and links to them stay good.
+pub const TV_SAVE_UNLOAD: u32 = 16;
+
+/// A flag of tv_load_options: only fill in the report. Nothing changes, and no callback runs.
+pub const TV_LOAD_PREVIEW: u32 = 1;
+/// Give a part's entities fresh ids and no keys, and repair the links among them. The report maps the ids.
+pub const TV_LOAD_AS_NEW: u32 = 2;
+/// Let a part overwrite entities that were spawned and are loaded, which is otherwise TV_ERROR_CONFLICT.
+pub const TV_LOAD_REPLACE: u32 = 4;
+/// Where an update record shows that the player and the update changed the same cell, take the update's tile.
+pub const TV_LOAD_UPDATE_WINS: u32 = 8;
+
+/// What a load does if the baseline has changed since the save: keep the player's changes, and take the rest.
+pub const TV_ON_UPDATE_MERGE: u32 = 0;
+/// Like TV_ON_UPDATE_MERGE, but drop the player's edits to each floor that the update changed.
+pub const TV_ON_UPDATE_RESET_FLOORS: u32 = 1;
+/// Fail with TV_ERROR_BASELINE_CHANGED.
+pub const TV_ON_UPDATE_REFUSE: u32 = 2;
+
+/// What a load menu shows. It stands at the start of a save. A NULL string is "".
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct tv_details {
+    pub struct_size: usize,
+    pub title: *const c_char,
+    pub game_version: *const c_char,
+    /// The game's own key-values: pair_count keys, and as many values.
+    pub keys: *const *const c_char,
+    pub values: *const *const c_char,
+    pub pair_count: usize,
+    /// Any bytes, such as a PNG.
+    pub thumbnail: *const u8,
+    pub thumbnail_size: usize,
+    /// Seconds since 1970 in UTC. In a slot, and only there, 0 becomes the current time.
+    pub time: i64,
+    pub play_time_ms: u64,
+}
+
+/// What to save. All zeros, like a NULL pointer to it, means the whole world.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct tv_save_options {
+    pub struct_size: usize,
+    /// TV_SAVE_* flags.
+    pub flags: u32,
+    /// One of TV_KIND_*.
+    pub kind: u32,
+    pub details: *const tv_details,
+    /// For TV_KIND_FLOORS: floor ids.
+    pub floors: *const *const c_char,
+    pub floor_count: usize,
+    /// For TV_KIND_CLUSTERS and TV_KIND_FLOORS. For TV_KIND_IDS and TV_KIND_WORLD it is a filter, if given;
+    /// a whole world holds the entities that are filtered out as unloaded.
+    pub clusters: *const *const c_char,
+    pub cluster_count: usize,
+    /// For TV_KIND_CHUNKS: chunk numbers.
+    pub chunks: *const u32,
+    pub chunk_count: usize,
+    /// For TV_KIND_ENTITIES.
+    pub entities: *const tv_entity,
+    pub entity_count: usize,
+    /// For TV_KIND_SECTIONS: one group, or NULL for all sections.
+    pub group: *const c_char,
+    /// One of TV_OWNER_*: a filter on the entities' chunks, for any kind.
+    pub owner: u32,
+    /// Must be 0.
+    pub reserved: u32,
+}
+
+/// How to load. All zeros, like a NULL pointer to it, means merge, within the default limits.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct tv_load_options {
+    pub struct_size: usize,
+    /// With TV_LOAD_AS_NEW: the cluster to load into, or NULL for those that the entities were saved from.
+    pub cluster: *const c_char,
+    /// TV_LOAD_* flags.
+    pub flags: u32,
+    /// One of TV_ON_UPDATE_*.
+    pub on_update: u32,
+    /// About how much memory the save may decode to. The default is 4 GiB, or 1 GiB on 32-bit targets.
+    /// Lower this and the next three for saves from strangers.
+    pub max_decoded_bytes: u64,
+    /// The most cells in a dense layer. The default, and the most there can be, is 2^28.
+    pub max_layer_cells: u64,
+    /// The most floors in the save. The default, and the most there can be, is 2^20.
+    pub max_floors: u64,
+    /// The most entities in the save. By default only max_decoded_bytes limits them.
+    pub max_entities: u64,
+}
+
+impl Growing for tv_details {}
+impl Growing for tv_save_options {}
+impl Growing for tv_load_options {}
+
+unsafe fn details(given: tv_details) -> Result<Details> {
+    let text = |pointer, what| Ok(args::optional_text(pointer, what)?.unwrap_or("").to_owned());
+    ensure!(
+        given.pair_count <= Details::MAX_PAIRS,
+        TooLarge,
+        "details hold at most {} key-values",
+        Details::MAX_PAIRS
+    );
+    check_size("the thumbnail", given.thumbnail_size, MAX_VALUE_BYTES)?;
+    let (keys, values) = (
+        args::slice(given.keys, given.pair_count, "keys")?,
+        args::slice(given.values, given.pair_count, "values")?,
+    );
+    let pairs =
+        keys.iter().zip(values).map(|(key, value)| Ok((text(*key, "a key")?, text(*value, "a value")?)));
+    Ok(Details {
+        title: text(given.title, "title")?,
+        time: given.time,
+        play_time_ms: given.play_time_ms,
+        game_version: text(given.game_version, "game_version")?,
+        pairs: pairs.collect::<Result<_>>()?,
+        thumbnail: args::slice(given.thumbnail, given.thumbnail_size, "thumbnail")?.into(),
+    })
+}
+
+pub(super) unsafe fn save_options(level: u32, options: *const tv_save_options) -> Result<SaveOptions> {
+    let level = args::known(Level::from_number(level), level, "TV_LEVEL_*")?;
+    let Some(given) = args::optional_struct(options, "options")? else {
+        return Ok(SaveOptions { level, ..SaveOptions::default() });
+    };
+    ensure!(given.reserved == 0, InvalidArgument, "the options' reserved field is not 0");
+    let has = args::flags(given.flags, 2 * TV_SAVE_UNLOAD - 1, "TV_SAVE_*")?;
+    Ok(SaveOptions {
+        level,
+        kind: args::known(SaveKind::from_number(given.kind), given.kind, "TV_KIND_*")?,
+        active_floors_only: has(TV_SAVE_ACTIVE_FLOORS_ONLY),
+        without_events: has(TV_SAVE_WITHOUT_EVENTS),
+        without_sections: has(TV_SAVE_WITHOUT_SECTIONS),
+        standalone: has(TV_SAVE_STANDALONE),
+        unload: has(TV_SAVE_UNLOAD),
+        floors: args::names(given.floors, given.floor_count, "floors")?,
+        clusters: args::names(given.clusters, given.cluster_count, "clusters")?,
+        chunks: args::slice(given.chunks, given.chunk_count, "chunks")?.into(),
+        entities: args::slice(given.entities, given.entity_count, "entities")?
+            .iter()
+            .copied()
+            .map(Id)
+            .collect(),
+        foreign: args::choice(given.owner, &[None, Some(false), Some(true)], "TV_OWNER_*")?,
+        group: args::optional_name(given.group, "group")?,
+        details: args::optional_struct(given.details, "details")?.map(|given| details(given)).transpose()?,
+    })
+}
+
+pub(super) unsafe fn load_options(options: *const tv_load_options) -> Result<LoadOptions> {
+    let Some(given) = args::optional_struct(options, "options")? else { return Ok(LoadOptions::default()) };
+    let has = args::flags(given.flags, 2 * TV_LOAD_UPDATE_WINS - 1, "TV_LOAD_*")?;
+    ensure!(
+        given.cluster.is_null() || has(TV_LOAD_AS_NEW),
+        InvalidArgument,
+        "a cluster to load into needs TV_LOAD_AS_NEW"
+    );
+    let on_change = args::choice(
+        given.on_update,
+        &[OnChange::Merge, OnChange::ResetFloors, OnChange::Refuse],
+        "TV_ON_UPDATE_*",
+    )?;
+    let (usual, or) = (Limits::default(), |given: u64, usual: u64| if given == 0 { usual } else { given });
+    Ok(LoadOptions {
+        policy: Policy { on_change, update_wins: has(TV_LOAD_UPDATE_WINS) },
+        limits: Limits {
+            decoded_bytes: or(given.max_decoded_bytes, usual.decoded_bytes),
+            layer_cells: or(given.max_layer_cells, usual.layer_cells),
+            floors: or(given.max_floors, usual.floors),
+            entities: or(given.max_entities, usual.entities),
+        },
+        preview: has(TV_LOAD_PREVIEW),
+        as_new: has(TV_LOAD_AS_NEW),
+        cluster: args::optional_name(given.cluster, "cluster")?,
+        replace: has(TV_LOAD_REPLACE),
+    })
+}

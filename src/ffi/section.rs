@@ -1,0 +1,180 @@
+use super::args::{Buffer, Growing};
+use super::prelude::*;
+use crate::entity::Bytes;
+use crate::format::Level;
+use crate::save::SectionSetup;
+use crate::world::Section;
+use std::sync::Arc;
+
+/// Writes a section's state. level is one of TV_LEVEL_*. A failed write fails the save, even if unchecked.
+pub type tv_section_save_fn =
+    Option<unsafe extern "C" fn(user: *mut c_void, writer: tv_writer, level: u32) -> tv_status>;
+/// Replaces a section's state with what was written in the given version. Anything but TV_OK refuses the
+/// load: the world goes back, and this section and those before it are given their earlier state again.
+pub type tv_section_load_fn =
+    Option<unsafe extern "C" fn(user: *mut c_void, reader: tv_reader, version: u32) -> tv_status>;
+/// Runs right after its section has loaded, before the next one does.
+pub type tv_executor_fn = Option<unsafe extern "C" fn(user: *mut c_void, world: tv_world, id: *const c_char)>;
+
+/// A part of the game's own state. The callbacks run for saves, loads, snapshots, restores and undo.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct tv_section_info {
+    pub struct_size: usize,
+    pub id: *const c_char,
+    /// By which TV_KIND_SECTIONS can pick it, or NULL.
+    pub group: *const c_char,
+    /// Both or neither. With neither, the game uses tv_section_set and tv_section_get.
+    pub save: tv_section_save_fn,
+    pub load: tv_section_load_fn,
+    pub user: *mut c_void,
+    /// The version that the game writes. A save with a higher one is refused.
+    pub version: u32,
+    /// Must be 0.
+    pub reserved: u32,
+}
+
+impl Growing for tv_section_info {}
+
+/// Registers a section. Sections save and load in this order. A duplicate id is refused, and the first stays.
+/// One that a save lacks goes back to its state in the baseline, so register before taking that.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_section_register(world: tv_world, info: *const tv_section_info) -> tv_status {
+    guard(|| {
+        let info = args::read_struct(info, "info")?;
+        ensure!(info.reserved == 0, InvalidArgument, "the section's reserved field is not 0");
+        ensure!(
+            info.save.is_some() == info.load.is_some(),
+            InvalidArgument,
+            "a section has both callbacks or neither"
+        );
+        let (id, group, user) =
+            (args::name(info.id, "id")?, args::optional_name(info.group, "group")?, User::new(info.user));
+        let mut section = SectionSetup { id, version: info.version, group, callbacks: None, executor: None };
+        if let Some((save, load)) = info.save.zip(info.load) {
+            section.callbacks = Some((
+                Arc::new(move |level: Level| {
+                    super::writer::collect(|writer| save(user.pointer(), writer, level as u32))
+                }),
+                Arc::new(move |version, bytes: &Bytes| {
+                    super::reader::lend(bytes, |reader| load(user.pointer(), reader, version))
+                }),
+            ));
+        }
+        WorldHandle(world).with(|vault| vault.setup_mut().register_section(section))
+    })
+}
+
+/// Takes a registration back, as when a mod is unloaded. The bytes that the section last saved or loaded stay.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_section_unregister(world: tv_world, id: *const c_char) -> tv_status {
+    guard(|| WorldHandle(world).with(|vault| vault.setup_mut().unregister_section(args::text(id, "id")?)))
+}
+
+/// Binds a registered section's one executor, in place of any other. NULL unbinds it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_section_set_executor(
+    world: tv_world,
+    id: *const c_char,
+    executor: tv_executor_fn,
+    user: *mut c_void,
+) -> tv_status {
+    guard(|| {
+        let (id, user) = (args::text(id, "id")?, User::new(user));
+        let c_id = args::c_string(id);
+        WorldHandle(world).with(|vault| {
+            let section = vault.setup_mut().section_mut(id)?;
+            section.executor = executor
+                .map(|executor| Arc::new(move || executor(user.pointer(), world, c_id.as_ptr())) as _);
+            Ok(())
+        })
+    })
+}
+
+/// Sets the bytes of a section that has no callbacks. It need not be registered, but then each load reports it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_section_set(
+    world: tv_world,
+    id: *const c_char,
+    version: u32,
+    bytes: *const u8,
+    length: usize,
+) -> tv_status {
+    guard(|| {
+        let (id, bytes) = (args::name(id, "id")?, args::owned(bytes, length)?);
+        WorldHandle(world).with(|vault| {
+            let group = vault.setup.group_of_plain_section(&id, version)?;
+            vault.world.state.sections.insert(&id, Section { version, group, bytes });
+            Ok(())
+        })
+    })
+}
+
+/// Copies a section's bytes and gives their version. For one with callbacks they are those that it last saved
+/// or loaded. version may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_section_get(
+    world: tv_world,
+    id: *const c_char,
+    version: *mut u32,
+    buffer: *mut u8,
+    capacity: usize,
+    length: *mut usize,
+) -> tv_status {
+    guard(|| {
+        let (id, out) = (args::text(id, "id")?, Buffer::new(buffer, capacity, length)?);
+        let section = WorldHandle(world).with(|vault| Ok(vault.world.state.sections.get(id).cloned()))?;
+        let section = section.ok_or_else(|| error!(NotFound, "section {id:?} has no bytes"))?;
+        out.fill(&section.bytes)?;
+        Out::optional(version).map_or(Ok(()), |out| out.set(section.version))
+    })
+}
+
+/// Looks a section up: gives the version that it is registered in, or else stored in, and which of the two.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_section_find(
+    world: tv_world,
+    id: *const c_char,
+    version: *mut u32,
+    registered: *mut bool,
+) -> tv_status {
+    guard(|| {
+        let (id, version, registered) =
+            (args::text(id, "id")?, Out::new(version, "version")?, Out::new(registered, "registered")?);
+        let found = WorldHandle(world).with(|vault| {
+            let stored = vault.world.state.sections.get(id).map(|section| (section.version, false));
+            let found = vault.setup.section(id).map(|section| (section.version, true)).or(stored);
+            found.ok_or_else(|| error!(NotFound, "there is no section {id:?}"))
+        })?;
+        version.set(found.0).and(registered.set(found.1))
+    })
+}
+
+/// Discards a section's bytes, if it has any, such as those of a mod that is gone for good.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_section_remove(world: tv_world, id: *const c_char) -> tv_status {
+    guard(|| {
+        WorldHandle(world)
+            .with(|vault| Ok(vault.world.state.sections.remove(args::text(id, "id")?)))
+            .map(drop)
+    })
+}
+
+/// Lists the registered sections in their order, and then those that are only stored.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_section_list(world: tv_world, out: *mut tv_names) -> tv_status {
+    guard(|| {
+        super::names::give(out, || {
+            WorldHandle(world).with(|vault| {
+                let stored = vault
+                    .world
+                    .state
+                    .sections
+                    .names()
+                    .into_iter()
+                    .filter(|id| vault.setup.section(id).is_none());
+                Ok(vault.setup.section_ids.iter().cloned().chain(stored).collect())
+            })
+        })
+    })
+}

@@ -1,0 +1,74 @@
+use super::args::Buffer;
+use super::prelude::*;
+use crate::entity::Change;
+
+/// What tracking records: an entity was created.
+pub const TV_TRACK_CREATED: u32 = 0;
+/// An entity was destroyed.
+pub const TV_TRACK_DESTROYED: u32 = 1;
+/// A component was added.
+pub const TV_TRACK_ADDED: u32 = 2;
+/// A component got another value, or was enabled or disabled.
+pub const TV_TRACK_CHANGED: u32 = 3;
+/// A component was removed, or its entity destroyed.
+pub const TV_TRACK_REMOVED: u32 = 4;
+
+/// Records the game's changes to entities, and keeps those of the current tick and of this many before it.
+/// 0, as in a new world, records none. The tick and the history are saved with a whole world, and a load
+/// brings all of the history, whatever this setting; a part changes neither.
+#[unsafe(no_mangle)]
+pub extern "C" fn tv_tracking_set_history(world: tv_world, ticks: u32) -> tv_status {
+    guard(|| {
+        WorldHandle(world).with(|vault| {
+            vault.world.tracked_ticks = ticks;
+            Ok(())
+        })
+    })
+}
+
+/// Starts the next tick, and forgets those that are too old.
+#[unsafe(no_mangle)]
+pub extern "C" fn tv_tracking_advance(world: tv_world) -> tv_status {
+    guard(|| {
+        WorldHandle(world).with(|vault| {
+            vault.world.state.tracking.advance(vault.world.tracked_ticks);
+            Ok(())
+        })
+    })
+}
+
+/// Gives the current tick. A new world is at 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_tracking_get_tick(world: tv_world, out: *mut u64) -> tv_status {
+    guard(|| Out::new(out, "out")?.set(WorldHandle(world).with(|vault| Ok(vault.world.state.tracking.tick))?))
+}
+
+/// Lists, by rising id, the entities to which what (one of TV_TRACK_*) happened in the tick since or later.
+/// key picks one component type, or is NULL for any. A tick that is too old is TV_ERROR_OUT_OF_BOUNDS.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_tracking_list(
+    world: tv_world,
+    since: u64,
+    what: u32,
+    key: *const c_char,
+    entities: *mut tv_entity,
+    capacity: usize,
+    count: *mut usize,
+) -> tv_status {
+    guard(|| {
+        let (change, key) =
+            (args::known(Change::from_number(what), what, "TV_TRACK_*")?, args::optional_text(key, "key")?);
+        ensure!(
+            key.is_none() || change >= Change::Added,
+            InvalidArgument,
+            "creating and destroying concern no one type; pass NULL"
+        );
+        let out = Buffer::counted(entities, capacity, count)?;
+        super::entity::give(
+            out,
+            WorldHandle(world)
+                .with(|vault| vault.world.state.tracking.since(since, change, key))?
+                .into_iter(),
+        )
+    })
+}

@@ -1,0 +1,160 @@
+use super::args::Growing;
+use super::prelude::*;
+use crate::entity::{Form, Id, Schema};
+use crate::save::{TypeSetup, register_type};
+use std::sync::Arc;
+
+/// A type of component or event, as registered on one world.
+pub type tv_type = u64;
+
+/// The shape of a type's values: size bytes each.
+pub const TV_SHAPE_FIXED: u32 = 0;
+/// No bytes: an entity has it or has not.
+pub const TV_SHAPE_TAG: u32 = 1;
+/// Any number of elements of size bytes each.
+pub const TV_SHAPE_LIST: u32 = 2;
+/// Any bytes.
+pub const TV_SHAPE_BYTES: u32 = 3;
+
+/// Writes a value that is stored in an older version as the registered version has it, say with
+/// tv_writer_put_raw. entity is 0 for an event. The world does not hold the loaded state yet.
+pub type tv_migrate_fn = Option<
+    unsafe extern "C" fn(
+        user: *mut c_void,
+        entity: tv_entity,
+        version: u32,
+        value: *const c_void,
+        size: usize,
+        out: tv_writer,
+    ) -> tv_status,
+>;
+/// Is given a stored value of a type that the game no longer has. The world holds the loaded state, so it may
+/// set other components. entity is 0 for an event. Anything but TV_OK refuses the load.
+pub type tv_removed_fn = Option<
+    unsafe extern "C" fn(
+        user: *mut c_void,
+        entity: tv_entity,
+        version: u32,
+        value: *const c_void,
+        size: usize,
+        enabled: bool,
+    ) -> tv_status,
+>;
+
+/// A type. Values are stored as the bytes that they are, so zero a struct's padding.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct tv_type_info {
+    pub struct_size: usize,
+    /// A name or a GUID's text, by which saves know the type for good.
+    pub key: *const c_char,
+    /// The offsets at which a value, or each element of a list, holds a tv_entity. Loads repair these links.
+    pub links: *const u32,
+    pub link_count: usize,
+    /// Without it, a value of an older version is TV_ERROR_VERSION.
+    pub migrate: tv_migrate_fn,
+    pub user: *mut c_void,
+    /// One of TV_SHAPE_*.
+    pub shape: u32,
+    /// Of a fixed value or of a list's element, in bytes; 0 for tags and bytes.
+    pub size: u32,
+    /// Raise it whenever the layout changes.
+    pub version: u32,
+    /// Must be 0.
+    pub reserved: u32,
+}
+
+impl Growing for tv_type_info {}
+
+/// Registers a type. What the world and its baseline already hold of it is migrated at once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_type_register(
+    world: tv_world,
+    info: *const tv_type_info,
+    out: *mut tv_type,
+) -> tv_status {
+    guard(|| {
+        let (info, out) = (args::read_struct(info, "info")?, Out::new(out, "out")?);
+        ensure!(info.reserved == 0, InvalidArgument, "the type's reserved field is not 0");
+        let mut links = args::slice(info.links, info.link_count, "links")?.to_vec();
+        links.sort_unstable();
+        let (key, form) = (
+            args::name(info.key, "key")?,
+            args::known(Form::from_number(info.shape), info.shape, "TV_SHAPE_*")?,
+        );
+        let (schema, user) = (
+            Schema { key, version: info.version, form, size: info.size, links }.checked()?,
+            User::new(info.user),
+        );
+        let migrate = info.migrate.map(|migrate| {
+            Arc::new(move |id: Id, version, value: &[u8]| {
+                args::aligned(value, |bytes| {
+                    super::writer::collect(|out| {
+                        migrate(user.pointer(), id.0, version, bytes, value.len(), out)
+                    })
+                })
+            }) as _
+        });
+        register_type(
+            &WorldHandle(world),
+            TypeSetup { schema: schema.clone(), migrate, receivers: Vec::new() },
+        )?;
+        out.set(worlds::with_world(world, |resident| resident.type_handle(schema))?)
+    })
+}
+
+/// Gives the type that is registered under a key.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_type_find(world: tv_world, key: *const c_char, out: *mut tv_type) -> tv_status {
+    guard(|| {
+        let (key, out) = (args::text(key, "key")?, Out::new(out, "out")?);
+        out.set(worlds::with_world(world, |resident| {
+            let setup = resident
+                .vault
+                .setup
+                .types
+                .get(key)
+                .ok_or_else(|| error!(NotFound, "no type {key:?} is registered"))?;
+            resident.type_handle(setup.schema.clone())
+        })?)
+    })
+}
+
+/// Registers a migrator for a type that the game has dropped. Later loads and restores hand it each of the
+/// type's components, tags and events, and keep none. Without one, they are reported and kept.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_type_register_removed(
+    world: tv_world,
+    key: *const c_char,
+    migrator: tv_removed_fn,
+    user: *mut c_void,
+) -> tv_status {
+    guard(|| {
+        let (key, user) = (args::name(key, "key")?, User::new(user));
+        let migrator = migrator
+            .ok_or_else(|| error!(NullPointer, "migrator is NULL; tv_type_discard drops a type's values"))?;
+        let call = move |id: Id, version, value: &[u8], enabled| {
+            args::aligned(value, |bytes| {
+                accepted(migrator(user.pointer(), id.0, version, bytes, value.len(), enabled))
+            })
+        };
+        WorldHandle(world).with(|vault| {
+            vault.setup.check_type_is_new(&key)?;
+            vault.setup_mut().removed_types.insert(key, Arc::new(call));
+            Ok(())
+        })
+    })
+}
+
+/// Discards all loaded components and all events of a key, registered or not. Tracking does not record it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_type_discard(world: tv_world, key: *const c_char) -> tv_status {
+    guard(|| {
+        let key = args::text(key, "key")?;
+        WorldHandle(world).with(|vault| {
+            vault.world.state.entities.take_type(key);
+            vault.world.state.events.0.remove(key);
+            Ok(())
+        })
+    })
+}

@@ -1,0 +1,250 @@
+//! The framing of a save: a magic number, then chunks, each followed by the checksum of all up to there.
+
+use super::bytes::{Input, Put};
+use crate::error::{Result, ensure, error};
+use crate::limits::with_capacity;
+use crate::world::Carried;
+
+pub const MAGIC: &[u8; 4] = b"TVLT";
+pub const FORMAT_VERSION: u8 = 1;
+const CHUNK_VERSION: u32 = 1;
+pub const CHECKSUM_BYTES: usize = 4;
+
+/// The chunks that this version knows, in the order in which they stand. All are marked as required.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Type {
+    Head = 1,
+    Scope,
+    Whole,
+    Shipped,
+    Floors,
+    Variables,
+    Sections,
+    Entities,
+    Events,
+    Tracking,
+    Rules,
+    Aside,
+}
+
+impl Type {
+    pub fn of(tag: u32, version: u32) -> Option<Self> {
+        use Type::*;
+        let all = [
+            Head, Scope, Whole, Shipped, Floors, Variables, Sections, Entities, Events, Tracking, Rules,
+            Aside,
+        ];
+        all.into_iter().find(|known| (known.tag(), CHUNK_VERSION) == (tag, version))
+    }
+
+    fn tag(self) -> u32 {
+        (self as u32) << 1 | 1
+    }
+}
+
+/// A chunk to write. Its contents are `body` and then `tail`, which is borrowed so as to be copied only once.
+pub struct Outgoing<'a> {
+    tag: u32,
+    version: u32,
+    body: Vec<u8>,
+    pub tail: Vec<&'a [u8]>,
+}
+
+impl<'a> Outgoing<'a> {
+    pub fn new(of: Type, body: Vec<u8>) -> Self {
+        Self { tag: of.tag(), version: CHUNK_VERSION, body, tail: Vec::new() }
+    }
+
+    pub fn carrying(carried: &'a Carried) -> Self {
+        Self { tag: carried.tag, version: carried.version, body: Vec::new(), tail: vec![&carried.bytes] }
+    }
+
+    /// A chunk whose contents are `body` and then other chunks, which have no checksums of their own.
+    pub fn nesting(of: Type, mut body: Vec<u8>, chunks: &[Outgoing]) -> Result<Self> {
+        crate::limits::reserve(&mut body, chunks.iter().map(|chunk| chunk.size() + 20).sum())?;
+        for chunk in chunks {
+            body.put(&chunk.header());
+            chunk.pieces().for_each(|piece| body.put(piece));
+        }
+        Ok(Self::new(of, body))
+    }
+
+    pub fn into_carried(self) -> Carried {
+        Carried { tag: self.tag, version: self.version, bytes: self.body.into() }
+    }
+
+    fn pieces(&self) -> impl Iterator<Item = &[u8]> {
+        std::iter::once(&self.body[..]).chain(self.tail.iter().copied())
+    }
+
+    fn size(&self) -> usize {
+        self.pieces().map(<[u8]>::len).sum()
+    }
+
+    fn header(&self) -> Vec<u8> {
+        let mut header = Vec::with_capacity(20);
+        header.put_varint(self.tag);
+        header.put_varint(self.version);
+        header.put_count(self.size());
+        header
+    }
+}
+
+/// A save that knows its length, and has yet to be copied out.
+pub struct Encoded<'a> {
+    chunks: Vec<(Vec<u8>, Outgoing<'a>)>,
+    length: usize,
+}
+
+impl<'a> Encoded<'a> {
+    /// `head` gives the first chunk's contents, from the number of bytes that follow that chunk.
+    pub fn new(head: impl FnOnce(usize) -> Vec<u8>, rest: Vec<Outgoing<'a>>) -> Self {
+        let framed = |(header, chunk): &(Vec<u8>, Outgoing)| header.len() + chunk.size() + CHECKSUM_BYTES;
+        let mut chunks = Vec::with_capacity(rest.len() + 1);
+        chunks.extend(rest.into_iter().map(|chunk| (chunk.header(), chunk)));
+        let following = chunks.iter().map(framed).sum();
+        let head = Outgoing::new(Type::Head, head(following));
+        chunks.insert(0, ([&MAGIC[..], &[FORMAT_VERSION], &head.header()].concat(), head));
+        Self { length: framed(&chunks[0]) + following, chunks }
+    }
+
+    pub fn length(&self) -> usize {
+        self.length
+    }
+
+    pub fn write(&self, mut sink: impl FnMut(&[u8]) -> Result) -> Result {
+        let mut checksum = crc32fast::Hasher::new();
+        for (header, chunk) in &self.chunks {
+            let pieces = std::iter::once(&header[..]).chain(chunk.pieces());
+            // In steps that the cache holds, so that the checksum finds them there.
+            for step in pieces.flat_map(|piece| piece.chunks(64 << 10)) {
+                sink(step)?;
+                checksum.update(step);
+            }
+            sink(&checksum.clone().finalize().to_le_bytes())?;
+        }
+        Ok(())
+    }
+
+    pub fn to_vec(&self) -> Result<Vec<u8>> {
+        let mut bytes = with_capacity(self.length)?;
+        self.write(|piece| {
+            bytes.put(piece);
+            Ok(())
+        })?;
+        Ok(bytes)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Incoming<'a> {
+    pub tag: u32,
+    pub version: u32,
+    pub bytes: &'a [u8],
+    /// Where its header starts, in the save or in the chunk that holds it.
+    pub offset: usize,
+}
+
+impl<'a> Incoming<'a> {
+    fn take(input: &mut Input<'a>, offset: usize) -> Result<Self> {
+        let mut take =
+            || Ok(Self { tag: input.varint()?, version: input.varint()?, bytes: input.blob()?, offset });
+        take().map_err(|error: crate::error::Error| {
+            error.within(format_args!("the save is cut short or damaged at byte {offset}"))
+        })
+    }
+
+    pub fn nested(mut input: Input<'a>) -> Result<Vec<Self>> {
+        let (mut chunks, length) = (Vec::new(), input.0.len());
+        while !input.0.is_empty() {
+            let offset = length - input.0.len();
+            crate::limits::reserve(&mut chunks, 1)?;
+            chunks.push(Self::take(&mut input, offset)?);
+        }
+        Ok(chunks)
+    }
+
+    /// `None` for an optional chunk of a later version.
+    pub fn known_type(&self) -> Result<Option<Type>> {
+        let known = Type::of(self.tag, self.version);
+        ensure!(
+            known.is_some() || self.tag & 1 == 0,
+            NewerFormat,
+            "the save needs a newer tilevault: it has a required chunk of type {}, version {}",
+            self.tag >> 1,
+            self.version
+        );
+        Ok(known)
+    }
+
+    pub fn name(&self) -> String {
+        let known = Type::of(self.tag, self.version);
+        known.map_or_else(|| format!("type {}", self.tag >> 1), |known| format!("{known:?}").to_lowercase())
+    }
+
+    pub fn to_carried(self) -> Carried {
+        Carried { tag: self.tag, version: self.version, bytes: self.bytes.into() }
+    }
+
+    /// Reads the contents, which `read` must use up exactly, and says in an error which chunk it was.
+    pub fn read<T>(&self, read: impl FnOnce(&mut Input<'a>) -> Result<T>) -> Result<T> {
+        let mut input = Input(self.bytes);
+        let result = read(&mut input).and_then(|value| input.finish().map(|()| value));
+        result
+            .map_err(|error| error.within(format_args!("the {} chunk at byte {}", self.name(), self.offset)))
+    }
+}
+
+/// Reads a save's chunks one by one, and checks each.
+pub struct Reader<'a> {
+    bytes: &'a [u8],
+    pub offset: usize,
+    checksum: crc32fast::Hasher,
+}
+
+impl<'a> Reader<'a> {
+    /// Gives the first chunk too.
+    pub fn open(bytes: &'a [u8]) -> Result<(Self, Incoming<'a>)> {
+        ensure!(
+            bytes.len() > MAGIC.len() && bytes.starts_with(MAGIC),
+            Damaged,
+            "these {} bytes are no tilevault save, or its start is damaged",
+            bytes.len()
+        );
+        let mut reader = Self { bytes, offset: MAGIC.len() + 1, checksum: crc32fast::Hasher::new() };
+        reader.checksum.update(&bytes[..reader.offset]);
+        let first = reader.next_chunk()?;
+        // Only now, with the checksum right, can another version be told from damage.
+        let version = bytes[MAGIC.len()];
+        ensure!(
+            version == FORMAT_VERSION,
+            NewerFormat,
+            "the save needs a newer tilevault: it is in format {version}"
+        );
+        Ok((reader, first))
+    }
+
+    /// Where the next chunk and its checksum end, if its header is there to say.
+    pub fn end_of_chunk(bytes: &[u8], offset: usize) -> Option<usize> {
+        let mut input = Input(bytes.get(offset..)?);
+        let [_, _, size] = [input.varint().ok()?, input.varint().ok()?, input.varint::<usize>().ok()?];
+        Some((bytes.len() - input.0.len() + CHECKSUM_BYTES).saturating_add(size))
+    }
+
+    pub fn next_chunk(&mut self) -> Result<Incoming<'a>> {
+        let mut input = Input(&self.bytes[self.offset..]);
+        let chunk = Incoming::take(&mut input, self.offset)?;
+        let end = self.bytes.len() - input.0.len();
+        self.checksum.update(&self.bytes[self.offset..end]);
+        if input.array().ok().map(u32::from_le_bytes) != Some(self.checksum.clone().finalize()) {
+            let (name, start) = (chunk.name(), self.offset);
+            return Err(error!(
+                Damaged,
+                "the save is damaged: the {name} chunk, bytes {start} to {}, fails its checksum",
+                end + 3
+            ));
+        }
+        self.offset = end + CHECKSUM_BYTES;
+        Ok(chunk)
+    }
+}

@@ -1,0 +1,80 @@
+//! Event queues and the tracking log.
+
+use super::bytes::{Input, Put};
+use super::entities::{put_schema, take_schema};
+use crate::entity::{Change, Id, Queue, TickLog, Tracking};
+use crate::error::{Result, ensure, error};
+use crate::limits::Budget;
+use triomphe::Arc;
+
+pub fn put_queues(out: &mut Vec<u8>, queues: &[Arc<Queue>]) {
+    out.put_count(queues.len());
+    for queue in queues {
+        put_schema(out, &queue.schema);
+        out.put_count(queue.events.len());
+        queue.events.iter().for_each(|event| out.put_blob(event));
+        out.put_count(queue.cursors.len());
+        for (receiver, read) in &queue.cursors {
+            out.put_text(receiver);
+            out.put_count(*read);
+        }
+    }
+}
+
+pub fn take_queues(input: &mut Input, budget: &mut Budget) -> Result<Vec<Arc<Queue>>> {
+    let queues = input.list(budget, |input, budget| {
+        budget.spend(1, 512)?;
+        let schema = take_schema(input, budget)?;
+        let events = input.list(budget, |input, _| {
+            let event = input.blob()?;
+            schema.check_length(event.len()).map_err(|error| error!(Damaged, "{error}"))?;
+            Ok(event.into())
+        })?;
+        let cursors = input.list(budget, |input, _| Ok((input.name()?, input.varint()?)))?;
+        let sound = !events.is_empty() && cursors.iter().all(|(_, read)| (1..=events.len()).contains(read));
+        ensure!(sound, Damaged, "the queue of type {:?} is empty, or read past its end", schema.key);
+        Ok(Arc::new(Queue { schema, events: events.into(), cursors: cursors.into_iter().collect() }))
+    })?;
+    ensure!(queues.is_sorted_by(|a, b| a.schema.key < b.schema.key), Damaged, "the queues are out of order");
+    Ok(queues)
+}
+
+pub fn put_tracking(out: &mut Vec<u8>, tracking: &Tracking) {
+    out.put_varint(tracking.tick);
+    out.put_varint(tracking.oldest);
+    out.put_count(tracking.log.iter().count());
+    for (tick, log) in tracking.log.iter() {
+        out.put_varint(tracking.tick - tick);
+        out.put_count(log.len());
+        for ((change, key), ids) in log.iter() {
+            out.put_u8(*change as u8);
+            out.put_optional_name(key);
+            out.put_count(ids.len());
+            let mut before = 0;
+            ids.iter().for_each(|id| out.put_varint(id.0 - std::mem::replace(&mut before, id.0)));
+        }
+    }
+}
+
+pub fn take_tracking(input: &mut Input, budget: &mut Budget) -> Result<Tracking> {
+    let mut tracking = Tracking { tick: input.varint()?, oldest: input.varint()?, log: Default::default() };
+    ensure!(tracking.oldest <= tracking.tick, Damaged, "the history starts after its end");
+    for _ in 0..input.count()? {
+        budget.spend(1, 1024)?;
+        let age: u64 = input.varint()?;
+        ensure!(age <= tracking.tick - tracking.oldest, Damaged, "a tick is outside the history");
+        let entries = input.list(budget, |input, budget| {
+            budget.spend(1, 256)?;
+            let change = Change::from_number(input.u8()?.into())
+                .ok_or_else(|| error!(Damaged, "a change is unknown"))?;
+            let (key, mut id) = (input.optional_name()?, 0u64);
+            let ids = input.list(budget, |input, _| {
+                id = id.wrapping_add(input.varint()?);
+                Ok(Id(id))
+            })?;
+            Ok(((change, key), ids.into_iter().collect()))
+        })?;
+        tracking.log.insert(tracking.tick - age, Arc::new(TickLog::from_iter(entries)));
+    }
+    Ok(tracking)
+}

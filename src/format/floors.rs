@@ -1,0 +1,207 @@
+//! The floors chunk: a directory of what changed, the fingerprints, and the cells.
+
+use super::block::{put_block, take_block};
+use super::bytes::{Input, Put, flag};
+use super::cells::{self, LayerCells};
+use super::{Level, whole};
+use crate::delta::{Fate, FloorDelta, LayerDelta};
+use crate::error::{Result, ensure, error};
+use crate::grid::Shape;
+use crate::limits::{Budget, MAX_LAYERS_PER_FLOOR};
+use crate::world::{Floors, Tileset, Tilesets};
+
+const FATE: u8 = 3;
+
+const MOVED: u8 = 4;
+const BACKGROUND: u8 = 8;
+const TILESETS: u8 = 16;
+const SETS_ACTIVE: u8 = 32;
+const ACTIVE: u8 = 64;
+
+const SPARSE: u8 = 4;
+const NAMED: u8 = 8;
+const RENAMED: u8 = 16;
+const RESIZED: u8 = 32;
+
+pub fn fate_of(flags: u8) -> Result<Fate> {
+    let fate = [Fate::Changed, Fate::New, Fate::Removed].get(usize::from(flags & FATE)).copied();
+    fate.ok_or_else(|| error!(Damaged, "the flags {flags:#x} mean nothing"))
+}
+
+/// With `masks_only` the tiles are left to the whole floors that stand before this chunk.
+pub fn encode(floors: &[FloorDelta], level: Level, masks_only: bool) -> Result<Vec<u8>> {
+    let mut directory = Vec::with_capacity(floors.len() * 24);
+    directory.put_count(floors.len());
+    let mut id_before = "";
+    for floor in floors {
+        directory.put_name_after(std::mem::replace(&mut id_before, &floor.id), &floor.id);
+        put_floor(&mut directory, floor);
+    }
+
+    let mut out = Vec::with_capacity(directory.len() + floors.len() * 64);
+    put_block(&mut out, &directory, level)?;
+    for floor in floors.iter().filter(|floor| floor.fate != Fate::New) {
+        out.put(&floor.fingerprint.to_le_bytes()[..3]);
+    }
+    let layers = floors.iter().flat_map(|floor| &floor.layers).filter(|layer| layer.fate != Fate::Removed);
+    if masks_only {
+        layers.for_each(|layer| whole::put_masks(&mut out, &layer.cells));
+    } else {
+        let view = |layer| LayerCells {
+            shape: LayerDelta::final_shape(layer),
+            is_new: layer.fate == Fate::New,
+            cells: &layer.cells,
+        };
+        cells::encode(&mut out, &layers.map(view).collect::<Vec<_>>(), level)?;
+    }
+    Ok(out)
+}
+
+fn put_floor(out: &mut Vec<u8>, floor: &FloorDelta) {
+    out.put_u8(
+        floor.fate as u8
+            | flag(MOVED, floor.moved)
+            | flag(BACKGROUND, floor.background.is_some())
+            | flag(TILESETS, floor.tilesets.is_some())
+            | flag(SETS_ACTIVE, floor.active.is_some())
+            | flag(ACTIVE, floor.active == Some(true)),
+    );
+    floor.background.into_iter().for_each(|tile| out.put_varint(tile));
+    floor.tilesets.iter().for_each(|tilesets| put_tilesets(out, tilesets));
+    out.put_count(floor.layers.len());
+    for layer in &floor.layers {
+        out.put_u8(
+            layer.fate as u8
+                | flag(SPARSE, layer.shape.is_sparse())
+                | flag(NAMED, layer.name.is_some())
+                | flag(RENAMED, layer.renamed.is_some())
+                | flag(RESIZED, layer.resized.is_some()),
+        );
+        out.put_signed(layer.z);
+        put_shape(out, layer.shape);
+        layer.name.iter().for_each(|name| out.put_text(name));
+        layer.renamed.iter().for_each(|name| out.put_optional_name(name));
+        layer.resized.into_iter().for_each(|shape| put_shape(out, shape));
+    }
+}
+
+pub fn put_tilesets(out: &mut Vec<u8>, tilesets: &[Tileset]) {
+    out.put_count(tilesets.len());
+    for tileset in tilesets {
+        out.put_text(&tileset.name);
+        [tileset.first, tileset.count, tileset.columns].into_iter().for_each(|number| out.put_varint(number));
+    }
+}
+
+pub fn put_shape(out: &mut Vec<u8>, shape: Shape) {
+    match shape {
+        Shape::Dense { width, height } => [width, height].into_iter().for_each(|side| out.put_varint(side)),
+        Shape::Sparse { empty } => out.put_varint(empty),
+    }
+}
+
+/// Also gives about how many bytes each floor's cells took.
+pub fn decode(
+    input: &mut Input,
+    whole: Option<&Floors>,
+    budget: &mut Budget,
+) -> Result<(Vec<FloorDelta>, Vec<usize>)> {
+    let block = take_block(input, budget)?;
+    let mut directory = Input(&block);
+    check_floor_count(directory, budget)?;
+    let mut id = Vec::new();
+    let mut floors = directory.list(budget, |directory, budget| {
+        let id = directory.name_after(&mut id, budget)?;
+        take_floor(directory, &id, budget).map_err(|error| error.within(format_args!("floor {id:?}")))
+    })?;
+    directory.finish()?;
+    for floor in floors.iter_mut().filter(|floor| floor.fate != Fate::New) {
+        let [a, b, c] = input.array()?;
+        floor.fingerprint = u32::from_le_bytes([a, b, c, 0]);
+    }
+
+    let has_cells = |layer: &LayerDelta| layer.fate != Fate::Removed;
+    let mut decoded = Vec::new().into_iter();
+    if whole.is_none() {
+        let layers = floors.iter().flat_map(|floor| &floor.layers).filter(|layer| has_cells(layer));
+        let shapes: Vec<_> = layers.map(|layer| (layer.final_shape(), layer.fate == Fate::New)).collect();
+        decoded = cells::decode(input, &shapes, budget)?.into_iter();
+    }
+    let mut sizes = vec![0; floors.len()];
+    for (floor, size) in floors.iter_mut().zip(&mut sizes) {
+        for layer in floor.layers.iter_mut().filter(|layer| has_cells(layer)) {
+            let decoded = match whole {
+                Some(whole) => whole::take_masks(input, whole, &floor.id, layer, budget)?,
+                None => decoded.next().expect("the codec gives an entry a layer"),
+            };
+            (layer.cells, *size) = (decoded.cells, *size + decoded.bytes);
+        }
+    }
+    Ok((floors, sizes))
+}
+
+pub fn check_floor_count(mut list: Input, budget: &Budget) -> Result {
+    let (count, limit) = (list.count()? as u64, budget.limits.floors);
+    ensure!(count <= limit, TooLarge, "the save has {count} floors; the limit is {limit}");
+    Ok(())
+}
+
+fn take_floor(input: &mut Input, id: &crate::grid::Name, budget: &mut Budget) -> Result<FloorDelta> {
+    let flags = input.flags(127)?;
+    let mut floor = FloorDelta::blank(id, fate_of(flags)?, 0);
+    if floor.fate == Fate::New {
+        // A new floor also takes its place in the world's indexes.
+        budget.spend(1, 512)?;
+    }
+    floor.moved = flags & MOVED != 0;
+    floor.active = (flags & SETS_ACTIVE != 0).then_some(flags & ACTIVE != 0);
+    floor.background = (flags & BACKGROUND != 0).then(|| input.varint()).transpose()?;
+    floor.tilesets = (flags & TILESETS != 0).then(|| take_tilesets(input, budget)).transpose()?;
+    let count = Input::count(&mut input.clone())?;
+    ensure!(count <= 2 * MAX_LAYERS_PER_FLOOR, TooLarge, "{count} layers are over the limit");
+    floor.layers = input.list(budget, take_layer)?;
+    let place = |layer: &LayerDelta| (layer.z, layer.fate == Fate::New);
+    ensure!(floor.layers.is_sorted_by(|a, b| place(a) < place(b)), Damaged, "the layers are out of order");
+    Ok(floor)
+}
+
+fn take_layer(input: &mut Input, budget: &mut Budget) -> Result<LayerDelta> {
+    let (flags, z) = (input.flags(63)?, input.signed()?);
+    let shape = take_shape(input, flags & SPARSE != 0, budget)?;
+    let name = (flags & NAMED != 0).then(|| input.name()).transpose()?;
+    let mut layer = LayerDelta::blank(z, fate_of(flags)?, name, shape);
+    layer.renamed = (flags & RENAMED != 0).then(|| input.optional_name()).transpose()?;
+    layer.resized = (flags & RESIZED != 0).then(|| take_shape(input, false, budget)).transpose()?;
+    let can_change = layer.fate == Fate::Changed || flags & (RENAMED | RESIZED) == 0;
+    ensure!(
+        can_change && shape.resizes_to(layer.final_shape()),
+        Damaged,
+        "the flags of z {z} contradict each other"
+    );
+    Ok(layer)
+}
+
+pub fn take_tilesets(input: &mut Input, budget: &mut Budget) -> Result<Tilesets> {
+    let tilesets = input.list(budget, |input, _| {
+        Ok(Tileset {
+            name: input.name()?,
+            first: input.varint()?,
+            count: input.varint()?,
+            columns: input.varint()?,
+        })
+    });
+    tilesets.map(Tilesets::from)
+}
+
+pub fn take_shape(input: &mut Input, sparse: bool, budget: &Budget) -> Result<Shape> {
+    if sparse {
+        return Ok(Shape::Sparse { empty: input.varint()? });
+    }
+    let (width, height, limit) = (input.varint()?, input.varint()?, budget.limits.layer_cells);
+    ensure!(
+        u64::from(width) * u64::from(height) <= limit,
+        TooLarge,
+        "a layer of {width}x{height} is over the limit of {limit} cells"
+    );
+    Shape::dense(width, height)
+}

@@ -1,0 +1,150 @@
+//! A whole save or update record, to bytes and back.
+
+use super::container::{Encoded, Incoming, MAGIC, Outgoing, Reader, Type};
+use super::contents::{Contents, block_chunk, misplaced, push_delta, read_block_chunk};
+use super::{Head, Level, floors, head, rules, whole};
+use crate::delta::{Delta, SaveKind, Scope, Update};
+use crate::error::{Result, ensure, error};
+use crate::limits::Budget;
+use crate::world::{Carried, Floors};
+
+/// What level NONE adds, so that it loads without a baseline.
+#[derive(Clone, Debug, Default)]
+pub struct Whole {
+    /// The active and the changed floors, as they are.
+    pub floors: Floors,
+    /// The baseline's variables, sections and entities, as a delta from nothing.
+    pub shipped: Delta,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Save {
+    pub head: Head,
+    /// Empty unless the save is a part.
+    pub scope: Scope,
+    pub whole: Option<Whole>,
+    pub delta: Delta,
+    pub carried: Vec<Carried>,
+    /// The rules of an update record, whose `before` is `delta.floors`.
+    pub update: Option<Update>,
+}
+
+/// Where a save's bytes go.
+#[derive(Default)]
+pub struct Layout<'a> {
+    pub chunks: Vec<Incoming<'a>>,
+    /// About how many bytes the cells of each of `delta.floors` take.
+    pub floor_sizes: Vec<usize>,
+}
+
+pub fn encode(save: &Save) -> Result<Encoded<'_>> {
+    let (level, mut chunks) = (save.head.level, Vec::new());
+    if save.head.kind != SaveKind::World {
+        chunks.push(block_chunk(Type::Scope, level, |out| head::put_scope(out, &save.scope))?);
+    }
+    if let Some(Whole { floors, shipped }) = &save.whole {
+        chunks.push(Outgoing::new(Type::Whole, whole::encode(floors)?));
+        let mut nested = Vec::new();
+        push_delta(&mut nested, shipped, level, false)?;
+        if !nested.is_empty() {
+            chunks.push(Outgoing::nesting(Type::Shipped, Vec::new(), &nested)?);
+        }
+    }
+    push_delta(&mut chunks, &save.delta, level, save.whole.is_some())?;
+    chunks.extend(save.carried.iter().map(Outgoing::carrying));
+    Ok(Encoded::new(|following| head::encode(&save.head, following), chunks))
+}
+
+pub fn encode_update(update: &Update) -> Result<Vec<u8>> {
+    let mut chunks = Vec::new();
+    if !update.before.is_empty() {
+        chunks.push(Outgoing::new(Type::Floors, floors::encode(&update.before, Level::High, false)?));
+    }
+    chunks.push(block_chunk(Type::Rules, Level::High, |out| rules::put_rules(out, update))?);
+    let head = Head { kind: SaveKind::Update, level: Level::High, ..Head::default() };
+    Encoded::new(|following| head::encode(&head, following), chunks).to_vec()
+}
+
+fn open(start: &[u8], length: u64) -> Result<(Reader<'_>, Incoming<'_>, Head)> {
+    let (reader, first) = Reader::open(start)?;
+    if first.known_type()? != Some(Type::Head) {
+        return Err(misplaced(&first));
+    }
+    let (head, following) = first.read(head::decode)?;
+    let claimed = following.saturating_add(reader.offset as u64);
+    let fault = if length < claimed { "is cut short" } else { "has bytes after its end" };
+    ensure!(length == claimed, Damaged, "the save {fault}: it has {length} bytes and should have {claimed}");
+    Ok((reader, first, head))
+}
+
+/// Describes a save from its start, and checks its length and each chunk that ends there. `read(count)`
+/// gives at most the first `count` bytes, and the length of all. The length is returned too.
+pub fn read_head(mut read: impl FnMut(usize) -> Result<(Vec<u8>, u64)>) -> Result<(Head, u64)> {
+    const USUAL: usize = 256 << 10;
+    let (mut start, mut length) = read(USUAL)?;
+    let needed = Reader::end_of_chunk(&start, MAGIC.len() + 1)
+        .filter(|end| *end > start.len() && *end as u64 <= length);
+    if let Some(needed) = needed.filter(|_| start.starts_with(MAGIC)) {
+        (start, length) = read(needed)?;
+    }
+    let (mut reader, _, head) = open(&start, length)?;
+    let is_all = start.len() as u64 == length;
+    while reader.offset < start.len()
+        && (is_all || Reader::end_of_chunk(&start, reader.offset).is_some_and(|end| end <= start.len()))
+    {
+        reader.next_chunk()?;
+    }
+    Ok((head, length))
+}
+
+/// Checks the framing and every checksum, and decodes only the first chunk.
+pub fn check(bytes: &[u8]) -> Result<(Head, Vec<Incoming<'_>>)> {
+    let (mut reader, first, head) = open(bytes, bytes.len() as u64)?;
+    let mut chunks = vec![first];
+    while reader.offset < bytes.len() {
+        crate::limits::reserve(&mut chunks, 1)?;
+        chunks.push(reader.next_chunk()?);
+    }
+    Ok((head, chunks))
+}
+
+/// Needs no baseline. The edits set aside stay encoded in `carried`: see [`super::batch_of`].
+pub fn decode<'a>(bytes: &'a [u8], budget: &mut Budget) -> Result<(Save, Layout<'a>)> {
+    let (head, chunks) = check(bytes)?;
+    chunks.iter().try_for_each(|chunk| chunk.known_type().map(drop))?;
+    let (mut save, mut contents) = (Save { head, ..Save::default() }, Contents::default());
+    for chunk in &chunks[1..] {
+        let whole = save.whole.as_ref().map(|whole| &whole.floors);
+        match (contents.read(chunk, whole, budget)?, &mut save.whole) {
+            (None, _) => {}
+            (Some(Type::Scope), _) => save.scope = read_block_chunk(chunk, budget, head::take_scope)?,
+            (Some(Type::Whole), whole) => {
+                *whole = Some(Whole {
+                    floors: chunk.read(|input| whole::decode(input, budget))?,
+                    ..Whole::default()
+                });
+            }
+            (Some(Type::Shipped), Some(whole)) => {
+                let nested = chunk.read(|input| Contents::nested(input, budget))?;
+                whole.shipped = nested.delta;
+                contents.carried.extend(nested.carried);
+            }
+            (Some(Type::Rules), _) => save.update = Some(read_block_chunk(chunk, budget, rules::take_rules)?),
+            (Some(Type::Aside), _) => contents.carry(chunk, budget)?,
+            _ => return Err(misplaced(chunk)),
+        }
+    }
+    ensure!(
+        save.update.is_some() == (save.head.kind == SaveKind::Update),
+        Damaged,
+        "the save's kind does not fit its chunks"
+    );
+    (save.delta, save.carried) = (contents.delta, contents.carried);
+    Ok((save, Layout { chunks, floor_sizes: contents.floor_sizes }))
+}
+
+pub fn decode_update(bytes: &[u8], budget: &mut Budget) -> Result<Update> {
+    let (save, _) = decode(bytes, budget)?;
+    let update = save.update.ok_or_else(|| error!(WrongType, "this is a save, not an update record"))?;
+    Ok(Update { before: save.delta.floors, ..update })
+}

@@ -1,0 +1,151 @@
+//! Level NONE's floors: every tile as it is, and apart from them, which cells are the player's.
+
+use super::bytes::{Input, Put};
+use super::cells::Decoded;
+use super::floors::{check_floor_count, put_shape, put_tilesets, take_shape, take_tilesets};
+use crate::delta::LayerDelta;
+use crate::error::{Result, ensure, error};
+use crate::grid::{CHUNK_CELLS, Cells, Chunk, Grid, Mask, Patch, Rect, SIDE, Shape};
+use crate::limits::{Budget, reserve};
+use crate::world::{Floor, Floors, Layer};
+use triomphe::Arc;
+
+pub fn encode(floors: &Floors) -> Result<Vec<u8>> {
+    let mut out = Vec::new();
+    let dense_bytes = floors.iter().flat_map(|floor| &floor.layers).map(|layer| match layer.grid.shape() {
+        Shape::Dense { width, height } => 64 + 4 * u64::from(width) * u64::from(height),
+        Shape::Sparse { .. } => 64,
+    });
+    reserve(&mut out, usize::try_from(dense_bytes.sum::<u64>()).unwrap_or(usize::MAX))?;
+    out.put_count(floors.iter().count());
+    for floor in floors.iter() {
+        out.put_text(&floor.id);
+        out.put_u8(floor.active.into());
+        out.put_varint(floor.background);
+        put_tilesets(&mut out, &floor.tilesets);
+        out.put_count(floor.layers.len());
+        for layer in &floor.layers {
+            out.put_signed(layer.z);
+            out.put_optional_name(&layer.name);
+            out.put_u8(layer.grid.shape().is_sparse().into());
+            put_shape(&mut out, layer.grid.shape());
+            put_tiles(&mut out, &layer.grid)?;
+        }
+    }
+    Ok(out)
+}
+
+/// A dense layer's rows of chunks.
+fn bands(width: u32, height: u32) -> impl Iterator<Item = (Rect, usize)> {
+    (0..height).step_by(SIDE).filter(move |_| width > 0).map(move |top| {
+        let rows = (height - top).min(SIDE as u32);
+        (Rect::new(0, top as i32, width, rows), width as usize * rows as usize)
+    })
+}
+
+fn put_tiles(out: &mut Vec<u8>, grid: &Grid) -> Result {
+    let Shape::Dense { width, height } = grid.shape() else {
+        let cells = Grid::new(grid.shape()).changes_to(grid);
+        reserve(out, cells.count() as usize * 4 + cells.0.len() * 48)?;
+        put_masks(out, &cells);
+        cells.iter().for_each(|(_, _, tile)| out.put(&tile.to_le_bytes()));
+        return Ok(());
+    };
+    let mut band: Vec<u32> = Vec::new();
+    for (rect, cells) in bands(width, height) {
+        band.resize(cells, 0);
+        grid.read(rect, &mut band, width as usize)?;
+        reserve(out, cells * 4)?;
+        out.put(bytemuck::cast_slice(&band));
+    }
+    Ok(())
+}
+
+pub fn decode(input: &mut Input, budget: &mut Budget) -> Result<Floors> {
+    check_floor_count(*input, budget)?;
+    let mut floors = Floors::default();
+    let as_damage = |error| error!(Damaged, "{error}");
+    for _ in 0..input.count()? {
+        budget.spend(1, 512)?;
+        let mut floor = Floor::new(&input.name()?);
+        (floor.active, floor.background) = (input.flags(1)? != 0, input.varint()?);
+        floor.tilesets = take_tilesets(input, budget)?;
+        for _ in 0..input.count()? {
+            budget.spend(1, size_of::<Layer>())?;
+            let (z, name, sparse) = (input.signed()?, input.optional_name()?, input.flags(1)? != 0);
+            let shape = take_shape(input, sparse, budget)?;
+            floor.add_layer(Layer { z, name, grid: take_tiles(input, shape, budget)? }).map_err(as_damage)?;
+        }
+        floors.push(floor).map_err(as_damage)?;
+    }
+    Ok(floors)
+}
+
+fn take_tiles(input: &mut Input, shape: Shape, budget: &mut Budget) -> Result<Grid> {
+    let mut grid = Grid::new(shape);
+    let Shape::Dense { width, height } = shape else {
+        let mut patches = Vec::new();
+        for (x, y, mask) in take_places(input, shape, budget)? {
+            let mut tiles = [0; CHUNK_CELLS];
+            for cell in mask.iter() {
+                tiles[cell] = u32::from_le_bytes(input.array()?);
+            }
+            patches.push(Patch { x, y, mask, tiles: Arc::new(tiles) });
+        }
+        grid.apply(Cells(patches));
+        return Ok(grid);
+    };
+    let mut band: Vec<u32> = Vec::new();
+    for (rect, cells) in bands(width, height) {
+        let bytes = input.take(cells * 4)?;
+        budget.spend(width.div_ceil(SIDE as u32).into(), size_of::<Chunk>())?;
+        band.resize(cells, 0);
+        bytemuck::cast_slice_mut(&mut band).copy_from_slice(bytes);
+        grid.write(rect, &band, width as usize)?;
+    }
+    Ok(grid)
+}
+
+pub fn put_masks(out: &mut Vec<u8>, cells: &Cells) {
+    out.put_count(cells.0.len());
+    for patch in &cells.0 {
+        out.put_signed(patch.x);
+        out.put_signed(patch.y);
+        out.put_mask(patch.mask);
+    }
+}
+
+fn take_places(input: &mut Input, shape: Shape, budget: &mut Budget) -> Result<Vec<(i32, i32, Mask)>> {
+    let mut last = None;
+    input.list(budget, |input, budget| {
+        // A lone chunk of a sparse layer can bring a node of the tree with it.
+        budget.spend(1 + u64::from(shape.is_sparse()), size_of::<Chunk>())?;
+        let (x, y, mask) = (input.signed()?, input.signed()?, input.mask()?);
+        let inside = !mask.is_empty() && (mask & !shape.cells_in_chunk(x, y)).is_empty();
+        ensure!(inside && last.replace((y, x)) < Some((y, x)), Damaged, "chunk ({x}, {y}) is out of place");
+        Ok((x, y, mask))
+    })
+}
+
+/// A layer's changed cells, with their tiles from the whole floors.
+pub fn take_masks(
+    input: &mut Input,
+    whole: &Floors,
+    floor: &str,
+    layer: &LayerDelta,
+    budget: &mut Budget,
+) -> Result<Decoded> {
+    let (start, shape) = (input.0.len(), layer.final_shape());
+    let stored =
+        whole.get(floor).and_then(|floor| floor.layer(layer.z)).filter(|stored| stored.grid.shape() == shape);
+    let grid = &stored
+        .ok_or_else(|| error!(Damaged, "floor {floor:?}, z {} is not among the whole floors", layer.z))?
+        .grid;
+    let patches = take_places(input, shape, budget)?.into_iter().map(|(x, y, mask)| {
+        let tiles = grid.chunk(x, y).cloned().unwrap_or_else(|| Arc::new([shape.empty_tile(); CHUNK_CELLS]));
+        Patch { x, y, mask, tiles }
+    });
+    let cells = Cells(patches.collect());
+    let tiles = if shape.is_sparse() { grid.count() } else { shape.area().width() * shape.area().height() };
+    Ok(Decoded { cells, bytes: start - input.0.len() + 4 * tiles as usize })
+}

@@ -1,0 +1,193 @@
+//! Bringing stored components and events to the registered versions of their types.
+
+use super::{Access, RemovedType, Setup, TypeSetup};
+use crate::delta::rebased;
+use crate::entity::{Column, Id, Queue, Schema, SchemaRef};
+use crate::error::{Result, ensure};
+use crate::grid::Name;
+use crate::limits::MAX_COMPONENT_TYPES;
+use crate::world::{Baseline, State};
+use std::collections::BTreeMap;
+use triomphe::Arc;
+
+type Types = BTreeMap<Name, TypeSetup>;
+
+/// The schemas of a state's components and events; among them perhaps some that it no longer uses.
+pub(super) fn schemas(state: &State) -> impl Iterator<Item = &SchemaRef> {
+    state.entities.schemas().chain(state.events.queues().map(|queue| &queue.schema))
+}
+
+impl TypeSetup {
+    fn check(&self, stored: &Schema) -> Result {
+        let (Schema { key, version, form, size, .. }, old) = (&*self.schema, stored.version);
+        ensure!(
+            old <= *version,
+            Version,
+            "type {key:?} is stored in version {old}, and this game reads up to {version}"
+        );
+        if old == *version {
+            ensure!(
+                (stored.form, stored.size) == (*form, *size),
+                Version,
+                "type {key:?} is stored as {:?} of {} bytes and registered as {form:?} of {size}, both in version \
+                 {version}; raise its version and give it a migration",
+                stored.form,
+                stored.size
+            );
+        } else {
+            ensure!(
+                self.migrate.is_some(),
+                Version,
+                "type {key:?} is stored in version {old}; give it a migration to {version}"
+            );
+        }
+        Ok(())
+    }
+
+    fn convert(&self, stored: &Schema, entity: Id, value: &[u8]) -> Result<Vec<u8>> {
+        self.check(stored)?;
+        let Some(migrate) = self.migrate.as_ref().filter(|_| stored.version != self.schema.version) else {
+            return Ok(value.to_vec());
+        };
+        let new = migrate(entity, stored.version, value)
+            .and_then(|new| self.schema.check_length(new.len()).map(|()| new));
+        new.map_err(|error| {
+            error.within(format_args!("migrating type {:?} from version {}", stored.key, stored.version))
+        })
+    }
+}
+
+fn outdated<'a>(state: &State, types: &'a Types) -> BTreeMap<&'a Name, &'a TypeSetup> {
+    let differing =
+        |stored: &SchemaRef| types.get_key_value(&stored.key).filter(|(_, setup)| setup.schema != *stored);
+    if types.is_empty() { BTreeMap::new() } else { schemas(state).filter_map(differing).collect() }
+}
+
+/// Says what [`migrate`] would refuse, without running a callback.
+pub(super) fn check_types(state: &State, types: &Types) -> Result {
+    for (key, setup) in outdated(state, types) {
+        let columns = state.entities.columns_of(key).map(|(_, column)| &column.schema);
+        columns
+            .chain(state.events.0.get(key).map(|queue| &queue.schema))
+            .try_for_each(|stored| setup.check(stored))?;
+    }
+    Ok(())
+}
+
+/// Runs the game's callbacks, so the caller holds no lock.
+pub(super) fn migrate(state: &mut State, types: &Types) -> Result {
+    for (key, setup) in outdated(state, types) {
+        for (number, mut column) in state.entities.take_type(key) {
+            if column.schema != setup.schema {
+                let mut new = Column::new(&setup.schema);
+                for id in state.entities.existing_chunk(number)?.ids(number, column.present) {
+                    let old = column.get(id.slot()).unwrap_or_default();
+                    new.put(id.slot(), Some(&setup.convert(&column.schema, id, old)?));
+                }
+                column = Arc::new(Column { disabled: column.disabled, ..new });
+            }
+            state.entities.lay(number, &column);
+        }
+        if let Some(queue) = state.events.0.get_mut(key) {
+            let events =
+                queue.events.iter().map(|event| setup.convert(&queue.schema, Id(0), event).map(Into::into));
+            let events = events.collect::<Result<_>>()?;
+            *queue = Arc::new(Queue { schema: setup.schema.clone(), events, cursors: queue.cursors.clone() });
+        }
+    }
+    Ok(())
+}
+
+/// Registers a type, and migrates what the world and its baseline already hold of it.
+pub fn register_type(world: &impl Access, setup: TypeSetup) -> Result {
+    let key = setup.schema.key.clone();
+    let only = Types::from([(key.clone(), setup)]);
+    let register = |vault: &mut super::Vault| {
+        vault.setup.check_type_is_new(&key)?;
+        ensure!(
+            vault.setup.types.len() < MAX_COMPONENT_TYPES,
+            TooLarge,
+            "a world has at most {MAX_COMPONENT_TYPES} types"
+        );
+        vault.setup_mut().types.extend(only.clone());
+        Ok(())
+    };
+    let stored = world.with(|vault| {
+        let (live, baseline) = (&vault.world.state, &vault.world.baseline);
+        if baseline
+            .iter()
+            .map(|baseline| &baseline.state)
+            .chain([live])
+            .all(|state| outdated(state, &only).is_empty())
+        {
+            return register(vault).map(|()| None);
+        }
+        vault.setup.check_type_is_new(&key).map(|()| Some((live.clone(), baseline.clone())))
+    })?;
+    let Some((before, old_baseline)) = stored else { return Ok(()) };
+
+    let (mut live, mut baseline) = (before.clone(), None);
+    migrate(&mut live, &only)?;
+    if let Some(mut shipped) = old_baseline.as_ref().map(|baseline| baseline.state.clone()) {
+        migrate(&mut shipped, &only)?;
+        live = rebased(&live, &shipped)?;
+        baseline = Some(Baseline::new(shipped).into());
+    }
+    world.with(|vault| {
+        let digests = |state: &State| (state.entities.digest(), state.events.digest());
+        let untouched = digests(&vault.world.state) == digests(&before)
+            && vault.world.baseline.is_some() == baseline.is_some();
+        ensure!(untouched, Conflict, "the world changed while type {key:?} was migrated; register it again");
+        register(vault)?;
+        (vault.world.state.entities, vault.world.state.events) = (live.entities, live.events);
+        vault.world.baseline = baseline;
+        Ok(())
+    })
+}
+
+/// The values of a removed type, taken out of a state for its migrator.
+pub(super) struct Orphans {
+    key: Name,
+    migrator: RemovedType,
+    columns: Vec<(Vec<Id>, Arc<Column>)>,
+    queue: Option<Arc<Queue>>,
+}
+
+pub(super) fn take_removed_types(state: &mut State, setup: &Setup) -> Vec<Orphans> {
+    let take = |(key, migrator): (&Name, &RemovedType)| {
+        let columns = state.entities.take_type(key).into_iter().filter_map(|(number, column)| {
+            Some((state.entities.chunk(number)?.ids(number, column.present).collect(), column))
+        });
+        Orphans {
+            key: key.clone(),
+            migrator: migrator.clone(),
+            columns: columns.collect(),
+            queue: state.events.0.remove(key),
+        }
+    };
+    setup.removed_types.iter().map(take).collect()
+}
+
+impl Orphans {
+    pub fn hand_over(&self) -> Result {
+        let components = self.columns.iter().flat_map(|(ids, column)| {
+            let value = |id: &Id| {
+                (
+                    *id,
+                    &column.schema,
+                    column.get(id.slot()).unwrap_or_default(),
+                    !column.disabled.has(id.slot()),
+                )
+            };
+            ids.iter().map(value)
+        });
+        let events = self
+            .queue
+            .iter()
+            .flat_map(|queue| queue.events.iter().map(|event| (Id(0), &queue.schema, &**event, true)));
+        let result = components
+            .chain(events)
+            .try_for_each(|(id, schema, value, enabled)| (self.migrator)(id, schema.version, value, enabled));
+        result.map_err(|error| error.within(format_args!("migrating the removed type {:?}", self.key)))
+    }
+}

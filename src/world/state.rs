@@ -1,0 +1,80 @@
+//! All that a save holds, as one value whose clones share their storage.
+
+use super::{Floors, Value};
+use crate::entity::{Bytes, Entities, Events, Tracking};
+use crate::grid::digest::Digest;
+use crate::grid::{Name, NameMap};
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Section {
+    pub version: u32,
+    pub group: Option<Name>,
+    pub bytes: Bytes,
+}
+
+/// A chunk of a loaded save that later saves repeat as it is: edits set aside, or a later version's data.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Carried {
+    pub tag: u32,
+    pub version: u32,
+    pub bytes: Bytes,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct State {
+    pub floors: Floors,
+    pub variables: NameMap<Value>,
+    pub sections: NameMap<Section>,
+    pub entities: Entities,
+    pub events: Events,
+    pub tracking: Tracking,
+    pub carried: Vec<Carried>,
+}
+
+impl State {
+    fn digest_beside_maps(&self) -> Digest {
+        let variables = self.variables.digest(|digest, value| value.digest(digest));
+        Digest(self.floors.arrangement()).number(variables).number(self.entities.digest())
+    }
+
+    /// Covers what the game can play with: not the tracking log, nor what is only carried along.
+    pub fn hash(&self) -> u64 {
+        let sections =
+            self.sections.digest(|digest, section| digest.number(section.version).bytes(&section.bytes));
+        let digest = self.digest_beside_maps().number(self.floors.release()).number(sections);
+        digest.number(self.events.digest()).number(self.tracking.tick).0
+    }
+}
+
+/// How a save names the baseline that it was made on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stamp {
+    /// Of the maps alone, so that update rules still apply if the game adds variables to its baseline.
+    pub release: u64,
+    /// Of the floors' order and flags, the variables and the entities.
+    pub rest: u32,
+}
+
+#[derive(Debug)]
+pub struct Baseline {
+    pub state: State,
+    pub stamp: Stamp,
+}
+
+impl Baseline {
+    pub fn new(mut state: State) -> Self {
+        state.carried.clear();
+        let stamp = Stamp { release: state.floors.release(), rest: state.digest_beside_maps().0 as u32 };
+        Self { state, stamp }
+    }
+}
+
+/// A state with what it takes to save it, far from its world.
+#[derive(Clone, Debug, Default)]
+pub struct Snapshot {
+    pub state: State,
+    pub baseline: Option<Arc<Baseline>>,
+    /// The registered sections. A save holds them even where they equal the baseline's.
+    pub registered: Arc<[Name]>,
+}
