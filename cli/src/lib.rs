@@ -2,4 +2,9 @@
 //!
 //! Nothing here is promised: any release may change it. The command's flags and output are.
 
+pub mod commands;
+mod describe;
 pub mod import;
+pub mod infer;
+mod output;
+mod saves;

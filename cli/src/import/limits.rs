@@ -1,15 +1,14 @@
 //! The limits on what a map file may ask for. docs/command.md states them.
 
 use anyhow::{Result, ensure};
+pub use tilevault::internals::limits::MAX_LAYERS_PER_FLOOR;
+use tilevault::internals::limits::{MAX_LAYER_SIDE, MAX_NAME_BYTES};
 
 use super::model::{Floor, Object, Properties, Property};
 
 pub const MAX_FILE_BYTES: u64 = 512 << 20;
 /// Of groups, and of properties within properties.
 pub const MAX_NESTING: usize = 32;
-pub const MAX_NAME_BYTES: usize = 1024;
-pub const MAX_LAYER_SIDE: u32 = 1 << 20;
-pub const MAX_LAYERS_PER_FLOOR: usize = 4096;
 pub const MAX_TILESETS_PER_FLOOR: usize = 4096;
 /// What one map or project may grow to, by decompression and by copies of templates.
 pub const MAX_EXPANDED_BYTES: u64 = 1 << 30;
@@ -43,17 +42,19 @@ impl Budget {
 
     pub fn spend_object(&mut self, object: &Object) -> Result<()> {
         let names = [&object.key, &object.class, &object.name, &object.layer];
+        ensure!(!names.iter().any(|name| name.contains('\0')), "a name or class holds a NUL character");
         self.spend((size_of::<Object>() + names.iter().map(|name| name.len()).sum::<usize>()) as u64)
     }
 
     /// Sets a property, in place of any of that name.
     pub fn set(&mut self, properties: &mut Properties, name: &str, value: Property) -> Result<()> {
         check_name("property name", name)?;
-        let text_bytes = match &value {
-            Property::String(text) | Property::Reference(text) => text.len(),
-            _ => 0,
+        let text = match &value {
+            Property::String(text) | Property::Reference(text) => text,
+            _ => "",
         };
-        self.spend((size_of::<(String, Property)>() + name.len() + text_bytes) as u64)?;
+        ensure!(!text.contains('\0'), "property {name:?} holds a NUL character");
+        self.spend((size_of::<(String, Property)>() + name.len() + text.len()) as u64)?;
         properties.insert(name.to_owned(), value);
         Ok(())
     }

@@ -1,0 +1,202 @@
+//! `tilevault check`.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+use tilevault::internals::delta::{self, NoteCode, Route, SaveKind};
+use tilevault::internals::format::container::MAGIC;
+use tilevault::internals::format::decode;
+use tilevault::internals::limits::Budget;
+use walkdir::WalkDir;
+
+use super::Outcome;
+use crate::output::{self, Style, counted};
+use crate::saves::{self, Release, ReleaseFiles};
+
+/// How many of a save's conflicts are listed for people.
+const LISTED_CONFLICTS: usize = 10;
+
+/// Load players' saves on new maps, and fail if an edit is set aside or in conflict
+#[derive(clap::Args)]
+#[command(mut_arg("baseline", |baseline| baseline.required(true)), after_help = "\
+Examples:
+  tilevault check saves --baseline v2.tv --update v1-v2.tvu
+  tilevault check saves -b v3.tv -u v1-v2.tvu -u v2-v3.tvu --json
+
+Exits with 1 if any edit is set aside or in conflict, and with 3 if a save does not load.")]
+pub struct Check {
+    /// Saves, or folders of them
+    #[arg(value_name = "SAVES", required = true)]
+    saves: Vec<PathBuf>,
+    #[command(flatten)]
+    release: ReleaseFiles,
+    #[command(flatten)]
+    style: Style,
+}
+
+#[derive(Default, Serialize)]
+struct Verdict {
+    file: String,
+    ok: bool,
+    error: Option<String>,
+    /// The save is from another release, and the records do not lead from there to the baseline.
+    lacks_record: bool,
+    set_aside: Vec<SetAside>,
+    conflicts: Vec<Conflict>,
+}
+
+#[derive(Serialize)]
+struct SetAside {
+    floor: Option<String>,
+    z: Option<i32>,
+    name: Option<String>,
+    count: u64,
+    message: String,
+}
+
+#[derive(Serialize)]
+struct Conflict {
+    floor: String,
+    z: i32,
+    x: i32,
+    y: i32,
+    old: u32,
+    update: u32,
+    player: u32,
+}
+
+impl Check {
+    pub fn run(&self) -> Result<Outcome> {
+        let release = self.release.read()?;
+        let paths = self.find_saves()?;
+        let progress = output::progress(paths.len(), "loading saves");
+        let mut verdicts = Vec::new();
+        for path in progress.wrap_iter(paths.iter()) {
+            let verdict = judge(path, &release).unwrap_or_else(|error| {
+                Some(Verdict { error: Some(error.root_cause().to_string()), ..Verdict::default() })
+            });
+            verdicts.extend(verdict.map(|verdict| Verdict { file: path.display().to_string(), ..verdict }));
+        }
+        drop(progress);
+        // A check of nothing must not pass.
+        ensure!(!verdicts.is_empty(), "there are no saves in {:?}", self.saves);
+
+        let mut outcome = Outcome::found_if(verdicts.iter().any(|verdict| !verdict.ok));
+        for Verdict { file, error, lacks_record, .. } in &verdicts {
+            if let Some(error) = error {
+                output::error(&anyhow::anyhow!("{file}: {error}"));
+                outcome = Outcome::Failed;
+            } else if *lacks_record {
+                output::warn(format_args!(
+                    "{file}: no records lead from its release to the baseline, so conflicts and renumbered tiles go unseen"
+                ));
+            }
+        }
+        self.style.print(&verdicts, |verdicts| lines(verdicts))?;
+        Ok(outcome)
+    }
+
+    /// In a folder, a file is a save if it starts like one, or has the extension of one that does:
+    /// a save whose start is damaged must not be passed over.
+    fn find_saves(&self) -> Result<Vec<PathBuf>> {
+        let own: Vec<_> = self.release.paths().filter_map(|path| fs::canonicalize(path).ok()).collect();
+        let mut found = Vec::new();
+        for root in &self.saves {
+            let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
+            for entry in
+                walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden_or_unfinished(entry.path()))
+            {
+                let entry = entry.map_err(|error| anyhow::anyhow!("{error}"))?;
+                let named = entry.depth() == 0;
+                if entry.file_type().is_file() && (named || !own.contains(&fs::canonicalize(entry.path())?)) {
+                    found.push((named || starts_like_save(entry.path())?, entry.into_path()));
+                }
+            }
+        }
+        let certain = found.iter().filter(|(is_save, _)| *is_save);
+        let extensions: HashSet<_> =
+            certain.map(|(_, path)| path.extension().map(ToOwned::to_owned)).collect();
+        let (saves, others): (Vec<_>, Vec<_>) = (found.into_iter().map(|(_, path)| path))
+            .partition(|path| extensions.contains(&path.extension().map(ToOwned::to_owned)));
+        others
+            .iter()
+            .for_each(|path| output::warn(format_args!("{}: passed over: not a save", path.display())));
+        Ok(saves)
+    }
+}
+
+/// A write that was cut off leaves a `.tmp` file, which no game loads.
+fn is_hidden_or_unfinished(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    name.starts_with(b".") || name.ends_with(b".tmp")
+}
+
+fn starts_like_save(path: &Path) -> Result<bool> {
+    let mut start = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(MAGIC.len() as u64).read_to_end(&mut start));
+    read.with_context(|| path.display().to_string())?;
+    Ok(start == MAGIC)
+}
+
+/// `None` for an update record.
+fn judge(path: &Path, release: &Release) -> Result<Option<Verdict>> {
+    let (save, _) = decode(&saves::read_bytes(path)?, &mut Budget::default())?;
+    if save.head.kind == SaveKind::Update {
+        return Ok(None);
+    }
+    let lacks_record = save.head.stamp.zip(release.baseline.as_ref()).is_some_and(|(saved, baseline)| {
+        let route = Route::new(&release.setup.updates, saved.release, baseline.stamp.release);
+        route.0.last().map_or(saved.release, |update| update.to) != baseline.stamp.release
+    });
+    let report = release.load(save)?.report;
+    let notes = report.notes.into_iter().filter(|note| note.code == NoteCode::SetAside);
+    let set_aside: Vec<_> = notes
+        .map(|note| SetAside {
+            floor: note.floor.as_deref().map(str::to_owned),
+            z: note.z,
+            name: note.name.as_deref().map(str::to_owned),
+            count: note.count,
+            message: note.message,
+        })
+        .collect();
+    let conflict = |delta::Conflict { floor, z, x, y, old, update, player }| Conflict {
+        floor: floor.to_string(),
+        z,
+        x,
+        y,
+        old,
+        update,
+        player,
+    };
+    let conflicts: Vec<_> = report.conflicts.into_iter().map(conflict).collect();
+    let ok = set_aside.is_empty() && conflicts.is_empty();
+    Ok(Some(Verdict { ok, lacks_record, set_aside, conflicts, ..Verdict::default() }))
+}
+
+fn lines(verdicts: &[Verdict]) -> Vec<String> {
+    let mut lines = Vec::new();
+    for Verdict { file, ok, error, set_aside, conflicts, .. } in verdicts {
+        let status = match (ok, error) {
+            (true, _) => "ok".to_owned(),
+            (_, Some(_)) => "does not load".to_owned(),
+            _ => {
+                let edits: u64 = set_aside.iter().map(|aside| aside.count.max(1)).sum();
+                format!("{} set aside, {}", counted(edits, "edit"), counted(conflicts.len(), "conflict"))
+            }
+        };
+        lines.push(format!("{file}: {status}"));
+        lines.extend(set_aside.iter().map(|aside| format!("  {}", aside.message)));
+        for Conflict { floor, z, x, y, old, update, player } in conflicts.iter().take(LISTED_CONFLICTS) {
+            lines.push(format!("  floor {floor:?}, z {z}, cell {x},{y}: was {old}, the update has {update}, the player {player}"));
+        }
+        let unlisted = conflicts.len().saturating_sub(LISTED_CONFLICTS);
+        lines.extend((unlisted > 0).then(|| format!("  and {unlisted} more; --json lists all")));
+    }
+    let failing = verdicts.iter().filter(|verdict| !verdict.ok).count();
+    lines.push(format!("{} checked, {failing} failing", counted(verdicts.len(), "save")));
+    lines
+}

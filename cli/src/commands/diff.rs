@@ -1,0 +1,288 @@
+//! `tilevault diff`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+use serde_json::{Value as Json, json};
+use tilevault::internals::delta::{Delta, Fate, FloorDelta, LayerDelta};
+use tilevault::internals::format::Save;
+use tilevault::internals::grid::{Name, Patch, SIDE};
+use tilevault::internals::world::{Baseline, State};
+
+use super::Outcome;
+use crate::describe;
+use crate::output::{Style, counted};
+use crate::saves::{self, ReleaseFiles};
+
+/// How many cells of a layer are listed for people, unless they ask for all.
+const LISTED_CELLS: usize = 10;
+/// How many characters of a value are shown to people.
+const SHOWN_CHARACTERS: usize = 120;
+
+/// Show what differs between two saves, or between packed maps and a save
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tilevault diff maps.tv player.sav
+  tilevault diff monday.sav tuesday.sav --baseline maps.tv
+
+Two saves compare without their baseline too; what one of them left alone then shows as \"shipped\".
+Exits with 1 if they differ.")]
+pub struct Diff {
+    /// A save or packed maps
+    before: PathBuf,
+    /// A save or packed maps
+    after: PathBuf,
+    #[command(flatten)]
+    release: ReleaseFiles,
+    /// List every cell, not only the first ten of a layer, and show long values whole
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    style: Style,
+}
+
+#[derive(Default, Serialize)]
+struct Report {
+    /// Whether the saves were compared without a baseline, so that null means "as shipped".
+    edits_only: bool,
+    changes: Vec<Change>,
+    layers: Vec<LayerCells>,
+}
+
+#[derive(Serialize)]
+struct Change {
+    /// From the outside in, as in `["floor", "cellar", "background"]`.
+    path: Vec<String>,
+    before: Json,
+    after: Json,
+}
+
+#[derive(Serialize)]
+struct LayerCells {
+    floor: String,
+    z: i32,
+    name: Option<String>,
+    cells: Vec<Cell>,
+}
+
+#[derive(Serialize)]
+struct Cell {
+    x: i32,
+    y: i32,
+    before: Option<u32>,
+    after: Option<u32>,
+}
+
+impl Diff {
+    pub fn run(&self) -> Result<Outcome> {
+        let (edits_only, [before, after]) = self.sides()?;
+        let mut report = Report { edits_only, ..Report::default() };
+        report.compare(&before, &after);
+        self.style.print(&report, |report| report.lines(self.all))?;
+        Ok(Outcome::found_if(!(report.changes.is_empty() && report.layers.is_empty())))
+    }
+
+    /// Both as deltas from one thing: from nothing, or with no baseline at hand from the one that they share.
+    fn sides(&self) -> Result<(bool, [Delta; 2])> {
+        let sides = [(&*self.before, saves::read(&self.before)?), (&*self.after, saves::read(&self.after)?)];
+        let mut release = self.release.read()?;
+        let [first, second] = sides.each_ref().map(|(_, save)| save.head.stamp);
+        if release.baseline.is_none() && (first.is_some() || second.is_some()) {
+            let Some((path, save)) = sides.iter().find(|(_, save)| saves::stands_alone(save)) else {
+                ensure!(
+                    first.map(|stamp| stamp.release) == second.map(|stamp| stamp.release),
+                    "{} and {} were not saved on the same maps; give --baseline",
+                    self.before.display(),
+                    self.after.display()
+                );
+                return Ok((true, sides.map(|(_, save)| save.delta)));
+            };
+            release.baseline = Some(Baseline::new(release.load_file(path, save.clone())?.state));
+        }
+        let whole = |(path, save): (&Path, Save)| -> Result<Delta> {
+            Ok(Delta::between(&State::default(), &release.load_file(path, save)?.state))
+        };
+        let [before, after] = sides.map(whole);
+        Ok((false, [before?, after?]))
+    }
+}
+
+/// Pairs the items of both sides by key.
+fn paired<K: Ord, T>(sides: [impl Iterator<Item = (K, T)>; 2]) -> BTreeMap<K, [Option<T>; 2]> {
+    let mut pairs = BTreeMap::<K, [Option<T>; 2]>::new();
+    for (side, items) in sides.into_iter().enumerate() {
+        items.for_each(|(key, item)| pairs.entry(key).or_default()[side] = Some(item));
+    }
+    pairs
+}
+
+impl Report {
+    fn compare(&mut self, before: &Delta, after: &Delta) {
+        let sides = [before, after];
+        for (id, floors) in paired(sides.map(|delta| delta.floors.iter().map(|floor| (&floor.id, floor)))) {
+            self.compare_floors(id, floors);
+        }
+        self.compare_named("variable", sides.map(|delta| &delta.variables[..]), describe::value);
+        self.compare_named("section", sides.map(|delta| &delta.sections[..]), describe::section);
+        for chunks in
+            paired(sides.map(|delta| delta.entities.iter().map(|chunk| (chunk.number, chunk)))).into_values()
+        {
+            if matches!(chunks, [Some(a), Some(b)] if a.body == b.body && a.removed == b.removed && a.fate == b.fate)
+            {
+                continue;
+            }
+            let entities = chunks.map(|chunk| {
+                chunk.into_iter().flat_map(describe::entities::of_chunk).map(|entity| {
+                    let name = ["key", "id", "chunk"].into_iter().find_map(|field| entity[field].as_str());
+                    (name.unwrap_or_default().to_owned(), entity)
+                })
+            });
+            for (name, entities) in paired(entities) {
+                self.compare_values(
+                    &["entity", &name],
+                    entities.map(|entity| self.settings(entity, &["id", "key"])),
+                );
+            }
+        }
+        for (key, queues) in
+            paired(sides.map(|delta| delta.events.iter().map(|queue| (&queue.schema.key, queue))))
+        {
+            self.compare_values(
+                &["events", key],
+                queues.map(|queue| json!(queue.map(|q| describe::entities::queue(q)))),
+            );
+        }
+        self.compare_values(&["tick"], sides.map(|delta| delta.tracking.tick.into()));
+    }
+
+    /// A description without the fields that only name the thing.
+    fn settings(&self, mut description: Option<Json>, naming: &[&str]) -> Json {
+        if let Some(Json::Object(fields)) = &mut description {
+            let tells =
+                |field: &str, value: &Json| field != "change" || self.edits_only && value != "changed";
+            fields.retain(|field, value| !naming.contains(&field.as_str()) && tells(field, value));
+        }
+        // Without a baseline, a thing that one save leaves alone is one in which it changes nothing.
+        description.unwrap_or(if self.edits_only { json!({}) } else { Json::Null })
+    }
+
+    fn compare_named<T>(&mut self, kind: &str, sides: [&[(Name, Option<T>)]; 2], describe: fn(&T) -> Json) {
+        for (name, entries) in paired(sides.map(|entries| entries.iter().map(|(name, entry)| (name, entry))))
+        {
+            let described =
+                |entry: &Option<T>| entry.as_ref().map_or(json!({ "change": "removed" }), describe);
+            self.compare_values(&[kind, name], entries.map(|entry| entry.map_or(Json::Null, described)));
+        }
+    }
+
+    fn compare_values(&mut self, path: &[&str], [before, after]: [Json; 2]) {
+        if let (Json::Object(was), Json::Object(is)) = (&before, &after) {
+            for field in was.keys().chain(is.keys()).collect::<BTreeSet<_>>() {
+                self.compare_values(
+                    &[path, &[field]].concat(),
+                    [before[field].clone(), after[field].clone()],
+                );
+            }
+        } else if before != after {
+            self.changes.push(Change {
+                path: path.iter().map(|part| (*part).to_owned()).collect(),
+                before,
+                after,
+            });
+        }
+    }
+
+    fn compare_floors(&mut self, id: &str, floors: [Option<&FloorDelta>; 2]) {
+        self.compare_values(
+            &["floor", id],
+            floors.map(|floor| self.settings(floor.map(describe::floors::floor), &["id"])),
+        );
+        if !self.edits_only && floors.iter().any(Option::is_none) {
+            return;
+        }
+        let layers = floors.map(|floor| {
+            floor.into_iter().flat_map(|floor| &floor.layers).map(|layer| {
+                let label = layer.name.as_ref().map_or(format!("z {}", layer.z), Name::to_string);
+                ((label, layer.name.is_some(), layer.fate == Fate::Removed), layer)
+            })
+        });
+        for ((label, ..), layers) in paired(layers) {
+            let plain_edit = |layer: &LayerDelta| {
+                layer.fate == Fate::Changed && layer.resized.is_none() && layer.renamed.is_none()
+            };
+            let described =
+                layers.map(|layer| layer.filter(|layer| !plain_edit(layer)).map(describe::floors::layer));
+            self.compare_values(
+                &["floor", id, "layer", &label],
+                described.map(|layer| self.settings(layer, &["name"])),
+            );
+            if self.edits_only || layers.iter().all(Option::is_some) {
+                self.compare_cells(id, layers);
+            }
+        }
+    }
+
+    fn compare_cells(&mut self, floor: &str, layers: [Option<&LayerDelta>; 2]) {
+        // A new layer stores no empty cells, where a changed one stores none that are as shipped.
+        let unstored = layers
+            .map(|layer| layer.filter(|layer| layer.fate == Fate::New).map(|layer| layer.shape.empty_tile()));
+        let patches = layers.map(|layer| {
+            layer.into_iter().flat_map(|layer| &layer.cells.0).map(|patch| ((patch.y, patch.x), patch))
+        });
+        let mut cells = Vec::new();
+        for ((row, column), patches) in paired(patches) {
+            let stored = |patch: Option<&Patch>| patch.map(|patch| patch.mask).unwrap_or_default();
+            for cell in (stored(patches[0]) | stored(patches[1])).iter() {
+                let tile = |side: usize| {
+                    patches[side].filter(|patch| patch.mask.has(cell)).map(|patch| patch.tiles[cell])
+                };
+                let [before, after] = [0, 1].map(|side| tile(side).or(unstored[side]));
+                if before != after {
+                    let along = |chunk: i32, within: usize| chunk * SIDE as i32 + within as i32;
+                    cells.push(Cell {
+                        x: along(column, cell % SIDE),
+                        y: along(row, cell / SIDE),
+                        before,
+                        after,
+                    });
+                }
+            }
+        }
+        cells.sort_by_key(|cell| (cell.y, cell.x));
+        if let Some(layer) = layers[1].or(layers[0]).filter(|_| !cells.is_empty()) {
+            let name = layer.name.as_ref().map(Name::to_string);
+            self.layers.push(LayerCells { floor: floor.to_owned(), z: layer.z, name, cells });
+        }
+    }
+
+    fn lines(&self, all: bool) -> Vec<String> {
+        let absent = if self.edits_only { "shipped" } else { "none" };
+        let shown = |value: &Json| match value.to_string() {
+            _ if value.is_null() => absent.to_owned(),
+            text if all || text.chars().count() <= SHOWN_CHARACTERS => text,
+            text => format!("{text:.SHOWN_CHARACTERS$}..."),
+        };
+        let mut lines = Vec::new();
+        for LayerCells { floor, z, name, cells } in &self.layers {
+            let name = name.as_ref().map_or(String::new(), |name| format!(" ({name})"));
+            lines.push(format!("floor {floor}, z {z}{name}: {}", counted(cells.len(), "cell")));
+            let listed = if all { cells.len() } else { cells.len().min(LISTED_CELLS) };
+            for Cell { x, y, before, after } in &cells[..listed] {
+                lines.push(format!("  {x},{y}: {} -> {}", shown(&json!(before)), shown(&json!(after))));
+            }
+            lines.extend((listed < cells.len()).then(|| format!("  and {} more", cells.len() - listed)));
+        }
+        for Change { path, before, after } in &self.changes {
+            let change = match (before, after) {
+                (Json::Null, Json::Object(_)) if !self.edits_only && !all => "added".to_owned(),
+                (Json::Object(_), Json::Null) if !self.edits_only && !all => "removed".to_owned(),
+                _ => format!("{} -> {}", shown(before), shown(after)),
+            };
+            lines.push(format!("{}: {change}", path.join(" ")));
+        }
+        lines
+    }
+}

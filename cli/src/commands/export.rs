@@ -1,0 +1,131 @@
+//! `tilevault export`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+use serde_json::{Value as Json, json};
+use tilevault::internals::delta::{Delta, SaveKind, Scope};
+use tilevault::internals::entity::Id;
+use tilevault::internals::format::{Save, Whole, batch_of};
+use tilevault::internals::limits::Budget;
+use tilevault::internals::world::{Carried, State};
+
+use super::Outcome;
+use crate::describe::{self, base64, release_name};
+use crate::output;
+use crate::saves::{self, ReleaseFiles};
+
+/// Print a whole save as JSON: its changes, or with --baseline the world that it loads as
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tilevault export player.sav | jq '.floors[].id'
+  tilevault export player.sav --baseline maps.tv -o world.json")]
+pub struct Export {
+    /// A save, packed maps or an update record
+    file: PathBuf,
+    #[command(flatten)]
+    release: ReleaseFiles,
+    /// Write to this file in place of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Document<Contents> {
+    #[serde(flatten)]
+    head: Json,
+    #[serde(flatten)]
+    contents: Contents,
+    /// What level NONE holds besides the changes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    whole: Option<Contents>,
+    set_aside: Vec<SetAside<Contents>>,
+    unknown_chunks: Vec<Json>,
+}
+
+#[derive(Serialize)]
+struct SetAside<Contents> {
+    release: String,
+    /// The maps now agree with these edits, so the player misses nothing.
+    covered: bool,
+    #[serde(flatten)]
+    contents: Contents,
+}
+
+impl Export {
+    pub fn run(&self) -> Result<Outcome> {
+        let mut save = saves::read(&self.file)?;
+        let head = head(&save);
+        if self.release.baseline.is_some() {
+            let state = self.release.read()?.load_file(&self.file, save)?.state;
+            save = Save {
+                delta: Delta::between(&State::default(), &state),
+                carried: state.carried,
+                ..Save::default()
+            };
+        }
+        let whole = save.whole.map(|Whole { floors, shipped }| Delta {
+            floors: Delta::between(&State::default(), &State { floors, ..State::default() }).floors,
+            ..shipped
+        });
+        let (mut batches, mut unknown_chunks) = (Vec::new(), Vec::new());
+        for chunk in &save.carried {
+            match batch_of(chunk, &mut Budget::default()).with_context(|| self.file.display().to_string())? {
+                Some(batch) => batches.push(batch),
+                None => unknown_chunks.push(unknown_chunk(chunk)),
+            }
+        }
+        let set_aside = batches.iter().map(|batch| SetAside {
+            release: release_name(batch.release),
+            covered: batch.covered,
+            contents: describe::delta(&batch.edits),
+        });
+        let document = Document {
+            head,
+            contents: describe::delta(&save.delta),
+            whole: whole.as_ref().map(describe::delta),
+            set_aside: set_aside.collect(),
+            unknown_chunks,
+        };
+        match &self.output {
+            None => output::print_json(&document)?,
+            Some(path) => {
+                let mut text = serde_json::to_vec(&document)?;
+                text.push(b'\n');
+                output::write_file(path, &text, self.release.paths().chain([&*self.file]))?;
+            }
+        }
+        Ok(Outcome::Fine)
+    }
+}
+
+fn head(save: &Save) -> Json {
+    let mut head = describe::head(&save.head);
+    if let Some(details) = &save.head.details {
+        head["details"]["thumbnail_base64"] = base64(&details.thumbnail).into();
+    }
+    match &save.update {
+        Some(update) => head["update"] = describe::update(update),
+        None if save.head.kind != SaveKind::World => head["scope"] = scope(&save.scope),
+        None => {}
+    }
+    head
+}
+
+fn scope(Scope { floors, slots, group }: &Scope) -> Json {
+    let chunks = slots.iter().map(|(number, slots)| {
+        let chunk = if Id(*number).is_keyed() { json!(format!("{number:#x}")) } else { json!(number) };
+        json!({ "chunk": chunk, "slots": slots.iter().collect::<Json>() })
+    });
+    json!({
+        "floors": floors.iter().map(|id| &**id).collect::<Json>(),
+        "entities": chunks.collect::<Json>(),
+        "group": group.as_deref(),
+    })
+}
+
+fn unknown_chunk(chunk: &Carried) -> Json {
+    json!({ "type": chunk.tag >> 1, "version": chunk.version, "base64": base64(&chunk.bytes) })
+}

@@ -1,0 +1,217 @@
+//! `tilevault info`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+use serde_json::Value as Json;
+use tilevault::internals::format::{Details, Layout, Save, decode};
+use tilevault::internals::limits::Budget;
+use tilevault::internals::save::list_aside;
+
+use super::Outcome;
+use crate::describe::{self, release_name, word};
+use crate::output::{Style, counted};
+use crate::saves::{self, Release};
+
+/// Describe a save, and say where its bytes go. Needs no baseline
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tilevault info player.sav
+  tilevault info --json maps.tv | jq -r .release")]
+pub struct Info {
+    /// A save, packed maps or an update record
+    file: PathBuf,
+    #[command(flatten)]
+    style: Style,
+}
+
+#[derive(Serialize)]
+struct Report {
+    file: String,
+    bytes: usize,
+    #[serde(flatten)]
+    head: Json,
+    /// The release that packed maps are, or that a record leads to.
+    release: Option<String>,
+    /// The release that a record leads from.
+    from_release: Option<String>,
+    rules: usize,
+    variables: usize,
+    entities: usize,
+    events: usize,
+    set_aside: Vec<String>,
+    chunks: Vec<Chunk>,
+    floors: Vec<Floor>,
+    sections: Vec<Section>,
+}
+
+#[derive(Serialize)]
+struct Chunk {
+    name: String,
+    version: u32,
+    offset: usize,
+    /// With its framing, so that all chunks add up to the file.
+    bytes: usize,
+}
+
+#[derive(Serialize)]
+struct Floor {
+    id: String,
+    change: String,
+    layers: usize,
+    cells: u64,
+    bytes: usize,
+}
+
+#[derive(Serialize)]
+struct Section {
+    id: String,
+    /// None if the save removes the section.
+    version: Option<u32>,
+    bytes: usize,
+}
+
+impl Info {
+    pub fn run(&self) -> Result<Outcome> {
+        let bytes = saves::read_bytes(&self.file)?;
+        let file = self.file.display().to_string();
+        let (save, layout) = decode(&bytes, &mut Budget::default()).context(file.clone())?;
+        let report = Report::new(file.clone(), bytes.len(), &save, &layout).context(file)?;
+        self.style.print(&report, |report| report.lines(&save))?;
+        Ok(Outcome::Fine)
+    }
+}
+
+impl Report {
+    fn new(file: String, bytes: usize, save: &Save, layout: &Layout) -> Result<Self> {
+        // The first chunk takes the magic number with it.
+        let starts = [0].into_iter().chain(layout.chunks[1..].iter().map(|chunk| chunk.offset));
+        let ends = starts.clone().skip(1).chain([bytes]);
+        let chunks = layout.chunks.iter().zip(starts.zip(ends)).map(|(chunk, (offset, end))| Chunk {
+            name: chunk.name(),
+            version: chunk.version,
+            offset,
+            bytes: end - offset,
+        });
+        let delta = &save.delta;
+        let floors = delta.floors.iter().zip(&layout.floor_sizes).map(|(floor, bytes)| Floor {
+            id: floor.id.to_string(),
+            change: word(floor.fate),
+            layers: floor.layers.len(),
+            cells: floor.cell_count(),
+            bytes: *bytes,
+        });
+        let sections = delta.sections.iter().map(|(id, section)| Section {
+            id: id.to_string(),
+            version: section.as_ref().map(|section| section.version),
+            bytes: section.as_ref().map_or(0, |section| section.bytes.len()),
+        });
+        let release = match &save.update {
+            Some(update) => Some(update.to),
+            None if saves::stands_alone(save) => {
+                Some(Release::default().load(save.clone())?.state.floors.release())
+            }
+            None => None,
+        };
+        Ok(Self {
+            file,
+            bytes,
+            head: describe::head(&save.head),
+            release: release.map(release_name),
+            from_release: save.update.as_ref().map(|update| release_name(update.from)),
+            rules: save.update.as_ref().map_or(0, |update| update.rules.len()),
+            variables: delta.variables.len(),
+            entities: delta
+                .entities
+                .iter()
+                .map(|chunk| (chunk.slots & (chunk.body.occupied | chunk.shipped)).count())
+                .sum(),
+            events: delta.events.iter().map(|queue| queue.events.len()).sum(),
+            set_aside: set_aside(save)?,
+            chunks: chunks.collect(),
+            floors: floors.collect(),
+            sections: sections.collect(),
+        })
+    }
+
+    fn lines(&self, save: &Save) -> Vec<String> {
+        let baseline = save.head.stamp.map_or("none".into(), |stamp| release_name(stamp.release));
+        let mut facts = vec![
+            ("file", format!("{}, {} bytes", self.file, self.bytes)),
+            ("kind", word(save.head.kind)),
+            ("level", word(save.head.level)),
+            ("format", format!("version {}", self.head["format_version"])),
+        ];
+        match &self.from_release {
+            Some(from) => facts.extend([("rules", self.rules.to_string()), ("from release", from.clone())]),
+            None => facts.push(("baseline", baseline)),
+        }
+        let release = if self.from_release.is_some() { "to release" } else { "release" };
+        facts.extend(self.release.clone().map(|name| (release, name)));
+        facts.extend(save.head.details.iter().flat_map(details));
+        let counts = [("variables", self.variables), ("entities", self.entities), ("events", self.events)];
+        facts.extend(
+            counts.into_iter().filter(|(_, count)| *count > 0).map(|(what, count)| (what, count.to_string())),
+        );
+        facts.extend(self.set_aside.iter().map(|what| ("set aside", what.clone())));
+        let mut lines: Vec<_> = facts.into_iter().map(|(label, fact)| format!("{label:<14}{fact}")).collect();
+
+        let chunks = self
+            .chunks
+            .iter()
+            .map(|chunk| (chunk.bytes, format!("{}, version {}", chunk.name, chunk.version)));
+        table(&mut lines, "chunk", chunks.collect());
+        let floors = self.floors.iter().map(|Floor { id, change, layers, cells, bytes }| {
+            (*bytes, format!("{id} ({change}, {} in {})", counted(*cells, "cell"), counted(*layers, "layer")))
+        });
+        table(&mut lines, "floor (its cells, roughly)", floors.collect());
+        let sections = self.sections.iter().map(|Section { id, version, bytes }| {
+            (
+                *bytes,
+                format!(
+                    "{id} ({})",
+                    version.map_or("removed".into(), |version| format!("version {version}"))
+                ),
+            )
+        });
+        table(&mut lines, "section (before compression)", sections.collect());
+        lines
+    }
+}
+
+/// Why they were set aside only the baseline can tell, so this names just what.
+fn set_aside(save: &Save) -> Result<Vec<String>> {
+    let notes = list_aside(&save.carried, None, &[])?.notes;
+    let what = notes.iter().filter_map(|note| match (&note.floor, &note.name) {
+        (Some(floor), _) => Some(format!("{} of floor {floor:?}", counted(note.count, "cell"))),
+        (None, Some(name)) => Some(format!("{} of {name:?}", counted(note.count, "entity edit"))),
+        (None, None) => None,
+    });
+    Ok(what.collect())
+}
+
+fn details(details: &Details) -> Vec<(&'static str, String)> {
+    let time =
+        jiff::Timestamp::from_second(details.time).map_or(details.time.to_string(), |time| time.to_string());
+    let seconds = details.play_time_ms / 1000;
+    let mut facts = vec![
+        ("title", details.title.clone()),
+        ("time", time),
+        ("play time", format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)),
+        ("game version", details.game_version.clone()),
+        ("thumbnail", counted(details.thumbnail.len(), "byte")),
+    ];
+    facts.extend(details.pairs.iter().map(|(key, value)| ("value", format!("{key} = {value}"))));
+    facts
+}
+
+/// Largest first.
+fn table(lines: &mut Vec<String>, heading: &str, mut rows: Vec<(usize, String)>) {
+    if !rows.is_empty() {
+        rows.sort_by_key(|(bytes, _)| std::cmp::Reverse(*bytes));
+        lines.extend([String::new(), format!("{:>12}  {heading}", "bytes")]);
+        lines.extend(rows.iter().map(|(bytes, what)| format!("{bytes:>12}  {what}")));
+    }
+}

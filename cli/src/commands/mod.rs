@@ -1,0 +1,80 @@
+//! The subcommands, one file each.
+
+mod check;
+mod diff;
+mod export;
+mod info;
+mod pack;
+mod render;
+mod update;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// The exit status. clap gives 2 for a wrong command line.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outcome {
+    Fine = 0,
+    /// Damage, a difference, or an edit that was set aside or is in conflict.
+    Found = 1,
+    Failed = 3,
+}
+
+impl Outcome {
+    fn found_if(found: bool) -> Self {
+        if found { Self::Found } else { Self::Fine }
+    }
+}
+
+impl From<Outcome> for ExitCode {
+    fn from(outcome: Outcome) -> Self {
+        (outcome as u8).into()
+    }
+}
+
+/// Packs Tiled and LDtk maps for tilevault, looks inside saves, and carries saves across map updates
+#[derive(Parser)]
+#[command(
+    name = "tilevault",
+    version,
+    after_help = "\
+Examples:
+  tilevault pack maps -o maps.tv
+  tilevault diff maps.tv player.sav
+  tilevault update v1.tv v2.tv -o v1-v2.tvu
+  tilevault check saves --baseline v2.tv --update v1-v2.tvu
+
+Exit status:
+  0  success
+  1  verify found damage, diff a difference, or check an edit set aside or in conflict
+  2  the command line is wrong
+  3  a file could not be read, understood or written"
+)]
+pub enum Command {
+    Pack(pack::Pack),
+    Info(info::Info),
+    Verify(verify::Verify),
+    Diff(diff::Diff),
+    Export(export::Export),
+    Render(render::Render),
+    Update(update::Update),
+    Check(check::Check),
+}
+
+impl Command {
+    pub fn run(&self) -> Outcome {
+        let result = match self {
+            Self::Pack(command) => command.run(),
+            Self::Info(command) => command.run(),
+            Self::Verify(command) => command.run(),
+            Self::Diff(command) => command.run(),
+            Self::Export(command) => command.run(),
+            Self::Render(command) => command.run(),
+            Self::Update(command) => command.run(),
+            Self::Check(command) => command.run(),
+        };
+        result.inspect_err(crate::output::error).unwrap_or(Outcome::Failed)
+    }
+}

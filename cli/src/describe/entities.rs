@@ -1,0 +1,96 @@
+//! Entities, events and tracked changes as JSON.
+
+use serde_json::{Value as Json, json};
+use tilevault::internals::delta::{ChunkDelta, Fate};
+use tilevault::internals::entity::{Entities, Id, Queue, Tracking};
+use tilevault::internals::format::object::{Object, PREFIX};
+
+use super::{base64, float, value, word};
+
+fn id_name(id: Id) -> String {
+    format!("{:#x}", id.0)
+}
+
+/// Each entity that the delta speaks of. A chunk that was removed whole has one entry, with no id.
+pub fn of_chunk(chunk: &ChunkDelta) -> impl Iterator<Item = Json> {
+    let removed = (chunk.fate == Fate::Removed).then(|| {
+        let (key, cluster) = (chunk.body.key.as_deref(), &*chunk.body.cluster);
+        json!({ "chunk": chunk.number.to_string(), "key": key, "cluster": cluster, "change": "removed" })
+    });
+    // A slot that was filled and freed again since the baseline holds nothing to show.
+    let slots = chunk.slots & (chunk.body.occupied | chunk.shipped);
+    removed.into_iter().chain(slots.iter().map(|slot| entity(chunk, slot)))
+}
+
+fn entity(chunk: &ChunkDelta, slot: usize) -> Json {
+    let body = &chunk.body;
+    let exists = body.occupied.has(slot);
+    // Freeing a slot counts as a reuse, which the id of the entity that was in it does not have.
+    let id = Id::at(chunk.number, slot, body.reuses(slot).saturating_sub(u32::from(!exists)));
+    let fate = match (exists, chunk.reborn.has(slot)) {
+        (false, _) => Fate::Removed,
+        (true, true) => Fate::New,
+        (true, false) => Fate::Changed,
+    };
+    let mut found = json!({ "id": id_name(id), "key": body.key.as_deref(), "cluster": *body.cluster, "change": word(fate) });
+    if !exists {
+        return found;
+    }
+    found["enabled"] = (!body.disabled.has(slot)).into();
+    found["loaded"] = (!body.unloaded.has(slot)).into();
+    found["foreign"] = body.foreign.into();
+    let object = (fate == Fate::New).then(|| object(chunk, id)).flatten();
+    let columns =
+        body.columns.iter().filter(|column| object.is_none() || !column.schema.key.starts_with(PREFIX));
+    let set = columns.filter_map(|column| {
+        let (schema, enabled) = (&column.schema, !column.disabled.has(slot));
+        Some((
+            &*schema.key,
+            json!({ "version": schema.version, "enabled": enabled, "base64": base64(column.get(slot)?) }),
+        ))
+    });
+    let removed =
+        chunk.removed.iter().filter(|(_, slots)| slots.has(slot)).map(|(key, _)| (&**key, Json::Null));
+    found["components"] = set.chain(removed).collect();
+    if let Some(object) = object {
+        found["object"] = object;
+    }
+    found
+}
+
+fn object(chunk: &ChunkDelta, id: Id) -> Option<Json> {
+    chunk.body.columns.iter().find(|column| column.schema.key.starts_with(PREFIX))?;
+    let mut entities = Entities::default();
+    entities.put(chunk.number, Some(chunk.body.clone()));
+    let object = Object::of(&entities, id).ok()?;
+    Some(json!({
+        "class": object.class,
+        "name": object.name,
+        "layer": object.layer,
+        "x": float(object.x),
+        "y": float(object.y),
+        "width": float(object.width),
+        "height": float(object.height),
+        "rotation": float(object.rotation),
+        "tile": object.tile,
+        "properties": object.properties.iter().map(|(name, property)| (&**name, value(property))).collect::<Json>(),
+    }))
+}
+
+pub fn queue(queue: &Queue) -> Json {
+    json!({
+        "version": queue.schema.version,
+        "base64": queue.events.iter().map(|event| base64(event)).collect::<Json>(),
+        "read": queue.cursors.iter().map(|(receiver, count)| (&**receiver, *count)).collect::<Json>(),
+    })
+}
+
+pub fn tracked(tracking: &Tracking) -> Json {
+    let entries = tracking.log.iter().flat_map(|(tick, log)| {
+        log.iter().map(move |((change, key), ids)| {
+            let ids: Json = ids.iter().copied().map(id_name).collect();
+            json!({ "tick": tick, "change": word(change), "component": key.as_deref(), "entities": ids })
+        })
+    });
+    entries.collect()
+}

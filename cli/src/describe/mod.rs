@@ -1,0 +1,132 @@
+//! What a save holds, in the JSON form that `export` prints and that `info` and `diff` build on.
+
+pub mod entities;
+pub mod floors;
+
+use std::cell::Cell;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde::{Serialize, Serializer};
+use serde_json::{Value as Json, json};
+use tilevault::internals::delta::{Action, Delta, Rule, Update};
+use tilevault::internals::format::container::FORMAT_VERSION;
+use tilevault::internals::format::{Details, Head};
+use tilevault::internals::grid::Name;
+use tilevault::internals::world::{Section, Value};
+
+/// Writes an iterator as a list, once, without collecting it.
+pub struct Stream<I>(Cell<Option<I>>);
+
+pub fn stream<I: Iterator<Item: Serialize>>(items: I) -> Stream<I> {
+    Stream(Cell::new(Some(items)))
+}
+
+impl<I: Iterator<Item: Serialize>> Serialize for Stream<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.take().into_iter().flatten())
+    }
+}
+
+/// As text, because many JSON readers round numbers above 2^53.
+pub fn release_name(release: u64) -> String {
+    format!("{release:#018x}")
+}
+
+/// An enum's variant in lower case.
+pub fn word(variant: impl std::fmt::Debug) -> String {
+    format!("{variant:?}").to_lowercase()
+}
+
+pub fn base64(bytes: &[u8]) -> String {
+    STANDARD.encode(bytes)
+}
+
+/// JSON has no number for NaN and the infinities.
+fn float(number: f64) -> Json {
+    if number.is_finite() { number.into() } else { number.to_string().into() }
+}
+
+pub fn value(value: &Value) -> Json {
+    match value {
+        Value::Int(number) => (*number).into(),
+        Value::Float(number) => float(*number),
+        Value::Bool(flag) => (*flag).into(),
+        Value::String(text) => (**text).into(),
+        Value::Bytes(bytes) => json!({ "base64": base64(bytes) }),
+    }
+}
+
+pub fn section(Section { version, group, bytes }: &Section) -> Json {
+    json!({ "version": version, "group": group.as_deref(), "bytes": bytes.len(), "base64": base64(bytes) })
+}
+
+/// A table by name, with null for what is removed.
+fn table<T>(entries: &[(Name, Option<T>)], describe: fn(&T) -> Json) -> Json {
+    entries.iter().map(|(name, entry)| (&**name, entry.as_ref().map_or(Json::Null, describe))).collect()
+}
+
+pub fn head(head: &Head) -> Json {
+    let details = |details: &Details| {
+        let values: Json = details.pairs.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect();
+        json!({
+            "title": details.title,
+            "time": details.time,
+            "play_time_ms": details.play_time_ms,
+            "game_version": details.game_version,
+            "values": values,
+            "thumbnail_bytes": details.thumbnail.len(),
+        })
+    };
+    json!({
+        "format_version": FORMAT_VERSION,
+        "kind": word(head.kind),
+        "level": word(head.level),
+        "baseline": head.stamp.map(|stamp| release_name(stamp.release)),
+        "details": head.details.as_ref().map(details),
+    })
+}
+
+pub fn update(update: &Update) -> Json {
+    let rule = |Rule { floor, layer, action }: &Rule| {
+        let (name, how) = match action {
+            Action::RenameFloor(to) => ("rename_floor", json!(**to)),
+            Action::RenameLayer(to) => ("rename_layer", json!(**to)),
+            Action::MoveLayer { from, to } => ("move_layer", json!({ "from": from, "to": to })),
+            Action::Shift { x, y, size } => ("offset", json!({ "x": x, "y": y, "size": size })),
+            Action::Renumber { first, count, to } => {
+                ("renumber", json!({ "first": first, "count": count, "to": to }))
+            }
+        };
+        json!({ "floor": floor.as_deref(), "layer": layer.as_deref(), name: how })
+    };
+    json!({
+        "from": release_name(update.from),
+        "to": release_name(update.to),
+        "flip_mask": update.flip_mask,
+        "rules": update.rules.iter().map(rule).collect::<Json>(),
+    })
+}
+
+#[derive(Serialize)]
+struct Contents<Floors, Entities> {
+    floors: Floors,
+    variables: Json,
+    sections: Json,
+    entities: Entities,
+    events: Json,
+    tick: u64,
+    tracked: Json,
+}
+
+pub fn delta(delta: &Delta) -> impl Serialize {
+    Contents {
+        floors: stream(delta.floors.iter().map(floors::with_cells)),
+        variables: table(&delta.variables, value),
+        sections: table(&delta.sections, section),
+        entities: stream(delta.entities.iter().flat_map(entities::of_chunk)),
+        events: delta.events.iter().map(|queue| (&*queue.schema.key, entities::queue(queue))).collect(),
+        tick: delta.tracking.tick,
+        tracked: entities::tracked(&delta.tracking),
+    }
+}

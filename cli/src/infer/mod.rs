@@ -1,0 +1,119 @@
+//! Works out the rules that lead from one release of the maps to the next.
+
+mod align;
+mod layers;
+mod overrides;
+mod plane;
+mod renames;
+mod statement;
+mod tilesets;
+
+use std::collections::{BTreeMap, HashSet};
+
+use anyhow::Result;
+use tilevault::internals::delta::{Action, Rule};
+use tilevault::internals::grid::Name;
+use tilevault::internals::world::{Floor, Floors};
+
+pub use overrides::Overrides;
+pub use statement::Statement;
+
+const OVERRIDDEN: &str = "from the override file";
+
+pub struct Finding {
+    pub statement: Statement,
+    pub reason: String,
+}
+
+#[derive(Default)]
+pub struct Findings {
+    pub rules: Vec<Rule>,
+    /// What the rules say, for people.
+    pub found: Vec<Finding>,
+    /// Guesses that did not become rules.
+    pub unsure: Vec<Finding>,
+    /// What has no successor, so that players' edits to it or with it are set aside.
+    pub gone: Vec<String>,
+}
+
+impl Findings {
+    fn rule(&mut self, floor: &Name, layer: Option<&Name>, action: Action) {
+        self.rules.push(Rule { floor: Some(floor.clone()), layer: layer.cloned(), action });
+    }
+
+    fn found(&mut self, statement: Statement, reason: String) {
+        self.found.push(Finding { statement, reason });
+    }
+
+    fn unsure(&mut self, statement: Statement, reason: String) {
+        self.unsure.push(Finding { statement, reason });
+    }
+}
+
+/// Calls `on_floor` for each old floor. Fails only on an override that does not fit the releases.
+pub fn infer(old: &Floors, new: &Floors, overrides: &Overrides, on_floor: &dyn Fn()) -> Result<Findings> {
+    let mut findings = Findings::default();
+    let successors = match_floors(old, new, overrides, &mut findings);
+    let mut usages = Vec::new();
+    for floor in old.iter() {
+        on_floor();
+        let successor = successors.get(&floor.id).copied();
+        overrides.check(floor, successor)?;
+        let Some(successor) = successor else {
+            findings.gone.push(format!("floor {:?}", floor.id));
+            continue;
+        };
+        let layers = layers::LayerMatcher::run((floor, successor), overrides, &mut findings);
+        usages.push(tilesets::Usage::count((floor, successor), &layers));
+    }
+    tilesets::Renumberer::run(&usages, (old, new), overrides, &mut findings);
+    for list in [&mut findings.found, &mut findings.unsure] {
+        list.sort_by(|a, b| a.statement.cmp(&b.statement));
+    }
+    Ok(findings)
+}
+
+/// Each old id's floor in the new release.
+fn match_floors<'a>(
+    old: &Floors,
+    new: &'a Floors,
+    overrides: &Overrides,
+    findings: &mut Findings,
+) -> BTreeMap<Name, &'a Floor> {
+    let stated_targets: HashSet<&str> = overrides.floors.values().flatten().map(String::as_str).collect();
+    let (mut successors, mut renamed, mut gone) = (BTreeMap::new(), Vec::new(), Vec::new());
+    for floor in old.iter() {
+        match (overrides.floors.get(&*floor.id), new.get(&floor.id)) {
+            (Some(to), _) => {
+                renamed.extend(
+                    to.as_ref().and_then(|to| new.get(to)).map(|to| (&**floor, &**to, OVERRIDDEN.into())),
+                );
+            }
+            (None, Some(same)) if !stated_targets.contains(&*floor.id) => {
+                successors.insert(floor.id.clone(), &**same);
+            }
+            (None, _) => gone.push(&**floor),
+        }
+    }
+    let is_added =
+        |floor: &&Floor| !successors.contains_key(&floor.id) && !stated_targets.contains(&*floor.id);
+    let added: Vec<&Floor> = new.iter().map(|floor| &**floor).filter(is_added).collect();
+
+    let statement = |from: &Floor, to: &Floor| Statement::Floor {
+        from: from.id.to_string(),
+        to: Some(to.id.to_string()),
+    };
+    let (sure, unsure) = renames::choose(renames::floor_candidates(&gone, &added));
+    renamed.extend(
+        sure.iter().map(|candidate| (gone[candidate.old], added[candidate.new], candidate.evidence())),
+    );
+    for (from, to, reason) in renamed {
+        findings.rule(&from.id, None, Action::RenameFloor(to.id.clone()));
+        findings.found(statement(from, to), reason);
+        successors.insert(from.id.clone(), to);
+    }
+    for candidate in unsure {
+        findings.unsure(statement(gone[candidate.old], added[candidate.new]), candidate.evidence());
+    }
+    successors
+}

@@ -1,0 +1,84 @@
+//! Layers read as pictures, so that two releases compare whatever ids their tilesets have.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use tilevault::internals::grid::FilledCells;
+use tilevault::internals::world::{Floor, Layer, Tileset};
+
+use crate::import::model::{FLIP_BITS, INT_GRID_SUFFIX};
+
+pub type Offset = (i32, i32);
+
+pub fn is_int_grid(layer: &Layer) -> bool {
+    layer.name.as_ref().is_some_and(|name| name.ends_with(INT_GRID_SUFFIX))
+}
+
+/// Where a tile is in its tileset. A value in none stands for itself.
+#[derive(Clone, Copy)]
+pub struct Picture {
+    pub tileset: Option<usize>,
+    pub index: u32,
+    pub column_and_row: (u32, u32),
+    flips: u32,
+}
+
+impl Picture {
+    /// Leaves open whether the tilesets are the same, as they may have been renamed.
+    pub fn resembles(self, other: Self) -> bool {
+        self.flips == other.flips
+            && (self.index == other.index || self.column_and_row == other.column_and_row)
+    }
+}
+
+/// How many ids a tileset has. One whose size is unknown takes all that follow.
+pub fn span(tileset: &Tileset) -> u32 {
+    let room = (!FLIP_BITS + 1).saturating_sub(tileset.first);
+    if tileset.count == 0 { room } else { tileset.count.min(room) }
+}
+
+#[derive(Clone, Copy)]
+pub struct Plane<'a> {
+    pub layer: &'a Layer,
+    tilesets: &'a [Tileset],
+}
+
+impl<'a> Plane<'a> {
+    pub fn new(floor: &'a Floor, index: usize) -> Self {
+        let layer = &floor.layers[index];
+        Self { layer, tilesets: if is_int_grid(layer) { &[] } else { &floor.tilesets } }
+    }
+
+    fn picture(self, tile: u32) -> Picture {
+        let id = tile & !FLIP_BITS;
+        let tileset = self
+            .tilesets
+            .iter()
+            .rposition(|tileset| id >= tileset.first && id - tileset.first < span(tileset));
+        let (first, columns) =
+            tileset.map_or((0, 0), |at| (self.tilesets[at].first, self.tilesets[at].columns));
+        let index = id - first;
+        let column_and_row = if columns == 0 { (index, 0) } else { (index % columns, index / columns) };
+        Picture { tileset, index, column_and_row, flips: tile & FLIP_BITS }
+    }
+
+    /// `None` outside the layer, and `Some(None)` for an empty cell.
+    pub fn at(self, x: i32, y: i32, (right, down): Offset) -> Option<Option<Picture>> {
+        let tile = self.layer.grid.get(x.checked_add(right)?, y.checked_add(down)?)?;
+        Some((tile != self.layer.grid.shape().empty_tile()).then(|| self.picture(tile)))
+    }
+
+    pub fn filled(self) -> impl Iterator<Item = (i32, i32, Picture)> {
+        FilledCells::new(&self.layer.grid).map(move |(x, y, tile)| (x, y, self.picture(tile)))
+    }
+
+    /// Each filled cell with a hash of it and its right and lower neighbours, which a shift leaves alone.
+    pub fn motifs(self) -> impl Iterator<Item = (u64, (i32, i32))> {
+        self.filled().map(move |(x, y, picture)| {
+            let mut hasher = DefaultHasher::new();
+            for cell in [Some(picture), self.at(x, y, (1, 0)).flatten(), self.at(x, y, (0, 1)).flatten()] {
+                cell.map(|picture| (picture.column_and_row, picture.flips)).hash(&mut hasher);
+            }
+            (hasher.finish(), (x, y))
+        })
+    }
+}

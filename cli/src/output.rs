@@ -1,0 +1,93 @@
+//! Standard output, standard error, and output files.
+
+use std::fmt::Display;
+use std::fs;
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+use tilevault::internals::save::{Disk, write_atomically};
+
+#[derive(clap::Args)]
+pub struct Style {
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Style {
+    /// Prints `report` as JSON, or else the lines that `for_people` gives.
+    pub fn print<R: Serialize>(&self, report: &R, for_people: impl FnOnce(&R) -> Vec<String>) -> Result<()> {
+        if self.json {
+            return print_json(report);
+        }
+        print(|out| for_people(report).iter().try_for_each(|line| writeln!(out, "{}", inert(line))))
+    }
+}
+
+pub fn print_json(value: &impl Serialize) -> Result<()> {
+    print(|out| {
+        serde_json::to_writer(&mut *out, value)?;
+        writeln!(out)
+    })
+}
+
+/// A reader that has seen enough, such as `head`, is no failure.
+fn print(write: impl FnOnce(&mut BufWriter<io::StdoutLock>) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write to standard output"),
+    }
+}
+
+pub fn warn(message: impl Display) {
+    complain("warning", &message.to_string());
+}
+
+pub fn error(error: &anyhow::Error) {
+    complain("error", &format!("{error:#}"));
+}
+
+fn complain(severity: &str, message: &str) {
+    // There is nowhere left to report a failure of this.
+    let _ = writeln!(io::stderr(), "{severity}: {}", inert(message));
+}
+
+/// Spells out control characters, so that a name in a stranger's save cannot drive the terminal.
+fn inert(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() {
+            shown.extend(character.escape_debug());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+/// "1 floor", "2 floors".
+pub fn counted(count: impl TryInto<u64> + Display + Copy, noun: &str) -> String {
+    format!("{count} {noun}{}", if matches!(count.try_into(), Ok(1)) { "" } else { "s" })
+}
+
+/// Shows on standard error if that is a terminal, and vanishes when dropped.
+pub fn progress(steps: usize, message: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}").expect("the template is valid");
+    ProgressBar::new(steps as u64)
+        .with_style(style)
+        .with_message(message)
+        .with_finish(ProgressFinish::AndClear)
+}
+
+/// Replaces `path` in one step. It may be none of `inputs`, nor a device or a folder.
+pub fn write_file<'a>(path: &Path, bytes: &[u8], inputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+    let Ok(target) = fs::canonicalize(path) else { return Ok(write_atomically(&Disk, path, bytes)?) };
+    ensure!(target.is_file(), "cannot write {}: it is not a regular file", path.display());
+    let is_input = inputs.into_iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == target));
+    ensure!(!is_input, "{} is also an input; write to another file", path.display());
+    Ok(write_atomically(&Disk, &target, bytes)?)
+}

@@ -1,0 +1,13 @@
+//! Runs the `tilevault` command as its users do, with the C API in the game's place.
+
+mod check;
+mod discovery;
+mod example;
+mod game;
+mod inspect;
+mod ldtk;
+mod map;
+mod project;
+mod real_maps;
+mod tiled;
+mod update;
