@@ -1,7 +1,7 @@
 //! Placing saved entities.
 
-use super::merge::Pass;
-use super::{ChunkDelta, Fate, Merge, NoteCode};
+use super::merge::{Leftovers, Pass};
+use super::{ChunkDelta, Fate, Merge, NoteCode, Route};
 use crate::entity::{CHUNKS, EntityChunk, Id, IdMap};
 use crate::error::{Result, error};
 use crate::grid::Mask;
@@ -12,35 +12,52 @@ impl Merge<'_> {
     /// Gives the ids that had to change.
     pub(super) fn place_entities(&mut self, mut chunks: Vec<ChunkDelta>, pass: &mut Pass) -> Result<IdMap> {
         let mut ids = pass.route.rekeyed(&self.base.entities);
-        if pass.updated {
-            self.follow_renames(&mut chunks, &ids, pass);
-            if self.may_change_ids {
-                self.make_way(&mut chunks, &mut ids)?;
-            }
+        if pass.updated && self.may_change_ids {
+            self.make_way(&mut chunks, &mut ids)?;
         }
-        for mut delta in chunks {
-            if !ids.is_empty() {
-                Arc::make_mut(&mut delta.body).relink(&|id| ids.get(&id).copied());
-            }
-            self.place_chunk(delta, pass);
+        if ids.is_empty() && pass.route.0.is_empty() {
+            chunks.into_iter().for_each(|delta| self.place_chunk(delta, pass.updated, &mut pass.leftovers));
+            return Ok(ids);
+        }
+
+        let saved_ids: IdMap =
+            ids.iter().filter(|(old, _)| old.is_keyed()).map(|(old, new)| (*new, *old)).collect();
+        for saved in chunks {
+            let Some(delta) = self.translated(&saved, &ids, pass.route) else {
+                pass.leftovers.aside.entities.push(saved);
+                continue;
+            };
+            let mut leftovers = Leftovers::default();
+            self.place_chunk(delta, true, &mut leftovers);
+            let as_saved = |mut left: ChunkDelta| {
+                let body = Arc::make_mut(&mut left.body);
+                (left.number, body.key, body.cluster) =
+                    (saved.number, saved.body.key.clone(), saved.body.cluster.clone());
+                body.relink(&|id| saved_ids.get(&id).copied());
+                left
+            };
+            pass.leftovers.aside.entities.extend(leftovers.aside.entities.into_iter().map(as_saved));
+            pass.leftovers.covered.entities.extend(leftovers.covered.entities.into_iter().map(as_saved));
         }
         Ok(ids)
     }
 
-    /// A renamed floor takes along the cluster of its name and the keys that start with it.
-    fn follow_renames(&self, chunks: &mut [ChunkDelta], ids: &IdMap, pass: &Pass) {
-        for delta in chunks {
-            if let Some(cluster) =
-                pass.route.floor(&delta.body.cluster).filter(|name| *name != delta.body.cluster)
-            {
-                Arc::make_mut(&mut delta.body).cluster = cluster;
-            }
-            if let Some(new) = ids.get(&Id(delta.number)).filter(|_| delta.body.key.is_some()) {
+    /// A renamed floor takes along the cluster of its name and the keys that start with it. Gives `None` for
+    /// a shipped entity that did not make the move, whose key may now be another's.
+    fn translated(&self, saved: &ChunkDelta, ids: &IdMap, route: &Route) -> Option<ChunkDelta> {
+        let mut delta = saved.clone();
+        let body = Arc::make_mut(&mut delta.body);
+        body.cluster = route.floor(&body.cluster).unwrap_or_else(|| body.cluster.clone());
+        body.relink(&|id| ids.get(&id).copied());
+        match (&body.key, ids.get(&Id(saved.number))) {
+            (Some(_), Some(new)) => {
                 delta.number = new.chunk();
-                Arc::make_mut(&mut delta.body).key =
-                    self.base.entities.chunk(delta.number).and_then(|chunk| chunk.key.clone());
+                body.key = self.base.entities.chunk(delta.number)?.key.clone();
             }
+            (Some(key), None) if saved.fate != Fate::New && route.moves_key(key) => return None,
+            _ => {}
         }
+        Some(delta)
     }
 
     /// Moves each of the player's chunks whose number is taken to a free one.
@@ -69,8 +86,8 @@ impl Merge<'_> {
         Ok(())
     }
 
-    fn place_chunk(&mut self, delta: ChunkDelta, pass: &mut Pass) {
-        let (entities, leftovers) = (&mut self.state.entities, &mut pass.leftovers);
+    fn place_chunk(&mut self, delta: ChunkDelta, updated: bool, leftovers: &mut Leftovers) {
+        let entities = &mut self.state.entities;
         let mut chunk = match (delta.fate, entities.chunk(delta.number)) {
             (Fate::Removed, Some(_)) => return entities.put(delta.number, None),
             (Fate::Removed, None) => return leftovers.covered.entities.push(delta),
@@ -86,7 +103,7 @@ impl Merge<'_> {
             leftovers.aside.entities.push(ChunkDelta { moved: false, ..delta.only(!fitting) });
         }
         let kept = fitting & !delta.reborn;
-        if let Some(shipped) = self.base.entities.chunk(delta.number).filter(|_| pass.updated) {
+        if let Some(shipped) = self.base.entities.chunk(delta.number).filter(|_| updated) {
             leftovers.covered.entities.extend(covered(&delta, kept, shipped));
         }
 

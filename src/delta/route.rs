@@ -81,24 +81,38 @@ impl<'a> Route<'a> {
             .tile(tile)
     }
 
+    /// The id that a floor had at the start of the route.
+    fn first_id(&self, id: &Name) -> Name {
+        let before = |id, update: &&Update| {
+            floor_renames(update).find(|(_, to)| *to == id).map_or(id, |(from, _)| from)
+        };
+        self.0.iter().rev().fold(id.clone(), before)
+    }
+
     /// The new ids of the baseline's entities whose key is a renamed floor's id, `#`, and more.
     pub fn rekeyed(&self, baseline: &Entities) -> IdMap {
-        let renamed = self.0.iter().flat_map(|update| floor_renames(update));
-        let old_ids: BTreeMap<Name, Name> =
-            renamed.filter_map(|(old, _)| Some((self.floor(&old)?, old))).collect();
-        if old_ids.is_empty() {
+        let new_ids = self
+            .0
+            .iter()
+            .flat_map(|update| floor_renames(update))
+            .map(|(_, to)| (to.clone(), self.first_id(&to)));
+        let first_ids = BTreeMap::from_iter(
+            new_ids.filter(|(id, first)| id != first && self.floor(first).as_ref() == Some(id)),
+        );
+        if first_ids.is_empty() {
             return IdMap::new();
         }
         let keys = baseline.chunks().values().filter_map(|chunk| chunk.key.as_ref());
         keys.filter_map(|key| {
             let (floor, rest) = key.rsplit_once('#')?;
-            // In a chain, a floor's middle name leads to the same id as its first, and only the first was saved.
-            let first = self.0.iter().rev().fold(old_ids.get_key_value(floor)?.0.clone(), |id, update| {
-                floor_renames(update).find(|(_, to)| *to == id).map_or(id, |(from, _)| from)
-            });
-            Some((Id::of_key(&format!("{first}#{rest}")), Id::of_key(key))).filter(|(old, new)| old != new)
+            Some((Id::of_key(&format!("{}#{rest}", first_ids.get(floor)?)), Id::of_key(key)))
         })
         .collect()
+    }
+
+    /// Whether a saved key belongs to a floor that the route renames or displaces.
+    pub fn moves_key(&self, key: &str) -> bool {
+        key.rsplit_once('#').is_some_and(|(floor, _)| self.floor(&floor.into()).as_deref() != Some(floor))
     }
 }
 
