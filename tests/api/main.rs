@@ -1,0 +1,22 @@
+//! Behaviour, through the C API.
+
+#[macro_use]
+mod support;
+
+mod bad_input;
+mod entities;
+mod events;
+mod floors;
+mod history;
+mod migration;
+mod model;
+mod parts;
+mod real_worlds;
+mod saves;
+mod sections;
+mod slots;
+mod sparse;
+mod threads;
+mod update_rules;
+mod updates;
+mod variables;
