@@ -17,7 +17,7 @@ library:
 
 build/%: examples-c/%.c examples-c/check.h include/tilevault.h | library
 	@mkdir -p build
-	$(CC) $(C_RULES) $(CFLAGS) -Iinclude $< -L$(LIB_DIR) -ltilevault -Wl,-rpath,$(LIB_DIR) -o $@
+	$(CC) $(C_RULES) $(CFLAGS) -pthread -Iinclude $< -L$(LIB_DIR) -ltilevault -Wl,-rpath,$(LIB_DIR) -o $@
 
 demo: build/demo
 	$(RUN) build/demo
