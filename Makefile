@@ -10,7 +10,7 @@ RUN ?=
 
 EXAMPLES = demo whole_game streaming game_update
 
-.PHONY: library demo examples test header lint clean
+.PHONY: library demo examples tower test bench fuzz header lint clean
 
 library:
 	$(CARGO) build --release --locked -p tilevault
@@ -25,8 +25,19 @@ demo: build/demo
 examples: $(EXAMPLES:%=build/%)
 	cd build && for example in $(EXAMPLES); do $(RUN) ./$$example || exit 1; done
 
+# Needs SDL2.
+tower:
+	$(MAKE) -C examples-c/tower play
+
 test:
 	$(CARGO) test --workspace --locked -- $(TEST_FLAGS)
+
+bench:
+	$(CARGO) bench --locked -p tilevault --bench peers -- $(BENCH_FLAGS)
+
+# Needs cargo-fuzz.
+fuzz:
+	fuzz/run
 
 header:
 	TILEVAULT_WRITE_HEADER=1 $(CARGO) test --test header
