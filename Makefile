@@ -10,7 +10,7 @@ RUN ?=
 
 EXAMPLES = demo whole_game streaming game_update
 
-.PHONY: library demo examples tower test bench fuzz header lint clean
+.PHONY: library demo examples tower test bench fuzz header bindings dist platforms windows lint clean
 
 library:
 	$(CARGO) build --release --locked -p tilevault
@@ -41,6 +41,21 @@ fuzz:
 
 header:
 	TILEVAULT_WRITE_HEADER=1 $(CARGO) test --test header
+
+# Needs Python.
+bindings:
+	python3 bindings/generator/generate.py
+
+# Needs CMake and Python.
+dist:
+	packaging/dist
+
+# docs/engines.md says what these two need.
+platforms:
+	tests/platforms/run aarch64 wasm32
+
+windows:
+	tests/platforms/run windows
 
 lint:
 	$(CARGO) fmt --all --check
