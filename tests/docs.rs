@@ -30,8 +30,9 @@ fn run(command: &mut Command, place: &str) {
 }
 
 fn compile_and_run(code: &str, place: &str) {
-    // Cargo builds the shared library beside the test's executable, and puts that folder on the loader's path.
+    // Cargo builds the shared library beside the test's executable.
     let test = env::current_exe().unwrap();
+    let library_folder = test.parent().unwrap();
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("sample.c"), code).unwrap();
     run(
@@ -40,11 +41,12 @@ fn compile_and_run(code: &str, place: &str) {
             .args(["-std=c99", "-Wall", "-Wextra", "-Werror", "sample.c", "-o", "sample", "-I"])
             .arg(Path::new(ROOT).join("include"))
             .arg("-L")
-            .arg(test.parent().unwrap())
+            .arg(library_folder)
             .arg("-ltilevault"),
         place,
     );
-    run(Command::new(folder.path().join("sample")).current_dir(&folder), place);
+    let sample = folder.path().join("sample");
+    run(Command::new(sample).current_dir(&folder).env("LD_LIBRARY_PATH", library_folder), place);
 }
 
 #[test]
