@@ -88,16 +88,15 @@ void saves_write(saves *s, game *g, const board *b, int slot) {
 
 tv_status saves_load(saves *s, game *g, int slot) {
     tv_report report;
-    slot_card cards[SLOTS];
+    tv_details details = {.struct_size = sizeof details};
     const tv_status status = tv_world_load_slot(g->world, s->folder, SLOT_NAMES[slot], NULL, &report);
     if (status == TV_ERROR_NOT_FOUND) return status;
     if (status != TV_OK) {
         complain(g, "That save could not be loaded.", tv_last_error());
         return status;
     }
-    saves_read_cards(s, g, cards);
-    saves_set_play_time(s, cards[slot].play_time_ms);
-    saves_free_cards(cards);
+    OK(tv_report_get_details(report, &details));
+    saves_set_play_time(s, details.play_time_ms);
     const bool from_backup = read_report(report, TV_NOTE_BACKUP_USED) > 0;
     game_say(g, from_backup ? "Loaded the backup of %s." : "Loaded %s.", SLOT_NAMES[slot]);
     return TV_OK;
