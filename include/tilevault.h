@@ -1,6 +1,10 @@
 // tilevault keeps a tile game's world, and saves only what the player changed.
 // SPDX-License-Identifier: MIT OR Apache-2.0. Generated from src/ffi by `make header`; do not edit.
 //
+// Constants and types come first. The functions follow by their noun: tv_world, floor, layer, cursor, snapshot,
+// changes, history; saving and loading; report, slot, catalog, names, variable, section, writer, reader, hook;
+// entity, cluster, chunk, type, component, column, event, tracking, object, property; update.
+//
 // These rules hold for every function.
 //
 // Errors     A function returns TV_OK or a TV_ERROR_*, and tv_last_error says why. A failed call changes
@@ -109,6 +113,7 @@
 #define TV_KIND_UPDATE 8
 
 // A flag of tv_save_options: leave out the edits to inactive floors, which then load as shipped, and inactive.
+// Entities are saved whatever their floor.
 #define TV_SAVE_ACTIVE_FLOORS_ONLY 1
 
 // Leave the events out of a whole world. It loads with none.
@@ -132,9 +137,6 @@
 // Let a part overwrite entities that were spawned and are loaded, which is otherwise TV_ERROR_CONFLICT.
 #define TV_LOAD_REPLACE 4
 
-// Where an update record shows that the player and the update changed the same cell, take the update's tile.
-#define TV_LOAD_UPDATE_WINS 8
-
 // What a load does if the baseline has changed since the save: keep the player's changes, and take the rest.
 #define TV_ON_UPDATE_MERGE 0
 
@@ -143,6 +145,9 @@
 
 // Fail with TV_ERROR_BASELINE_CHANGED.
 #define TV_ON_UPDATE_REFUSE 2
+
+// Like TV_ON_UPDATE_MERGE, but where an update record shows that both changed a cell, take the update's tile.
+#define TV_ON_UPDATE_PREFER_UPDATE 3
 
 // The code of a tv_note: the save was made on another baseline.
 #define TV_NOTE_BASELINE_CHANGED 1
@@ -178,8 +183,8 @@
 // Nobody registered the type name. Its count values stay until tv_type_discard.
 #define TV_NOTE_TYPE_UNKNOWN 11
 
-// A chunk of count bytes is from a newer tilevault. It stays until tv_world_discard_aside.
-#define TV_NOTE_CHUNK_UNKNOWN 12
+// count bytes of the save are from a newer tilevault. They stay until tv_world_discard_aside.
+#define TV_NOTE_NEWER_DATA 12
 
 // The save lacks count entities of the cluster name, which were unloaded.
 #define TV_NOTE_UNLOADED 13
@@ -319,7 +324,8 @@ typedef uint64_t tv_layer;
 // A walk over the filled cells of a layer.
 typedef uint64_t tv_cursor;
 
-// What differs between the floors of two states: what a renderer has to redraw.
+// What differs between the floors of two states: what a renderer has to redraw. It covers neither variables
+// nor entities; for those see tv_tracking_list.
 typedef uint64_t tv_changes;
 
 // One entry of a change list. Fields that its kind has no use for are 0.
@@ -346,7 +352,7 @@ typedef struct tv_details {
   const char *const *values;
   size_t pair_count;
   // Any bytes, such as a PNG.
-  const uint8_t *thumbnail;
+  const void *thumbnail;
   size_t thumbnail_size;
   // Seconds since 1970 in UTC. In a slot, and only there, 0 becomes the current time.
   int64_t time;
@@ -475,8 +481,9 @@ typedef tv_status (*tv_section_save_fn)(void *user, tv_writer writer, uint32_t l
 // A failed read does not move on.
 typedef uint64_t tv_reader;
 
-// Replaces a section's state with what was written in the given version. Anything but TV_OK refuses the
-// load: the world goes back, and this section and those before it are given their earlier state again.
+// Replaces a section's state with what was written in the given version. The world holds the rest of the loaded
+// state already. Anything but TV_OK refuses the load: the world goes back, and this section and those before it
+// are given their earlier state again.
 typedef tv_status (*tv_section_load_fn)(void *user, tv_reader reader, uint32_t version);
 
 // A part of the game's own state. The callbacks run for saves, loads, snapshots, restores and undo.
@@ -667,6 +674,9 @@ extern "C" {
 // The version of the library that is linked in, such as "1.0.0".
 const char *tv_version(void);
 
+// The TV_VERSION of the library that is linked in. A program needs at least that of its header.
+uint32_t tv_version_number(void);
+
 // Why this thread's last failed call failed. Never NULL; valid until its next failure.
 const char *tv_last_error(void);
 
@@ -684,8 +694,11 @@ tv_status tv_world_destroy(tv_world world);
 tv_status tv_world_set_baseline(tv_world world, tv_snapshot baseline);
 
 // Loads a save that stands alone, such as the maps from `tilevault pack`, and makes it the baseline.
-// Register sections first, so that the baseline has their starting state.
-tv_status tv_world_load_baseline(tv_world world, const uint8_t *bytes, size_t length);
+// It replaces what the world holds, but for the sections with callbacks: register those first, so that the baseline
+// has their starting state. To ship more, load, add it, take a snapshot, and call tv_world_set_baseline.
+tv_status tv_world_load_baseline(tv_world world,
+                                 const uint8_t *bytes,
+                                 size_t length);
 
 // Like tv_world_load_baseline, from a file.
 tv_status tv_world_load_baseline_file(tv_world world, const char *path);
@@ -897,7 +910,7 @@ tv_status tv_snapshot_get_release(tv_snapshot snapshot, uint64_t *out);
 // Lists what differs from one snapshot to another, floor by floor. It takes time for what they do not share.
 tv_status tv_changes_create(tv_snapshot from, tv_snapshot to, tv_changes *out);
 
-// Lists what differs from a snapshot to the live world: after edits, a load or an undo.
+// Lists what differs from a snapshot to the live world: after edits, a load or an undo. It runs no callback.
 tv_status tv_changes_create_since(tv_snapshot from, tv_world world, tv_changes *out);
 
 // Gives the number of entries.
@@ -916,7 +929,8 @@ tv_status tv_history_checkpoint(tv_world world);
 // Goes back to the last checkpoint, as tv_world_restore would. With none left it gives TV_ERROR_END.
 tv_status tv_history_undo(tv_world world);
 
-// Goes forward to the state that the last undo left. With none left it gives TV_ERROR_END.
+// Goes forward to the state that the last undo left. With none left it gives TV_ERROR_END. Edits made since
+// with no checkpoint are taken back with it.
 tv_status tv_history_redo(tv_world world);
 
 // Gives how many steps can be undone and how many redone.
@@ -975,7 +989,7 @@ tv_status tv_snapshot_save_file(tv_snapshot snapshot,
 
 // Loads a save of any kind and level, all or nothing. A whole world gives exactly the saved state, whatever
 // the world held before; if the baseline has changed since, the player's changes lie on the new one.
-// report may be NULL.
+// It also clears the undo history. report may be NULL.
 tv_status tv_world_load(tv_world world,
                         const uint8_t *bytes,
                         size_t length,
@@ -990,6 +1004,10 @@ tv_status tv_world_load_file(tv_world world,
 
 // Gives the TV_KIND_* and the TV_LEVEL_* of the save that was loaded.
 tv_status tv_report_get_kind(tv_report report, uint32_t *kind, uint32_t *level);
+
+// Gives the loaded save's details, which are empty if it has none. They are valid until the report is destroyed.
+tv_status tv_report_get_details(tv_report report,
+                                struct tv_details *out);
 
 // Gives the number of notes. A load with nothing to tell has none.
 tv_status tv_report_count(tv_report report, size_t *out);
@@ -1035,11 +1053,12 @@ tv_status tv_world_load_slot(tv_world world,
                              const struct tv_load_options *options,
                              tv_report *report);
 
-// Deletes a slot and its backup.
+// Deletes a slot and its backup. One that is not there is TV_ERROR_NOT_FOUND.
 tv_status tv_slot_delete(const char *folder, const char *name);
 
 // Describes a folder's slots, by name. It needs no world, and reads only the start of each file: it checks
-// the length and the first 256 KiB, and leaves damage further in for the load to find.
+// the length and the first 256 KiB, and leaves damage further in for the load to find. A folder that is not
+// there has no slots.
 tv_status tv_slot_list(const char *folder, tv_catalog *out);
 
 // Checks the checksums of a save in memory, and describes it in a catalog of one.
@@ -1079,7 +1098,7 @@ tv_status tv_variable_set_bool(tv_world world, const char *name, bool value);
 tv_status tv_variable_set_string(tv_world world, const char *name, const char *value);
 
 // Like tv_variable_set_int.
-tv_status tv_variable_set_bytes(tv_world world, const char *name, const uint8_t *bytes, size_t length);
+tv_status tv_variable_set_bytes(tv_world world, const char *name, const void *bytes, size_t length);
 
 // Gives a variable. One that is not there is TV_ERROR_NOT_FOUND, and one of another type TV_ERROR_WRONG_TYPE.
 // Either leaves *out alone, so it can hold a default.
@@ -1101,7 +1120,7 @@ tv_status tv_variable_get_string(tv_world world,
 // Like tv_variable_get_int.
 tv_status tv_variable_get_bytes(tv_world world,
                                 const char *name,
-                                uint8_t *buffer,
+                                void *buffer,
                                 size_t capacity,
                                 size_t *length);
 
@@ -1134,14 +1153,14 @@ tv_status tv_section_unregister(tv_world world, const char *id);
 tv_status tv_section_set_executor(tv_world world, const char *id, tv_executor_fn executor, void *user);
 
 // Sets the bytes of a section that has no callbacks. It need not be registered, but then each load reports it.
-tv_status tv_section_set(tv_world world, const char *id, uint32_t version, const uint8_t *bytes, size_t length);
+tv_status tv_section_set(tv_world world, const char *id, uint32_t version, const void *bytes, size_t length);
 
 // Copies a section's bytes and gives their version. For one with callbacks they are those that it last saved
 // or loaded. version may be NULL.
 tv_status tv_section_get(tv_world world,
                          const char *id,
                          uint32_t *version,
-                         uint8_t *buffer,
+                         void *buffer,
                          size_t capacity,
                          size_t *length);
 
@@ -1161,7 +1180,7 @@ tv_status tv_writer_create(tv_writer *out);
 tv_status tv_writer_destroy(tv_writer writer);
 
 // Copies what has been written. It fails if a write did, or if a chunk is open.
-tv_status tv_writer_get_bytes(tv_writer writer, uint8_t *buffer, size_t capacity, size_t *length);
+tv_status tv_writer_get_bytes(tv_writer writer, void *buffer, size_t capacity, size_t *length);
 
 // Writes a number in one byte.
 tv_status tv_writer_put_u8(tv_writer writer, uint8_t value);
@@ -1197,7 +1216,7 @@ tv_status tv_writer_put_f64(tv_writer writer, double value);
 tv_status tv_writer_put_string(tv_writer writer, const char *text);
 
 // Writes a uint32_t length, and the bytes.
-tv_status tv_writer_put_bytes(tv_writer writer, const uint8_t *bytes, size_t length);
+tv_status tv_writer_put_bytes(tv_writer writer, const void *bytes, size_t length);
 
 // Writes bytes as they are, with no length.
 tv_status tv_writer_put_raw(tv_writer writer, const void *bytes, size_t length);
@@ -1210,7 +1229,7 @@ tv_status tv_writer_begin_chunk(tv_writer writer, uint32_t chunk_type, uint32_t 
 tv_status tv_writer_end_chunk(tv_writer writer);
 
 // Creates a reader of one's own, over a copy of the bytes. Callbacks are lent theirs.
-tv_status tv_reader_create(const uint8_t *bytes, size_t length, tv_reader *out);
+tv_status tv_reader_create(const void *bytes, size_t length, tv_reader *out);
 
 // Frees a reader from tv_reader_create.
 tv_status tv_reader_destroy(tv_reader reader);
@@ -1252,7 +1271,7 @@ tv_status tv_reader_get_f64(tv_reader reader, double *out);
 tv_status tv_reader_get_string(tv_reader reader, char *buffer, size_t capacity, size_t *length);
 
 // Reads what tv_writer_put_bytes wrote.
-tv_status tv_reader_get_bytes(tv_reader reader, uint8_t *buffer, size_t capacity, size_t *length);
+tv_status tv_reader_get_bytes(tv_reader reader, void *buffer, size_t capacity, size_t *length);
 
 // Reads exactly length bytes.
 tv_status tv_reader_get_raw(tv_reader reader, void *buffer, size_t length);
@@ -1317,8 +1336,8 @@ tv_status tv_entity_get_enabled(tv_world world, tv_entity entity, bool *out);
 // Gives how many entities there are, and how many of them are loaded.
 tv_status tv_entity_count(tv_world world, uint64_t *all, uint64_t *loaded);
 
-// Lists a cluster's entities, or those of all if cluster is NULL, by chunk and slot. state is
-// TV_ENTITY_LOADED or TV_ENTITY_UNLOADED.
+// Lists a cluster's entities, or those of all if cluster is NULL, by chunk and slot, and then those with a key
+// by id. state is TV_ENTITY_LOADED or TV_ENTITY_UNLOADED. A cluster that is not there has none.
 tv_status tv_entity_list(tv_world world,
                          const char *cluster,
                          uint32_t state,
@@ -1366,7 +1385,7 @@ tv_status tv_type_discard(tv_world world, const char *key);
 tv_status tv_component_set(tv_type of_type, tv_entity entity, const void *value, size_t size);
 
 // Copies an entity's component, or gives TV_ERROR_NOT_FOUND.
-tv_status tv_component_get(tv_type of_type, tv_entity entity, void *buffer, size_t capacity, size_t *size);
+tv_status tv_component_get(tv_type of_type, tv_entity entity, void *buffer, size_t capacity, size_t *length);
 
 // Whether an entity has the component, enabled or not.
 tv_status tv_component_exists(tv_type of_type, tv_entity entity, bool *out);
@@ -1380,7 +1399,7 @@ tv_status tv_component_set_enabled(tv_type of_type, tv_entity entity, bool enabl
 // Gives the flag that tv_component_set_enabled sets. A new component is enabled.
 tv_status tv_component_get_enabled(tv_type of_type, tv_entity entity, bool *out);
 
-// Lists the entities that have the component, in one cluster or, if that is NULL, in all.
+// Like tv_entity_list, for the entities that have the component.
 tv_status tv_column_list(tv_type of_type,
                          const char *cluster,
                          tv_entity *entities,
@@ -1398,12 +1417,14 @@ tv_status tv_column_write(tv_type of_type,
 // Copies a fixed component of count entities out, with a stride as in tv_column_write. All must have it.
 tv_status tv_column_read(tv_type of_type, const tv_entity *entities, size_t count, void *values, size_t stride);
 
-// Like tv_column_write, for any shape: the values lie end to end, and sizes gives the bytes of each.
+// Like tv_column_write, for any shape: the values lie end to end in length bytes, and sizes
+// gives the bytes of each.
 tv_status tv_column_write_packed(tv_type of_type,
                                  const tv_entity *entities,
                                  size_t count,
                                  const uint32_t *sizes,
-                                 const void *values);
+                                 const void *values,
+                                 size_t length);
 
 // Like tv_column_read, for any shape: copies the values end to end, and the bytes of each into sizes.
 tv_status tv_column_read_packed(tv_type of_type,
@@ -1428,15 +1449,19 @@ tv_status tv_event_subscribe(tv_type of_type, const char *receiver);
 tv_status tv_event_unsubscribe(tv_type of_type, const char *receiver);
 
 // Copies a receiver's next event and moves its cursor on, or gives TV_ERROR_END.
-tv_status tv_event_receive(tv_type of_type, const char *receiver, void *buffer, size_t capacity, size_t *size);
+tv_status tv_event_receive(tv_type of_type,
+                           const char *receiver,
+                           void *buffer,
+                           size_t capacity,
+                           size_t *length);
 
 // Gives how many events a receiver has yet to read.
 tv_status tv_event_count(tv_type of_type, const char *receiver, size_t *out);
 
 // Records the game's changes to entities, and keeps those of the current tick and of this many before it.
-// 0, as in a new world, records none. The tick and the history are saved with a whole world, and a load
-// brings all of the history, whatever this setting; a part changes neither.
-tv_status tv_tracking_set_history(tv_world world, uint32_t ticks);
+// 0, as in a new world, records none. The tick and this log are saved with a whole world, and a load
+// brings all of the log, whatever this setting; a part changes neither.
+tv_status tv_tracking_set_limit(tv_world world, uint32_t ticks);
 
 // Starts the next tick, and forgets those that are too old.
 tv_status tv_tracking_advance(tv_world world);
@@ -1445,17 +1470,19 @@ tv_status tv_tracking_advance(tv_world world);
 tv_status tv_tracking_get_tick(tv_world world, uint64_t *out);
 
 // Lists, by rising id, the entities to which what (one of TV_TRACK_*) happened in the tick since or later.
-// key picks one component type, or is NULL for any. A tick that is too old is TV_ERROR_OUT_OF_BOUNDS.
+// of_type picks one type of component, or is 0 for any. A tick that is too old is TV_ERROR_OUT_OF_BOUNDS.
 tv_status tv_tracking_list(tv_world world,
                            uint64_t since,
                            uint32_t what,
-                           const char *key,
+                           tv_type of_type,
                            tv_entity *entities,
                            size_t capacity,
                            size_t *count);
 
 // Gives the place of an object that `tilevault pack` made of a Tiled object or an LDtk entity. Objects are
 // entities with a key, in the cluster that is named as their floor. Any other entity is TV_ERROR_NOT_FOUND.
+// Objects are read-only: give one that moves a component of the game's own. Tiled places an object that
+// shows a tile by its bottom left corner, and any other by its top left.
 tv_status tv_object_get(tv_world world, tv_entity entity, struct tv_object *out);
 
 // Copies an object's class, which is "" if it has none.

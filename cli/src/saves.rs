@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use tilevault::internals::delta::{Policy, SaveKind};
+use tilevault::internals::delta::{OnChange, SaveKind};
 use tilevault::internals::format::{Save, decode, decode_update};
 use tilevault::internals::limits::Budget;
 use tilevault::internals::save::{Resolved, Setup, resolve};
@@ -78,7 +78,7 @@ impl Release {
             save,
             self.baseline.as_ref(),
             &self.setup.updates,
-            Policy::default(),
+            OnChange::default(),
             &mut Budget::default(),
         )?)
     }

@@ -42,7 +42,7 @@ impl Batch {
                         if shipped.is_some() { "they no longer fit it" } else { "it is not in the baseline" };
                     let cells = floor.cell_count();
                     let message =
-                        format!("the edits to floor {id:?} ({cells} cells) are set aside: {reason}");
+                        format!("the edits to floor {id:?} (cells: {cells}) are set aside: {reason}");
                     report.note(NoteCode::SetAside, cells, message).floor(id);
                 }
             }
@@ -80,6 +80,6 @@ fn describe_layer(
     };
     let (id, z, cells) = (&floor.id, layer.z, layer.cells.count());
     let name = layer.name.as_ref().map_or(String::new(), |name| format!(" ({name:?})"));
-    let message = format!("the edits to floor {id:?}, z {z}{name} ({cells} cells) are set aside: {reason}");
+    let message = format!("the edits to floor {id:?}, z {z}{name} (cells: {cells}) are set aside: {reason}");
     report.note(NoteCode::SetAside, cells, message).floor(id).layer(z, &layer.name);
 }

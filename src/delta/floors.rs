@@ -1,6 +1,7 @@
 //! Taking the delta of floors and layers.
 
 use super::Fate;
+use crate::grid::sorting::sort_by_key;
 use crate::grid::{Cells, Grid, Name, Shape};
 use crate::world::{Floor, Floors, Layer, Tilesets};
 
@@ -168,7 +169,7 @@ impl FloorDelta {
                     _ => appended.push(Self { moved: rank.is_some(), ..delta }),
                 }
             }
-            in_place.sort_by_key(|(rank, _)| *rank);
+            sort_by_key(&mut in_place, |(rank, _)| *rank);
         }
         in_place
             .into_iter()

@@ -13,12 +13,7 @@ pub enum OnChange {
     Merge,
     ResetFloors,
     Refuse,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Policy {
-    pub on_change: OnChange,
-    pub update_wins: bool,
+    PreferUpdate,
 }
 
 /// The edits that did not become a difference from the baseline, in the terms in which they were saved.
@@ -33,7 +28,7 @@ pub struct Leftovers {
 pub struct Merge<'a> {
     /// The baseline with the deltas placed so far.
     pub state: State,
-    pub policy: Policy,
+    pub on_change: OnChange,
     /// Whether new entities that the baseline has chunks in the way of may get other ids.
     pub may_change_ids: bool,
     pub report: &'a mut Report,
@@ -51,8 +46,8 @@ pub(super) struct Pass<'a> {
 }
 
 impl<'a> Merge<'a> {
-    pub fn new(base: &'a State, policy: Policy, report: &'a mut Report) -> Self {
-        Self { state: base.clone(), policy, may_change_ids: true, report, base }
+    pub fn new(base: &'a State, on_change: OnChange, report: &'a mut Report) -> Self {
+        Self { state: base.clone(), on_change, may_change_ids: true, report, base }
     }
 
     /// Lays `delta` over the state. `updated` says that it was taken from another baseline.
@@ -90,7 +85,7 @@ impl<'a> Merge<'a> {
             return Ok(None);
         }
         let mut unheard = Report::default();
-        let mut merge = Merge::new(self.base, Policy::default(), &mut unheard);
+        let mut merge = Merge::new(self.base, OnChange::default(), &mut unheard);
         for (index, update) in route.0.iter().enumerate().rev() {
             let route = &Route(route.0[index + 1..].to_vec());
             let mut pass = Pass { route, updated: false, old_release: None, leftovers: Leftovers::default() };

@@ -15,10 +15,10 @@ mod update;
 pub use aside::Batch;
 pub use entities::ChunkDelta;
 pub use floors::{FloorDelta, LayerDelta};
-pub use merge::{Merge, OnChange, Policy};
+pub use merge::{Merge, OnChange};
 pub use part::{SaveKind, Scope, graft_as_new, graft_entities};
 pub use redraw::{Redraw, RedrawKind, redraws};
-pub use report::{Conflict, Note, NoteCode, Report};
+pub use report::{Conflict, Details, Note, NoteCode, Report};
 pub use route::Route;
 pub use update::{Action, Rule, Update};
 
@@ -69,7 +69,7 @@ impl Delta {
     /// Applies the delta to the very state that it was taken from.
     pub fn applied_to(self, base: &State) -> Result<State> {
         let mut report = Report::default();
-        let mut merge = Merge::new(base, Policy::default(), &mut report);
+        let mut merge = Merge::new(base, OnChange::default(), &mut report);
         merge.place(self, &Route::default(), false)?;
         Ok(merge.state)
     }

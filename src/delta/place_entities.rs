@@ -5,7 +5,7 @@ use super::{ChunkDelta, Fate, Merge, NoteCode, Route};
 use crate::entity::{CHUNKS, EntityChunk, Id, IdMap};
 use crate::error::{Result, error};
 use crate::grid::Mask;
-use std::collections::BTreeSet;
+use crate::grid::sorting::gathered;
 use triomphe::Arc;
 
 impl Merge<'_> {
@@ -21,7 +21,7 @@ impl Merge<'_> {
         }
 
         let saved_ids: IdMap =
-            ids.iter().filter(|(old, _)| old.is_keyed()).map(|(old, new)| (*new, *old)).collect();
+            gathered(ids.iter().filter(|(old, _)| old.is_keyed()).map(|(old, new)| (*new, *old)));
         for saved in chunks {
             let Some(delta) = self.translated(&saved, &ids, pass.route) else {
                 pass.leftovers.aside.entities.push(saved);
@@ -62,10 +62,10 @@ impl Merge<'_> {
 
     /// Moves each of the player's chunks whose number is taken to a free one.
     fn make_way(&mut self, chunks: &mut [ChunkDelta], ids: &mut IdMap) -> Result {
-        let saved: BTreeSet<u64> = chunks.iter().map(|delta| delta.number).collect();
+        let saved = Vec::from_iter(chunks.iter().map(|delta| delta.number));
         let entities = &self.state.entities;
         let mut free = (CHUNKS / 2..CHUNKS)
-            .filter(|number| !saved.contains(number) && entities.chunk(*number).is_none());
+            .filter(|number| saved.binary_search(number).is_err() && entities.chunk(*number).is_none());
         for delta in chunks {
             let body = &delta.body;
             if delta.fate == Fate::New

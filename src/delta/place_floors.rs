@@ -4,6 +4,7 @@ use super::merge::Pass;
 use super::route::Way;
 use super::{Conflict, Fate, FloorDelta, LayerDelta, Merge, NoteCode, OnChange, Report};
 use crate::error::Result;
+use crate::grid::sorting::sort_by_key;
 use crate::grid::{Cells, Grid, Name, Shape};
 use crate::world::{Floor, Layer};
 
@@ -31,9 +32,9 @@ impl Merge<'_> {
         if shipped.is_some_and(|floor| delta.fate == Fate::New || floor.fingerprint() != delta.fingerprint) {
             let cells = delta.cell_count();
             let message =
-                format!("floor {id:?} was updated since the save, which changes {cells} of its cells");
+                format!("floor {id:?} was updated since the save; the player changed {cells} of its cells");
             self.report.note(NoteCode::FloorChanged, cells, message).floor(&id);
-            if self.policy.on_change == OnChange::ResetFloors {
+            if self.on_change == OnChange::ResetFloors {
                 let message =
                     format!("floor {id:?} was reset to its updated state, without its {cells} changed cells");
                 self.report.note(NoteCode::FloorReset, cells, message).floor(&id);
@@ -53,7 +54,7 @@ impl Merge<'_> {
         let mut placing = Placing {
             shipped: shipped.map(|floor| &**floor),
             old: pass.old_release.as_ref().and_then(|floors| floors.get(&id)).map(|floor| &**floor),
-            update_wins: self.policy.update_wins,
+            update_wins: self.on_change == OnChange::PreferUpdate,
             report: self.report,
             aside: Vec::new(),
             covered: Vec::new(),
@@ -93,7 +94,7 @@ impl Merge<'_> {
 }
 
 fn sorted(mut layers: Vec<LayerDelta>) -> Vec<LayerDelta> {
-    layers.sort_by_key(|layer| (layer.z, layer.fate == Fate::New));
+    sort_by_key(&mut layers, |layer| (layer.z, layer.fate == Fate::New));
     layers
 }
 

@@ -18,7 +18,7 @@ pub enum NoteCode {
     SectionMissing = 9,
     SectionUnknown = 10,
     TypeUnknown = 11,
-    ChunkUnknown = 12,
+    NewerData = 12,
     Unloaded = 13,
     StaleEntities = 14,
     IdsChanged = 15,
@@ -65,10 +65,27 @@ pub struct Conflict {
     pub player: u32,
 }
 
+/// What a load menu shows.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Details {
+    pub title: String,
+    /// Seconds since 1970 in UTC.
+    pub time: i64,
+    pub play_time_ms: u64,
+    pub game_version: String,
+    pub pairs: Vec<(String, String)>,
+    pub thumbnail: Vec<u8>,
+}
+
+impl Details {
+    pub const MAX_PAIRS: usize = 1 << 16;
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Report {
     pub kind: SaveKind,
     pub level: u32,
+    pub details: Option<Details>,
     pub notes: Vec<Note>,
     pub conflicts: Vec<Conflict>,
     /// From each saved id that changed to the id that it has now.

@@ -2,6 +2,7 @@
 
 use super::{Action, LayerDelta, Rule, Update};
 use crate::entity::{Entities, Id, IdMap};
+use crate::grid::sorting::{gathered, sort_by_key};
 use crate::grid::{Name, Shape};
 use crate::world::Floor;
 use std::collections::BTreeMap;
@@ -34,7 +35,7 @@ fn floor_renames(update: &Update) -> impl Iterator<Item = (Name, Name)> {
 fn rules_for<'a>(update: &'a Update, floor: &Name) -> Vec<&'a Rule> {
     let mut rules: Vec<_> =
         update.rules.iter().filter(|rule| rule.floor.as_ref().is_none_or(|id| id == floor)).collect();
-    rules.sort_by_key(|rule| (rule.floor.is_none(), rule.layer.is_none()));
+    sort_by_key(&mut rules, |rule| (rule.floor.is_none(), rule.layer.is_none()));
     rules
 }
 
@@ -96,18 +97,16 @@ impl<'a> Route<'a> {
             .iter()
             .flat_map(|update| floor_renames(update))
             .map(|(_, to)| (to.clone(), self.first_id(&to)));
-        let first_ids = BTreeMap::from_iter(
-            new_ids.filter(|(id, first)| id != first && self.floor(first).as_ref() == Some(id)),
-        );
+        let first_ids: BTreeMap<Name, Name> =
+            gathered(new_ids.filter(|(id, first)| id != first && self.floor(first).as_ref() == Some(id)));
         if first_ids.is_empty() {
             return IdMap::new();
         }
         let keys = baseline.chunks().values().filter_map(|chunk| chunk.key.as_ref());
-        keys.filter_map(|key| {
+        gathered(keys.filter_map(|key| {
             let (floor, rest) = key.rsplit_once('#')?;
             Some((Id::of_key(&format!("{}#{rest}", first_ids.get(floor)?)), Id::of_key(key)))
-        })
-        .collect()
+        }))
     }
 
     /// Whether a saved key belongs to a floor that the route renames or displaces.

@@ -3,6 +3,7 @@
 use super::{Fate, FloorDelta, LayerDelta, Route};
 use crate::error::{Result, ensure};
 use crate::grid::digest::Digest;
+use crate::grid::sorting::sort_by_key;
 use crate::grid::{Cells, Grid, Name, Shape};
 use crate::world::{Floors, Layer};
 
@@ -116,7 +117,7 @@ impl Update {
                     );
                 }
             }
-            layers.sort_by_key(|layer| layer.z);
+            sort_by_key(&mut layers, |layer| layer.z);
             layers.dedup_by_key(|layer| layer.z);
             if !layers.is_empty() {
                 before.push(FloorDelta {

@@ -2,6 +2,7 @@
 
 use super::Id;
 use crate::error::{Result, ensure};
+use crate::grid::sorting::sorted_without_repeats;
 use crate::grid::{Name, Trie};
 use std::collections::{BTreeMap, BTreeSet};
 use triomphe::Arc;
@@ -65,9 +66,6 @@ impl Tracking {
         let entries = self.log.iter_from(first).flat_map(|(_, log)| log.iter());
         let wanted =
             entries.filter(|((what, its), _)| *what == change && (key.is_none() || its.as_deref() == key));
-        let mut ids: Vec<Id> = wanted.flat_map(|(_, ids)| ids).copied().collect();
-        ids.sort_unstable();
-        ids.dedup();
-        Ok(ids)
+        Ok(sorted_without_repeats(wanted.flat_map(|(_, ids)| ids).copied()))
     }
 }

@@ -85,10 +85,10 @@ pub unsafe fn slice_mut<'a, T>(pointer: *mut T, count: usize, what: &str) -> Res
         .map(|pointer| unsafe { std::slice::from_raw_parts_mut(pointer.as_ptr(), count) })
 }
 
-pub unsafe fn owned(bytes: *const u8, length: usize) -> Result<crate::entity::Bytes> {
+pub unsafe fn owned(bytes: *const std::ffi::c_void, length: usize) -> Result<crate::entity::Bytes> {
     check_size("the value", length, MAX_VALUE_BYTES)?;
     probe(length as u64)?;
-    slice(bytes, length, "bytes").map(Into::into)
+    slice(bytes.cast::<u8>(), length, "bytes").map(Into::into)
 }
 
 pub unsafe fn names(pointer: *const *const c_char, count: usize, what: &str) -> Result<Vec<Name>> {

@@ -3,7 +3,8 @@ use super::prelude::*;
 use crate::delta::{Redraw, redraws};
 use crate::world::{Floors, Snapshot};
 
-/// What differs between the floors of two states: what a renderer has to redraw.
+/// What differs between the floors of two states: what a renderer has to redraw. It covers neither variables
+/// nor entities; for those see tv_tracking_list.
 pub type tv_changes = u64;
 
 /// The kind of a tv_change: a floor came. Its layers and their cells follow.
@@ -70,7 +71,7 @@ pub unsafe extern "C" fn tv_changes_create(
     guard(|| Out::new(out, "out")?.set(create(from, &objects::get::<Snapshot>(to)?.state.floors)?))
 }
 
-/// Lists what differs from a snapshot to the live world: after edits, a load or an undo.
+/// Lists what differs from a snapshot to the live world: after edits, a load or an undo. It runs no callback.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_changes_create_since(
     from: tv_snapshot,

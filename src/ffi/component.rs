@@ -27,11 +27,11 @@ pub unsafe extern "C" fn tv_component_get(
     entity: tv_entity,
     buffer: *mut c_void,
     capacity: usize,
-    size: *mut usize,
+    length: *mut usize,
 ) -> tv_status {
     guard(|| {
         with_type(of_type, |vault, schema| {
-            Buffer::new(buffer.cast(), capacity, size)?.fill(vault.world.component(Id(entity), schema)?)
+            Buffer::new(buffer.cast(), capacity, length)?.fill(vault.world.component(Id(entity), schema)?)
         })
     })
 }
@@ -77,7 +77,7 @@ pub unsafe extern "C" fn tv_component_get_enabled(
     })
 }
 
-/// Lists the entities that have the component, in one cluster or, if that is NULL, in all.
+/// Like tv_entity_list, for the entities that have the component.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_column_list(
     of_type: tv_type,
@@ -153,7 +153,8 @@ pub unsafe extern "C" fn tv_column_read(
     })
 }
 
-/// Like tv_column_write, for any shape: the values lie end to end, and sizes gives the bytes of each.
+/// Like tv_column_write, for any shape: the values lie end to end in length bytes, and sizes
+/// gives the bytes of each.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_column_write_packed(
     of_type: tv_type,
@@ -161,10 +162,16 @@ pub unsafe extern "C" fn tv_column_write_packed(
     count: usize,
     sizes: *const u32,
     values: *const c_void,
+    length: usize,
 ) -> tv_status {
     guard(|| {
         let (ids, sizes) = (ids(entities, count)?, args::slice(sizes, count, "sizes")?);
         let total = sizes.iter().fold(0usize, |total, size| total.saturating_add(*size as usize));
+        ensure!(
+            total == length,
+            InvalidArgument,
+            "the sizes add up to {total} bytes, and the values have {length}"
+        );
         let values: &[u8] = args::slice(values.cast(), total, "values")?;
         let values = sizes.iter().scan(values, |rest, size| rest.split_off(..*size as usize));
         with_type(of_type, |vault, schema| {

@@ -213,8 +213,8 @@ pub unsafe extern "C" fn tv_entity_count(world: tv_world, all: *mut u64, loaded:
     })
 }
 
-/// Lists a cluster's entities, or those of all if cluster is NULL, by chunk and slot. state is
-/// TV_ENTITY_LOADED or TV_ENTITY_UNLOADED.
+/// Lists a cluster's entities, or those of all if cluster is NULL, by chunk and slot, and then those with a key
+/// by id. state is TV_ENTITY_LOADED or TV_ENTITY_UNLOADED. A cluster that is not there has none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_entity_list(
     world: tv_world,

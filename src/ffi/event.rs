@@ -71,10 +71,10 @@ pub unsafe extern "C" fn tv_event_receive(
     receiver: *const c_char,
     buffer: *mut c_void,
     capacity: usize,
-    size: *mut usize,
+    length: *mut usize,
 ) -> tv_status {
     guard(|| {
-        let out = Buffer::new(buffer.cast(), capacity, size)?;
+        let out = Buffer::new(buffer.cast(), capacity, length)?;
         with_receiver(of_type, receiver, |events, key, name, receivers| {
             out.fill(
                 events

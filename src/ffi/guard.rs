@@ -26,8 +26,15 @@ pub fn silence_own_panics() {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn guard(call: impl FnOnce() -> Result) -> tv_status {
+    let mut call = Some(call);
+    guard_any(&mut || call.take().map_or(Ok(()), |call| call()))
+}
+
+/// Not generic, so that the library holds it once, and not once for each export.
+#[inline(never)]
+fn guard_any(call: &mut dyn FnMut() -> Result) -> tv_status {
     let outer = INSIDE.replace(true);
     let status = guard_hot(call);
     INSIDE.set(outer);

@@ -29,7 +29,8 @@ pub extern "C" fn tv_history_undo(world: tv_world) -> tv_status {
     guard(|| step(&WorldHandle(world), Direction::Undo))
 }
 
-/// Goes forward to the state that the last undo left. With none left it gives TV_ERROR_END.
+/// Goes forward to the state that the last undo left. With none left it gives TV_ERROR_END. Edits made since
+/// with no checkpoint are taken back with it.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_history_redo(world: tv_world) -> tv_status {
     guard(|| step(&WorldHandle(world), Direction::Redo))

@@ -114,12 +114,10 @@ pub extern "C" fn tv_layer_destroy(layer: tv_layer) -> tv_status {
     })
 }
 
-#[inline(always)]
 pub(super) fn look<R>(layer: tv_layer, get: impl FnOnce(&Layer) -> Result<R>) -> Result<R> {
     with_layer(layer, |resident, place| get(place.layer(resident)))
 }
 
-#[inline(always)]
 pub(super) fn change<R>(layer: tv_layer, set: impl FnOnce(&mut Grid) -> Result<R>) -> Result<R> {
     with_layer(layer, |resident, place| set(&mut place.layer_mut(resident).grid))
 }

@@ -6,6 +6,7 @@
 #![allow(unsafe_code, unsafe_op_in_unsafe_fn, non_camel_case_types, clippy::missing_safety_doc)]
 
 mod args;
+mod details;
 mod guard;
 mod objects;
 mod slab;

@@ -41,6 +41,8 @@ unsafe fn property<R>(
 
 /// Gives the place of an object that `tilevault pack` made of a Tiled object or an LDtk entity. Objects are
 /// entities with a key, in the cluster that is named as their floor. Any other entity is TV_ERROR_NOT_FOUND.
+/// Objects are read-only: give one that moves a component of the game's own. Tiled places an object that
+/// shows a tile by its bottom left corner, and any other by its top left.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_object_get(world: tv_world, entity: tv_entity, out: *mut tv_object) -> tv_status {
     guard(|| {

@@ -1,6 +1,6 @@
 use super::args::Growing;
 use super::prelude::*;
-use crate::delta::{OnChange, Policy, SaveKind};
+use crate::delta::{OnChange, SaveKind};
 use crate::entity::Id;
 use crate::format::{Details, Level};
 use crate::limits::{Limits, MAX_VALUE_BYTES, check_size};
@@ -35,6 +35,7 @@ pub const TV_KIND_SECTIONS: u32 = 7;
 pub const TV_KIND_UPDATE: u32 = 8;
 
 /// A flag of tv_save_options: leave out the edits to inactive floors, which then load as shipped, and inactive.
+/// Entities are saved whatever their floor.
 pub const TV_SAVE_ACTIVE_FLOORS_ONLY: u32 = 1;
 /// Leave the events out of a whole world. It loads with none.
 pub const TV_SAVE_WITHOUT_EVENTS: u32 = 2;
@@ -51,8 +52,6 @@ pub const TV_LOAD_PREVIEW: u32 = 1;
 pub const TV_LOAD_AS_NEW: u32 = 2;
 /// Let a part overwrite entities that were spawned and are loaded, which is otherwise TV_ERROR_CONFLICT.
 pub const TV_LOAD_REPLACE: u32 = 4;
-/// Where an update record shows that the player and the update changed the same cell, take the update's tile.
-pub const TV_LOAD_UPDATE_WINS: u32 = 8;
 
 /// What a load does if the baseline has changed since the save: keep the player's changes, and take the rest.
 pub const TV_ON_UPDATE_MERGE: u32 = 0;
@@ -60,6 +59,8 @@ pub const TV_ON_UPDATE_MERGE: u32 = 0;
 pub const TV_ON_UPDATE_RESET_FLOORS: u32 = 1;
 /// Fail with TV_ERROR_BASELINE_CHANGED.
 pub const TV_ON_UPDATE_REFUSE: u32 = 2;
+/// Like TV_ON_UPDATE_MERGE, but where an update record shows that both changed a cell, take the update's tile.
+pub const TV_ON_UPDATE_PREFER_UPDATE: u32 = 3;
 
 /// What a load menu shows. It stands at the start of a save. A NULL string is "".
 #[repr(C)]
@@ -73,7 +74,7 @@ pub struct tv_details {
     pub values: *const *const c_char,
     pub pair_count: usize,
     /// Any bytes, such as a PNG.
-    pub thumbnail: *const u8,
+    pub thumbnail: *const c_void,
     pub thumbnail_size: usize,
     /// Seconds since 1970 in UTC. In a slot, and only there, 0 becomes the current time.
     pub time: i64,
@@ -158,7 +159,7 @@ unsafe fn details(given: tv_details) -> Result<Details> {
         play_time_ms: given.play_time_ms,
         game_version: text(given.game_version, "game_version")?,
         pairs: pairs.collect::<Result<_>>()?,
-        thumbnail: args::slice(given.thumbnail, given.thumbnail_size, "thumbnail")?.into(),
+        thumbnail: args::slice(given.thumbnail.cast::<u8>(), given.thumbnail_size, "thumbnail")?.into(),
     })
 }
 
@@ -193,7 +194,7 @@ pub(super) unsafe fn save_options(level: u32, options: *const tv_save_options) -
 
 pub(super) unsafe fn load_options(options: *const tv_load_options) -> Result<LoadOptions> {
     let Some(given) = args::optional_struct(options, "options")? else { return Ok(LoadOptions::default()) };
-    let has = args::flags(given.flags, 2 * TV_LOAD_UPDATE_WINS - 1, "TV_LOAD_*")?;
+    let has = args::flags(given.flags, 2 * TV_LOAD_REPLACE - 1, "TV_LOAD_*")?;
     ensure!(
         given.cluster.is_null() || has(TV_LOAD_AS_NEW),
         InvalidArgument,
@@ -201,12 +202,12 @@ pub(super) unsafe fn load_options(options: *const tv_load_options) -> Result<Loa
     );
     let on_change = args::choice(
         given.on_update,
-        &[OnChange::Merge, OnChange::ResetFloors, OnChange::Refuse],
+        &[OnChange::Merge, OnChange::ResetFloors, OnChange::Refuse, OnChange::PreferUpdate],
         "TV_ON_UPDATE_*",
     )?;
     let (usual, or) = (Limits::default(), |given: u64, usual: u64| if given == 0 { usual } else { given });
     Ok(LoadOptions {
-        policy: Policy { on_change, update_wins: has(TV_LOAD_UPDATE_WINS) },
+        on_change,
         limits: Limits {
             decoded_bytes: or(given.max_decoded_bytes, usual.decoded_bytes),
             layer_cells: or(given.max_layer_cells, usual.layer_cells),

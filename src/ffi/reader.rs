@@ -31,7 +31,11 @@ unsafe fn number<T, const N: usize>(
 
 /// Creates a reader of one's own, over a copy of the bytes. Callbacks are lent theirs.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tv_reader_create(bytes: *const u8, length: usize, out: *mut tv_reader) -> tv_status {
+pub unsafe extern "C" fn tv_reader_create(
+    bytes: *const c_void,
+    length: usize,
+    out: *mut tv_reader,
+) -> tv_status {
     guard(|| {
         Out::new(out, "out")?.set(objects::create(Mutex::new(Reader::new(args::owned(bytes, length)?)))?)
     })
@@ -133,12 +137,14 @@ pub unsafe extern "C" fn tv_reader_get_string(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_reader_get_bytes(
     reader: tv_reader,
-    buffer: *mut u8,
+    buffer: *mut c_void,
     capacity: usize,
     length: *mut usize,
 ) -> tv_status {
     guard(|| {
-        read(reader, |reader| reader.take_sized(|bytes| Buffer::new(buffer, capacity, length)?.fill(bytes)))
+        read(reader, |reader| {
+            reader.take_sized(|bytes| Buffer::new(buffer.cast::<u8>(), capacity, length)?.fill(bytes))
+        })
     })
 }
 

@@ -1,7 +1,9 @@
 use super::args::{Buffer, Growing, c_pointer, c_string};
+use super::details::LentDetails;
 use super::prelude::*;
 use crate::delta::{Conflict, Report};
 use crate::entity::Id;
+use crate::grid::sorting::gathered;
 
 /// What a load has to tell: notes, conflicts and changed ids.
 pub type tv_report = u64;
@@ -29,8 +31,8 @@ pub const TV_NOTE_SECTION_MISSING: u32 = 9;
 pub const TV_NOTE_SECTION_UNKNOWN: u32 = 10;
 /// Nobody registered the type name. Its count values stay until tv_type_discard.
 pub const TV_NOTE_TYPE_UNKNOWN: u32 = 11;
-/// A chunk of count bytes is from a newer tilevault. It stays until tv_world_discard_aside.
-pub const TV_NOTE_CHUNK_UNKNOWN: u32 = 12;
+/// count bytes of the save are from a newer tilevault. They stay until tv_world_discard_aside.
+pub const TV_NOTE_NEWER_DATA: u32 = 12;
 /// The save lacks count entities of the cluster name, which were unloaded.
 pub const TV_NOTE_UNLOADED: u32 = 13;
 /// count of the part's entities have been destroyed since it was saved, and were not loaded.
@@ -82,6 +84,7 @@ impl Growing for tv_conflict {}
 /// A report with its texts as C strings.
 struct Prepared {
     report: Report,
+    details: LentDetails,
     note_texts: Vec<[Option<CString>; 3]>,
     conflict_floors: std::collections::BTreeMap<crate::grid::Name, CString>,
 }
@@ -90,13 +93,18 @@ impl Object for Prepared {
     const KIND: HandleKind = HandleKind::Report;
 }
 
-pub(super) fn create(report: Report) -> Result<tv_report> {
+pub(super) fn create(mut report: Report) -> Result<tv_report> {
     let notes =
         report.notes.iter().map(|note| [Some(&*note.message), note.floor.as_deref(), note.name.as_deref()]);
     let note_texts = notes.map(|texts| texts.map(|text| text.map(c_string))).collect();
     let floors = report.conflicts.chunk_by(|a, b| a.floor == b.floor).map(|run| &run[0].floor);
-    let conflict_floors = floors.map(|floor| (floor.clone(), c_string(floor))).collect();
-    objects::create(Prepared { report, note_texts, conflict_floors })
+    let conflict_floors = gathered(floors.map(|floor| (floor.clone(), c_string(floor))));
+    objects::create(Prepared {
+        details: LentDetails::new(report.details.take()),
+        report,
+        note_texts,
+        conflict_floors,
+    })
 }
 
 /// Gives the TV_KIND_* and the TV_LEVEL_* of the save that was loaded.
@@ -107,6 +115,12 @@ pub unsafe extern "C" fn tv_report_get_kind(report: tv_report, kind: *mut u32, l
             (Out::new(kind, "kind")?, Out::new(level, "level")?, &objects::get::<Prepared>(report)?.report);
         kind.set(report.kind as u32).and(level.set(report.level))
     })
+}
+
+/// Gives the loaded save's details, which are empty if it has none. They are valid until the report is destroyed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_report_get_details(report: tv_report, out: *mut tv_details) -> tv_status {
+    guard(|| args::write_struct(out, objects::get::<Prepared>(report)?.details.view()))
 }
 
 /// Gives the number of notes. A load with nothing to tell has none.

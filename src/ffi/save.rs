@@ -149,7 +149,7 @@ pub(super) unsafe fn from_file<R>(path: *const c_char, read: impl FnOnce(&[u8]) 
 
 /// Loads a save of any kind and level, all or nothing. A whole world gives exactly the saved state, whatever
 /// the world held before; if the baseline has changed since, the player's changes lie on the new one.
-/// report may be NULL.
+/// It also clears the undo history. report may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_world_load(
     world: tv_world,

@@ -9,8 +9,9 @@ use std::sync::Arc;
 /// Writes a section's state. level is one of TV_LEVEL_*. A failed write fails the save, even if unchecked.
 pub type tv_section_save_fn =
     Option<unsafe extern "C" fn(user: *mut c_void, writer: tv_writer, level: u32) -> tv_status>;
-/// Replaces a section's state with what was written in the given version. Anything but TV_OK refuses the
-/// load: the world goes back, and this section and those before it are given their earlier state again.
+/// Replaces a section's state with what was written in the given version. The world holds the rest of the loaded
+/// state already. Anything but TV_OK refuses the load: the world goes back, and this section and those before it
+/// are given their earlier state again.
 pub type tv_section_load_fn =
     Option<unsafe extern "C" fn(user: *mut c_void, reader: tv_reader, version: u32) -> tv_status>;
 /// Runs right after its section has loaded, before the next one does.
@@ -97,7 +98,7 @@ pub unsafe extern "C" fn tv_section_set(
     world: tv_world,
     id: *const c_char,
     version: u32,
-    bytes: *const u8,
+    bytes: *const c_void,
     length: usize,
 ) -> tv_status {
     guard(|| {
@@ -117,12 +118,12 @@ pub unsafe extern "C" fn tv_section_get(
     world: tv_world,
     id: *const c_char,
     version: *mut u32,
-    buffer: *mut u8,
+    buffer: *mut c_void,
     capacity: usize,
     length: *mut usize,
 ) -> tv_status {
     guard(|| {
-        let (id, out) = (args::text(id, "id")?, Buffer::new(buffer, capacity, length)?);
+        let (id, out) = (args::text(id, "id")?, Buffer::new(buffer.cast::<u8>(), capacity, length)?);
         let section = WorldHandle(world).with(|vault| Ok(vault.world.state.sections.get(id).cloned()))?;
         let section = section.ok_or_else(|| error!(NotFound, "section {id:?} has no bytes"))?;
         out.fill(&section.bytes)?;

@@ -32,7 +32,7 @@ impl HandleKind {
     }
 
     /// The handle without its kind, which must be this one.
-    #[inline]
+    #[inline(always)]
     pub fn untag(self, handle: u64) -> Result<u64> {
         if handle >> KIND_SHIFT == self as u64 {
             Ok(handle & !(15 << KIND_SHIFT))
@@ -71,7 +71,7 @@ impl<T, const SLOT_BITS: u32, const GENERATION_BITS: u32> Slab<T, SLOT_BITS, GEN
         Self { entries: Vec::new(), free: Vec::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn slot_of(key: u64) -> usize {
         (key >> GENERATION_BITS) as usize & ((1 << SLOT_BITS) - 1)
     }
@@ -90,7 +90,7 @@ impl<T, const SLOT_BITS: u32, const GENERATION_BITS: u32> Slab<T, SLOT_BITS, GEN
         Ok(*key)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&mut self, key: u64) -> Option<&mut T> {
         self.entries.get_mut(Self::slot_of(key)).filter(|(current, _)| *current == key)?.1.as_mut()
     }

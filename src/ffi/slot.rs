@@ -1,8 +1,9 @@
 use super::args::{Growing, c_string};
+use super::details::LentDetails;
 use super::options::save_options;
 use super::prelude::*;
 use super::save::{Source, reporting};
-use crate::format::{Details, Head};
+use crate::format::Head;
 use crate::save::slots::{self, Listed};
 use crate::save::{Disk, load};
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -37,10 +38,9 @@ impl Growing for tv_save_info {}
 
 struct Entry {
     listed: Listed,
-    /// The name, the fault, the title and the game's version, then the keys, then the values.
-    texts: Vec<CString>,
-    /// The addresses of the keys and the values.
-    pairs: Vec<usize>,
+    /// The name and the fault.
+    texts: [CString; 2],
+    details: LentDetails,
 }
 
 struct Catalog(Vec<Entry>);
@@ -49,28 +49,11 @@ impl Object for Catalog {
     const KIND: HandleKind = HandleKind::Catalog;
 }
 
-static NO_DETAILS: std::sync::LazyLock<Details> = std::sync::LazyLock::new(Details::default);
-
-fn details_of(listed: &Listed) -> &Details {
-    listed.save.as_ref().and_then(|(head, _)| head.details.as_ref()).unwrap_or(&NO_DETAILS)
-}
-
 fn create(saves: Vec<Listed>) -> Result<tv_catalog> {
-    let entry = |listed: Listed| {
-        let (details, fault) =
-            (details_of(&listed), listed.fault.as_ref().map_or(String::new(), ToString::to_string));
-        let (keys, values) =
-            (details.pairs.iter().map(|pair| &pair.0), details.pairs.iter().map(|pair| &pair.1));
-        let texts = [&listed.name, &fault, &details.title, &details.game_version]
-            .into_iter()
-            .chain(keys)
-            .chain(values);
-        let texts: Vec<_> = texts.map(|text| c_string(text)).collect();
-        Entry {
-            pairs: texts[4..].iter().map(|text| text.as_ptr().expose_provenance()).collect(),
-            texts,
-            listed,
-        }
+    let entry = |mut listed: Listed| {
+        let fault = listed.fault.as_ref().map_or(String::new(), ToString::to_string);
+        let details = LentDetails::new(listed.save.as_mut().and_then(|(head, _)| head.details.take()));
+        Entry { texts: [c_string(&listed.name), c_string(&fault)], details, listed }
     };
     objects::create(Catalog(saves.into_iter().map(entry).collect()))
 }
@@ -135,14 +118,15 @@ pub unsafe extern "C" fn tv_world_load_slot(
     })
 }
 
-/// Deletes a slot and its backup.
+/// Deletes a slot and its backup. One that is not there is TV_ERROR_NOT_FOUND.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_slot_delete(folder: *const c_char, name: *const c_char) -> tv_status {
     guard(|| slots::delete(&Disk, args::path(folder, "folder")?, args::text(name, "name")?))
 }
 
 /// Describes a folder's slots, by name. It needs no world, and reads only the start of each file: it checks
-/// the length and the first 256 KiB, and leaves damage further in for the load to find.
+/// the length and the first 256 KiB, and leaves damage further in for the load to find. A folder that is not
+/// there has no slots.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_slot_list(folder: *const c_char, out: *mut tv_catalog) -> tv_status {
     guard(|| Out::new(out, "out")?.set(create(slots::list(&Disk, args::path(folder, "folder")?)?)?))
@@ -201,24 +185,7 @@ pub unsafe extern "C" fn tv_catalog_get_details(
     index: usize,
     out: *mut tv_details,
 ) -> tv_status {
-    guard(|| {
-        let catalog = objects::get::<Catalog>(catalog)?;
-        let Entry { listed, texts, pairs } = args::item(&catalog.0, index)?;
-        let (details, (keys, values)) = (details_of(listed), pairs.split_at(pairs.len() / 2));
-        let details = tv_details {
-            struct_size: 0,
-            title: texts[2].as_ptr(),
-            game_version: texts[3].as_ptr(),
-            keys: keys.as_ptr().cast(),
-            values: values.as_ptr().cast(),
-            pair_count: keys.len(),
-            thumbnail: details.thumbnail.as_ptr(),
-            thumbnail_size: details.thumbnail.len(),
-            time: details.time,
-            play_time_ms: details.play_time_ms,
-        };
-        args::write_struct(out, details)
-    })
+    guard(|| args::write_struct(out, args::item(&objects::get::<Catalog>(catalog)?.0, index)?.details.view()))
 }
 
 /// Frees the catalog and its strings.

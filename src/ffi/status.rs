@@ -69,6 +69,12 @@ pub extern "C" fn tv_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
 }
 
+/// The TV_VERSION of the library that is linked in. A program needs at least that of its header.
+#[unsafe(no_mangle)]
+pub extern "C" fn tv_version_number() -> u32 {
+    TV_VERSION
+}
+
 /// Why this thread's last failed call failed. Never NULL; valid until its next failure.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_last_error() -> *const c_char {

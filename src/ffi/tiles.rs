@@ -1,7 +1,7 @@
 use super::guard::guard_hot;
 use super::layer::{change, look};
 use super::prelude::*;
-use crate::error::Error;
+use super::worlds::{read_cell, write_cell};
 use crate::grid::{FilledCells, Grid, Rect, Tile};
 use parking_lot::Mutex;
 
@@ -12,31 +12,16 @@ impl Object for Mutex<FilledCells> {
     const KIND: HandleKind = HandleKind::Cursor;
 }
 
-#[cold]
-fn outside(grid: &Grid, x: i32, y: i32) -> Error {
-    error!(OutOfBounds, "({x}, {y}) is outside the layer, which is {}", grid.shape())
-}
-
-#[inline(always)]
-fn get(grid: &Grid, x: i32, y: i32) -> Result<u32> {
-    grid.get(x, y).ok_or_else(|| outside(grid, x, y))
-}
-
-#[inline(always)]
-fn set(grid: &mut Grid, x: i32, y: i32, tile: u32) -> Result<u32> {
-    grid.set(x, y, tile).ok_or_else(|| outside(grid, x, y))
-}
-
 /// Gives one tile. Outside a dense layer that is TV_ERROR_OUT_OF_BOUNDS, as for every call on one cell.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_layer_get(layer: tv_layer, x: i32, y: i32, out: *mut u32) -> tv_status {
-    guard_hot(|| Out::new(out, "out")?.set(look(layer, |layer| get(&layer.grid, x, y))?))
+    guard_hot(|| Out::new(out, "out")?.set(read_cell(layer, (x, y), |grid| grid.get(x, y))?))
 }
 
 /// Sets one tile. Setting the empty tile removes the cell.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_layer_set(layer: tv_layer, x: i32, y: i32, tile: u32) -> tv_status {
-    guard_hot(|| change(layer, |grid| set(grid, x, y, tile)).map(drop))
+    guard_hot(|| write_cell(layer, (x, y), |grid| grid.set(x, y, tile)).map(drop))
 }
 
 /// Sets one tile and gives the one that was there.
@@ -48,13 +33,13 @@ pub unsafe extern "C" fn tv_layer_exchange(
     tile: u32,
     old: *mut u32,
 ) -> tv_status {
-    guard(|| Out::new(old, "old")?.set(change(layer, |grid| set(grid, x, y, tile))?))
+    guard(|| Out::new(old, "old")?.set(write_cell(layer, (x, y), |grid| grid.set(x, y, tile))?))
 }
 
 /// Sets one cell to the empty tile.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_layer_remove(layer: tv_layer, x: i32, y: i32) -> tv_status {
-    guard(|| change(layer, |grid| set(grid, x, y, grid.shape().empty_tile())).map(drop))
+    guard(|| write_cell(layer, (x, y), |grid| grid.set(x, y, grid.shape().empty_tile())).map(drop))
 }
 
 /// Whether a cell is filled: whether it holds anything but the empty tile.
@@ -62,7 +47,7 @@ pub extern "C" fn tv_layer_remove(layer: tv_layer, x: i32, y: i32) -> tv_status 
 pub unsafe extern "C" fn tv_layer_contains(layer: tv_layer, x: i32, y: i32, out: *mut bool) -> tv_status {
     guard(|| {
         Out::new(out, "out")?
-            .set(look(layer, |layer| Ok(get(&layer.grid, x, y)? != layer.grid.shape().empty_tile()))?)
+            .set(read_cell(layer, (x, y), |grid| Some(grid.get(x, y)? != grid.shape().empty_tile()))?)
     })
 }
 

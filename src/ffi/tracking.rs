@@ -14,10 +14,10 @@ pub const TV_TRACK_CHANGED: u32 = 3;
 pub const TV_TRACK_REMOVED: u32 = 4;
 
 /// Records the game's changes to entities, and keeps those of the current tick and of this many before it.
-/// 0, as in a new world, records none. The tick and the history are saved with a whole world, and a load
-/// brings all of the history, whatever this setting; a part changes neither.
+/// 0, as in a new world, records none. The tick and this log are saved with a whole world, and a load
+/// brings all of the log, whatever this setting; a part changes neither.
 #[unsafe(no_mangle)]
-pub extern "C" fn tv_tracking_set_history(world: tv_world, ticks: u32) -> tv_status {
+pub extern "C" fn tv_tracking_set_limit(world: tv_world, ticks: u32) -> tv_status {
     guard(|| {
         WorldHandle(world).with(|vault| {
             vault.world.tracked_ticks = ticks;
@@ -44,30 +44,31 @@ pub unsafe extern "C" fn tv_tracking_get_tick(world: tv_world, out: *mut u64) ->
 }
 
 /// Lists, by rising id, the entities to which what (one of TV_TRACK_*) happened in the tick since or later.
-/// key picks one component type, or is NULL for any. A tick that is too old is TV_ERROR_OUT_OF_BOUNDS.
+/// of_type picks one type of component, or is 0 for any. A tick that is too old is TV_ERROR_OUT_OF_BOUNDS.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_tracking_list(
     world: tv_world,
     since: u64,
     what: u32,
-    key: *const c_char,
+    of_type: tv_type,
     entities: *mut tv_entity,
     capacity: usize,
     count: *mut usize,
 ) -> tv_status {
     guard(|| {
-        let (change, key) =
-            (args::known(Change::from_number(what), what, "TV_TRACK_*")?, args::optional_text(key, "key")?);
+        let change = args::known(Change::from_number(what), what, "TV_TRACK_*")?;
+        let key_of = |handle| worlds::with_type(handle, |_, schema| Ok(schema.key.clone()));
+        let key = (of_type != 0).then(|| key_of(of_type)).transpose()?;
         ensure!(
             key.is_none() || change >= Change::Added,
             InvalidArgument,
-            "creating and destroying concern no one type; pass NULL"
+            "creating and destroying concern no one type; pass 0"
         );
         let out = Buffer::counted(entities, capacity, count)?;
         super::entity::give(
             out,
             WorldHandle(world)
-                .with(|vault| vault.world.state.tracking.since(since, change, key))?
+                .with(|vault| vault.world.state.tracking.since(since, change, key.as_deref()))?
                 .into_iter(),
         )
     })

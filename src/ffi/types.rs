@@ -77,7 +77,7 @@ pub unsafe extern "C" fn tv_type_register(
         let (info, out) = (args::read_struct(info, "info")?, Out::new(out, "out")?);
         ensure!(info.reserved == 0, InvalidArgument, "the type's reserved field is not 0");
         let mut links = args::slice(info.links, info.link_count, "links")?.to_vec();
-        links.sort_unstable();
+        crate::grid::sorting::sort_by(&mut links, u32::cmp);
         let (key, form) = (
             args::name(info.key, "key")?,
             args::known(Form::from_number(info.shape), info.shape, "TV_SHAPE_*")?,

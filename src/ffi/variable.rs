@@ -94,7 +94,7 @@ pub unsafe extern "C" fn tv_variable_set_string(
 pub unsafe extern "C" fn tv_variable_set_bytes(
     world: tv_world,
     name: *const c_char,
-    bytes: *const u8,
+    bytes: *const c_void,
     length: usize,
 ) -> tv_status {
     guard(|| set(world, name, Value::Bytes(args::owned(bytes, length)?)))
@@ -150,11 +150,13 @@ pub unsafe extern "C" fn tv_variable_get_string(
 pub unsafe extern "C" fn tv_variable_get_bytes(
     world: tv_world,
     name: *const c_char,
-    buffer: *mut u8,
+    buffer: *mut c_void,
     capacity: usize,
     length: *mut usize,
 ) -> tv_status {
-    guard(|| get(world, name, |value| Buffer::new(buffer, capacity, length)?.fill(value.bytes()?)))
+    guard(|| {
+        get(world, name, |value| Buffer::new(buffer.cast::<u8>(), capacity, length)?.fill(value.bytes()?))
+    })
 }
 
 /// Gives a variable's TV_VALUE_*.

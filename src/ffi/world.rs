@@ -29,7 +29,8 @@ pub extern "C" fn tv_world_set_baseline(world: tv_world, baseline: tv_snapshot) 
 }
 
 /// Loads a save that stands alone, such as the maps from `tilevault pack`, and makes it the baseline.
-/// Register sections first, so that the baseline has their starting state.
+/// It replaces what the world holds, but for the sections with callbacks: register those first, so that the baseline
+/// has their starting state. To ship more, load, add it, take a snapshot, and call tv_world_set_baseline.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_world_load_baseline(
     world: tv_world,

@@ -5,8 +5,8 @@
 
 use super::slab::{HandleKind, Slab};
 use crate::entity::SchemaRef;
-use crate::error::{Result, ensure};
-use crate::grid::Name;
+use crate::error::{Error, Result, ensure, error};
+use crate::grid::{Grid, Name};
 use crate::save::{Access, Vault};
 use crate::world::{Floor, Floors, Layer};
 use parking_lot::{Mutex, MutexGuard};
@@ -15,7 +15,7 @@ use std::sync::OnceLock;
 
 const SEAT_BITS: u32 = 16;
 const KEY_BITS: u32 = 44;
-const SEATS_PER_PAGE: usize = 32;
+const SEATS_PER_PAGE: usize = 256;
 
 type Tickets = Slab<(), SEAT_BITS, KEY_BITS>;
 
@@ -31,6 +31,8 @@ pub struct Resident {
     /// The world's handle, or 0 while the seat is empty.
     handle: u64,
     panicked: bool,
+    /// Rises whenever a floor may have moved or become shared, which voids every [`Shortcut`].
+    epoch: u64,
     pub vault: Vault,
     /// Outlives the world, so that its keys stay stale for the next one in this seat.
     parts: Slab<Part, 22, 22>,
@@ -41,15 +43,32 @@ pub struct Resident {
 
 /// A floor or layer is named by id and z, so its handle outlasts loads. The rest is where it was last seen.
 enum Part {
-    Place { floor: Name, rank: u64, z: Option<i32>, index: usize },
+    Place { floor: Name, rank: u64, z: Option<i32>, index: usize, shortcut: Shortcut },
     Type(SchemaRef),
 }
 
-#[inline]
-fn lock(kind: HandleKind, handle: u64) -> Result<MutexGuard<'static, Resident>> {
+/// Lets a run of calls on single cells skip the search for their layer.
+#[derive(Clone, Copy, Default)]
+struct Shortcut {
+    /// The layer's address.
+    layer: usize,
+    /// The epochs in which the layer is there, and in which no snapshot shares its floor either.
+    readable: u64,
+    writable: u64,
+}
+
+#[inline(always)]
+fn lock_for_cells(kind: HandleKind, handle: u64) -> Result<MutexGuard<'static, Resident>> {
     let seat = Tickets::slot_of(kind.untag(handle)?);
     let page = PAGES[seat / SEATS_PER_PAGE].get().ok_or_else(|| kind.stale())?;
     Ok(page[seat % SEATS_PER_PAGE].0.lock())
+}
+
+#[inline(never)]
+fn lock(kind: HandleKind, handle: u64) -> Result<MutexGuard<'static, Resident>> {
+    let mut resident = lock_for_cells(kind, handle)?;
+    resident.epoch += 1;
+    Ok(resident)
 }
 
 /// Marks the world if `work` unwinds, at no cost if it does not.
@@ -71,7 +90,15 @@ pub fn create() -> Result<u64> {
     let ticket = TICKETS.lock().insert(())?;
     let empty = |_| {
         let (vault, given, types) = Default::default();
-        Seat(Mutex::new(Resident { handle: 0, panicked: false, vault, parts: Slab::new(), given, types }))
+        Seat(Mutex::new(Resident {
+            handle: 0,
+            panicked: false,
+            epoch: 1,
+            vault,
+            parts: Slab::new(),
+            given,
+            types,
+        }))
     };
     PAGES[Tickets::slot_of(ticket) / SEATS_PER_PAGE].get_or_init(|| Box::new(std::array::from_fn(empty)));
     let handle = HandleKind::World.tag(ticket);
@@ -125,6 +152,11 @@ pub struct Place {
 }
 
 impl Place {
+    #[cold]
+    fn explain(self, resident: &Resident, error: Error) -> Error {
+        error.within(format_args!("floor {:?}, z {}", self.floor(resident).id, self.layer(resident).z))
+    }
+
     #[inline]
     pub fn floor(self, resident: &Resident) -> &Floor {
         resident.floors().by_rank().get(self.rank).expect("a place is used under the lock that found it")
@@ -152,7 +184,6 @@ impl Place {
     }
 }
 
-#[inline(always)]
 fn with_place<R>(
     kind: HandleKind,
     handle: u64,
@@ -169,13 +200,30 @@ pub fn with_floor<R>(floor: u64, work: impl FnOnce(&mut Resident, Place) -> Resu
 }
 
 /// An error of `work` is told which layer it was in.
-#[inline(always)]
 pub fn with_layer<R>(layer: u64, work: impl FnOnce(&mut Resident, Place) -> Result<R>) -> Result<R> {
     with_place(HandleKind::Layer, layer, |resident, place| {
-        work(resident, place).map_err(|error| {
-            error.within(format_args!("floor {:?}, z {}", place.floor(resident).id, place.layer(resident).z))
-        })
+        work(resident, place).map_err(|error| place.explain(resident, error))
     })
+}
+
+/// `None` from `get` means that the cell is outside the layer.
+#[inline(always)]
+pub fn read_cell<R>(layer: u64, (x, y): (i32, i32), get: impl FnOnce(&Grid) -> Option<R>) -> Result<R> {
+    let resident = &mut *lock_for_cells(HandleKind::Layer, layer)?;
+    let address = resident.address_of(layer, false)?;
+    // SAFETY: the layer was there in this epoch, and the lock keeps the epoch from ending.
+    let found = get(unsafe { &(*std::ptr::with_exposed_provenance::<Layer>(address)).grid });
+    found.ok_or_else(|| resident.outside(layer, x, y))
+}
+
+/// Like [`read_cell`].
+#[inline(always)]
+pub fn write_cell<R>(layer: u64, (x, y): (i32, i32), set: impl FnOnce(&mut Grid) -> Option<R>) -> Result<R> {
+    let resident = &mut *lock_for_cells(HandleKind::Layer, layer)?;
+    let address = resident.address_of(layer, true)?;
+    // SAFETY: as in `read_cell`; and in this epoch the floor was made the world's own, with no digest remembered.
+    let grid = unsafe { &mut (*std::ptr::with_exposed_provenance_mut::<Layer>(address)).grid };
+    watched(resident, |_| set(grid)).ok_or_else(|| resident.outside(layer, x, y))
 }
 
 pub fn with_type<R>(handle: u64, work: impl FnOnce(&mut Vault, &SchemaRef) -> Result<R>) -> Result<R> {
@@ -185,7 +233,7 @@ pub fn with_type<R>(handle: u64, work: impl FnOnce(&mut Vault, &SchemaRef) -> Re
     })
 }
 
-#[inline]
+#[inline(always)]
 fn key_of(handle: u64) -> u64 {
     handle & ((1 << KEY_BITS) - 1)
 }
@@ -197,8 +245,51 @@ impl Resident {
     }
 
     #[inline(always)]
+    fn address_of(&mut self, layer: u64, to_write: bool) -> Result<usize> {
+        match self.parts.get(key_of(layer)) {
+            Some(Part::Place { shortcut, .. })
+                if self.epoch == if to_write { shortcut.writable } else { shortcut.readable } =>
+            {
+                Ok(shortcut.layer)
+            }
+            _ => self.find_shortcut(layer, to_write),
+        }
+    }
+
+    #[inline(never)]
+    fn find_shortcut(&mut self, layer: u64, to_write: bool) -> Result<usize> {
+        let place = self.locate(HandleKind::Layer, layer).ok_or_else(|| HandleKind::Layer.stale())?;
+        let mut layers = place.floor(self).layers.as_ptr();
+        if to_write {
+            let own = place.floor_mut(self).layers.as_mut_ptr().cast_const();
+            // A floor that was shared has just been copied, and its other layers' shortcuts lead to the old one.
+            self.epoch += u64::from(own != layers);
+            layers = own;
+        }
+        let address = layers.wrapping_add(place.index).expose_provenance();
+        if let Some(Part::Place { shortcut, .. }) = self.parts.get(key_of(layer)) {
+            *shortcut = Shortcut {
+                layer: address,
+                readable: self.epoch,
+                writable: if to_write { self.epoch } else { 0 },
+            };
+        }
+        Ok(address)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn outside(&mut self, layer: u64, x: i32, y: i32) -> Error {
+        let place = self.locate(HandleKind::Layer, layer).expect("found under this hold of the lock");
+        let shape = place.layer(self).grid.shape();
+        place.explain(self, error!(OutOfBounds, "({x}, {y}) is outside the layer, which is {shape}"))
+    }
+
+    #[inline(never)]
     fn locate(&mut self, kind: HandleKind, handle: u64) -> Option<Place> {
-        let Part::Place { floor: id, rank, z, index } = self.parts.get(key_of(handle))? else { return None };
+        let Part::Place { floor: id, rank, z, index, .. } = self.parts.get(key_of(handle))? else {
+            return None;
+        };
         if z.is_some() != (kind == HandleKind::Layer) {
             return None;
         }
@@ -224,7 +315,10 @@ impl Resident {
             return Ok(*handle);
         }
         let kind = if z.is_some() { HandleKind::Layer } else { HandleKind::Floor };
-        let handle = self.issue(kind, Part::Place { floor: floor.clone(), rank: 0, z, index: 0 })?;
+        let handle = self.issue(
+            kind,
+            Part::Place { floor: floor.clone(), rank: 0, z, index: 0, shortcut: Shortcut::default() },
+        )?;
         self.given.entry(floor.clone()).or_default().insert(z, handle);
         Ok(handle)
     }

@@ -38,12 +38,13 @@ pub extern "C" fn tv_writer_destroy(writer: tv_writer) -> tv_status {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_writer_get_bytes(
     writer: tv_writer,
-    buffer: *mut u8,
+    buffer: *mut c_void,
     capacity: usize,
     length: *mut usize,
 ) -> tv_status {
     guard(|| {
-        Buffer::new(buffer, capacity, length)?.fill(objects::get::<Mutex<Writer>>(writer)?.lock().finished()?)
+        Buffer::new(buffer.cast::<u8>(), capacity, length)?
+            .fill(objects::get::<Mutex<Writer>>(writer)?.lock().finished()?)
     })
 }
 
@@ -117,10 +118,10 @@ pub unsafe extern "C" fn tv_writer_put_string(writer: tv_writer, text: *const c_
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_writer_put_bytes(
     writer: tv_writer,
-    bytes: *const u8,
+    bytes: *const c_void,
     length: usize,
 ) -> tv_status {
-    write(writer, |writer| writer.put_sized(args::slice(bytes, length, "bytes")?))
+    write(writer, |writer| writer.put_sized(args::slice(bytes.cast::<u8>(), length, "bytes")?))
 }
 
 /// Writes bytes as they are, with no length.

@@ -8,6 +8,7 @@ use super::floors::fate_of;
 use crate::delta::{ChunkDelta, Fate};
 use crate::entity::{CHUNKS, Column, EntityChunk, Form, Id, MAX_REUSES, Schema, SchemaRef};
 use crate::error::{Result, ensure, error};
+use crate::grid::sorting::sort_by_key;
 use crate::grid::{Mask, Name};
 use crate::limits::{Budget, MAX_COMPONENT_TYPES, with_capacity};
 use triomphe::Arc;
@@ -34,7 +35,7 @@ pub fn take_schema(input: &mut Input, budget: &mut Budget) -> Result<SchemaRef> 
 pub fn encode(chunks: &[ChunkDelta], level: Level) -> Result<Outgoing<'_>> {
     // Keys in name order share their starts; their numbers are hashes.
     let mut chunks: Vec<&ChunkDelta> = chunks.iter().collect();
-    chunks.sort_by_key(|chunk| (&chunk.body.key, chunk.number));
+    sort_by_key(&mut chunks, |&chunk| (&chunk.body.key, chunk.number));
 
     let mut types: Vec<(&SchemaRef, Vec<&[u8]>)> = Vec::new();
     for column in chunks.iter().flat_map(|chunk| &chunk.body.columns) {
@@ -180,7 +181,7 @@ pub fn decode(input: &mut Input, budget: &mut Budget) -> Result<Vec<ChunkDelta>>
         .into_iter()
         .chain(types.into_iter().map(|(_, data)| data))
         .try_for_each(Input::finish)?;
-    chunks.sort_by_key(|chunk| chunk.number);
+    sort_by_key(&mut chunks, |chunk| chunk.number);
     ensure!(chunks.is_sorted_by(|a, b| a.number < b.number), Damaged, "an entity's key is there twice");
     Ok(chunks)
 }

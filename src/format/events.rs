@@ -4,6 +4,7 @@ use super::bytes::{Input, Put};
 use super::entities::{put_schema, take_schema};
 use crate::entity::{Change, Id, Queue, TickLog, Tracking};
 use crate::error::{Result, ensure, error};
+use crate::grid::sorting::gathered;
 use crate::limits::Budget;
 use triomphe::Arc;
 
@@ -33,7 +34,7 @@ pub fn take_queues(input: &mut Input, budget: &mut Budget) -> Result<Vec<Arc<Que
         let cursors = input.list(budget, |input, _| Ok((input.name()?, input.varint()?)))?;
         let sound = !events.is_empty() && cursors.iter().all(|(_, read)| (1..=events.len()).contains(read));
         ensure!(sound, Damaged, "the queue of type {:?} is empty, or read past its end", schema.key);
-        Ok(Arc::new(Queue { schema, events: events.into(), cursors: cursors.into_iter().collect() }))
+        Ok(Arc::new(Queue { schema, events: events.into(), cursors: gathered(cursors) }))
     })?;
     ensure!(queues.is_sorted_by(|a, b| a.schema.key < b.schema.key), Damaged, "the queues are out of order");
     Ok(queues)
@@ -72,9 +73,9 @@ pub fn take_tracking(input: &mut Input, budget: &mut Budget) -> Result<Tracking>
                 id = id.wrapping_add(input.varint()?);
                 Ok(Id(id))
             })?;
-            Ok(((change, key), ids.into_iter().collect()))
+            Ok(((change, key), gathered(ids)))
         })?;
-        tracking.log.insert(tracking.tick - age, Arc::new(TickLog::from_iter(entries)));
+        tracking.log.insert(tracking.tick - age, Arc::<TickLog>::new(gathered(entries)));
     }
     Ok(tracking)
 }

@@ -2,26 +2,10 @@
 
 use super::Level;
 use super::bytes::{Input, Put, flag};
-use crate::delta::{SaveKind, Scope};
+use crate::delta::{Details, SaveKind, Scope};
 use crate::error::{Result, ensure, error};
 use crate::limits::Budget;
 use crate::world::Stamp;
-
-/// What a load menu shows.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Details {
-    pub title: String,
-    /// Seconds since 1970 in UTC.
-    pub time: i64,
-    pub play_time_ms: u64,
-    pub game_version: String,
-    pub pairs: Vec<(String, String)>,
-    pub thumbnail: Vec<u8>,
-}
-
-impl Details {
-    pub const MAX_PAIRS: usize = 1 << 16;
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Head {

@@ -16,9 +16,10 @@ mod save;
 mod values;
 mod whole;
 
+pub use crate::delta::Details;
 pub use container::Encoded;
 pub use contents::{batch_of, carry_batch};
-pub use head::{Details, Head};
+pub use head::Head;
 pub use save::{Layout, Save, Whole, check, decode, decode_update, encode, encode_update, read_head};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,5 +1,6 @@
 //! The cells in which two grids differ.
 
+use super::sorting::sort_by_key;
 use super::tiles::cell_index;
 use super::{CHUNK_CELLS, Chunk, Grid, Mask, SIDE, kernels};
 use std::collections::BTreeMap;
@@ -155,7 +156,7 @@ impl Iterator for FilledCells {
                     (x, y, chunk[cell])
                 }));
             }
-            self.band.sort_unstable_by_key(|&(x, y, _)| std::cmp::Reverse((y, x)));
+            sort_by_key(&mut self.band, |&(x, y, _)| std::cmp::Reverse((y, x)));
         }
         self.band.pop()
     }

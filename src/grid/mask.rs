@@ -16,52 +16,52 @@ impl Mask {
     }
 
     /// The top-left `width` by `height` cells of a chunk.
-    #[inline]
+    #[inline(always)]
     pub fn corner(width: usize, height: usize) -> Self {
         let (row, height) = (((1u32 << width) - 1) as u16, height as i16);
         Self::from_rows(std::array::from_fn(|y| if (y as i16) < height { row } else { 0 }))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn from_rows(rows: [u16; 16]) -> Self {
         Self(bytemuck::cast(rows))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn rows(self) -> [u16; 16] {
         bytemuck::cast(self.0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has(&self, index: usize) -> bool {
         self.0[index / 64] >> (index % 64) & 1 != 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, index: usize, member: bool) {
         let word = &mut self.0[index / 64];
         *word = *word & !(1 << (index % 64)) | u64::from(member) << (index % 64);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_empty(&self) -> bool {
         *self == Self::NONE
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn count(&self) -> usize {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
     /// How many members are below `index`.
-    #[inline]
+    #[inline(always)]
     pub fn rank(&self, index: usize) -> usize {
         let whole: u32 = self.0[..index / 64].iter().map(|word| word.count_ones()).sum();
         (whole + (self.0[index / 64] & ((1 << (index % 64)) - 1)).count_ones()) as usize
     }
 
     /// The members in rising order.
-    #[inline]
+    #[inline(always)]
     pub fn iter(self) -> impl Iterator<Item = usize> + Clone {
         let (mut word, mut bits) = (0, self.0[0]);
         std::iter::from_fn(move || {
@@ -97,7 +97,7 @@ macro_rules! wordwise {
     ($($operator:ident $method:ident),+) => {$(
         impl $operator for Mask {
             type Output = Self;
-            #[inline]
+            #[inline(always)]
             fn $method(self, other: Self) -> Self {
                 Self(std::array::from_fn(|word| self.0[word].$method(other.0[word])))
             }
@@ -108,7 +108,7 @@ wordwise!(BitAnd bitand, BitOr bitor, BitXor bitxor);
 
 impl Not for Mask {
     type Output = Self;
-    #[inline]
+    #[inline(always)]
     fn not(self) -> Self {
         self ^ Self::ALL
     }

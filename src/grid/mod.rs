@@ -6,6 +6,7 @@ pub mod kernels;
 mod mask;
 mod name_map;
 mod rect;
+pub mod sorting;
 mod tiles;
 mod trie;
 

@@ -1,6 +1,7 @@
 //! A copy-on-write map from names.
 
 use super::digest::Digest;
+use super::sorting::sort_by;
 use super::trie::Trie;
 use triomphe::Arc;
 
@@ -81,7 +82,7 @@ impl<V: Clone> NameMap<V> {
     /// The entries in name order.
     pub fn sorted(&self) -> Vec<&(Name, V)> {
         let mut entries: Vec<_> = self.0.values().flat_map(|bucket| bucket.iter()).collect();
-        entries.sort_unstable_by_key(|entry| &entry.0);
+        sort_by(&mut entries, |a, b| a.0.cmp(&b.0));
         entries
     }
 
@@ -103,7 +104,7 @@ impl<V: Clone> NameMap<V> {
             let set = entries(after).into_iter().filter(|(name, value)| find(before, name) != Some(value));
             changes.extend(set.map(|(name, value)| (name, Some(value))));
         });
-        changes.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        sort_by(&mut changes, |a, b| a.0.cmp(&b.0));
         changes
     }
 

@@ -1,6 +1,7 @@
 //! One layer's tiles, in copy-on-write chunks. A chunk of nothing but the empty tile is never stored.
 
 use super::digest::Digest;
+use super::trie::own;
 use super::{Mask, Rect, Trie, kernels};
 use crate::error::{Result, ensure};
 use crate::limits::{MAX_LAYER_CELLS, MAX_LAYER_SIDE};
@@ -69,7 +70,7 @@ impl Shape {
     }
 
     /// Numbers chunks row by row.
-    #[inline]
+    #[inline(always)]
     pub(super) fn key(self, x: i32, y: i32) -> u64 {
         match self {
             Self::Dense { width, .. } => y as u64 * u64::from(width.div_ceil(SIDE as u32)) + x as u64,
@@ -126,7 +127,7 @@ impl Grid {
         self.shape
     }
 
-    #[inline]
+    #[inline(always)]
     fn key_of_cell(&self, x: i32, y: i32) -> Option<u64> {
         match self.shape {
             Shape::Dense { width, height } if x as u32 >= width || y as u32 >= height => None,
@@ -135,20 +136,20 @@ impl Grid {
     }
 
     /// `None` outside the layer.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, x: i32, y: i32) -> Option<u32> {
         let chunk = self.chunks.get(self.key_of_cell(x, y)?);
         Some(chunk.map_or(self.shape.empty_tile(), |chunk| chunk[cell_index(x, y)]))
     }
 
     /// Gives the old tile, or `None` outside the layer.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, x: i32, y: i32, tile: u32) -> Option<u32> {
         let (key, cell, empty) = (self.key_of_cell(x, y)?, cell_index(x, y), self.shape.empty_tile());
         let old = match self.chunks.get_mut(key) {
             Some(chunk) if chunk[cell] == tile => return Some(tile),
             Some(chunk) => {
-                let old = std::mem::replace(&mut Arc::make_mut(chunk)[cell], tile);
+                let old = std::mem::replace(&mut own(chunk)[cell], tile);
                 if tile == empty && is_blank(chunk, empty) {
                     self.chunks.remove(key);
                 }

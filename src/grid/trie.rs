@@ -72,9 +72,19 @@ fn fork(a: u64, b: u64) -> u32 {
     ((a ^ b) | 1).ilog2() / BITS * BITS
 }
 
-#[inline]
+/// Like `Arc::make_mut`, with the copying kept out of the caller's way.
+#[inline(always)]
+pub(super) fn own<T: Clone>(shared: &mut Arc<T>) -> &mut T {
+    #[inline(never)]
+    fn copy<T: Clone>(shared: &mut Arc<T>) -> &mut T {
+        Arc::make_mut(shared)
+    }
+    if shared.is_unique() { Arc::get_mut(shared).expect("it is unique") } else { copy(shared) }
+}
+
+#[inline(always)]
 fn slots_mut<V: Clone>(node: &mut Arc<Node<V>>) -> &mut [Slot<V>; FAN] {
-    let node = Arc::make_mut(node);
+    let node = own(node);
     node.digest.forget();
     &mut node.slots
 }

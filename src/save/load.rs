@@ -3,18 +3,19 @@
 use super::commit::{Arrival, check_no_baseline, check_section_versions, commit, shipped_section};
 use super::migrate::{check_types, migrate, schemas};
 use super::{Access, HookCall, Moment, Resolved, Setup, capture, resolve, set_baseline};
-use crate::delta::{NoteCode, Policy, Report, SaveKind, Scope, graft_as_new, graft_entities, rebased};
+use crate::delta::{NoteCode, OnChange, Report, SaveKind, Scope, graft_as_new, graft_entities, rebased};
 use crate::entity::{Entities, Id};
 use crate::error::{Result, ensure};
 use crate::format::{decode, object};
 use crate::grid::Name;
+use crate::grid::sorting::sorted_without_repeats;
 use crate::limits::{Budget, Limits};
 use crate::world::{Baseline, State};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default)]
 pub struct LoadOptions {
-    pub policy: Policy,
+    pub on_change: OnChange,
     pub limits: Limits,
     /// Only report: change nothing, and run no callback.
     pub preview: bool,
@@ -37,7 +38,7 @@ pub fn load(world: &impl Access, bytes: &[u8], options: &LoadOptions) -> Result<
         InvalidArgument,
         "only parts with entities load as new, and this save is of the kind {kind:?}"
     );
-    let mut resolved = resolve(save, baseline, &setup.updates, options.policy, &mut budget)?;
+    let mut resolved = resolve(save, baseline, &setup.updates, options.on_change, &mut budget)?;
     let arrivals = review_sections(&mut resolved, &setup, baseline)?;
     review_entities(&mut resolved, &setup)?;
     let Resolved { mut state, scope, sections, mut report } = resolved;
@@ -146,7 +147,7 @@ fn review_entities(resolved: &mut Resolved, setup: &Setup) -> Result {
     let Resolved { state, scope, report, .. } = resolved;
     check_types(state, &setup.types)?;
     let is_unknown = |key: &&Name| setup.check_type_is_new(key).is_ok() && !key.starts_with(object::PREFIX);
-    for key in BTreeSet::from_iter(schemas(state).map(|schema| &schema.key).filter(is_unknown)) {
+    for key in sorted_without_repeats(schemas(state).map(|schema| &schema.key).filter(is_unknown)) {
         let components: usize = match report.kind {
             SaveKind::World => state.entities.columns_of(key).map(|(_, column)| column.present.count()).sum(),
             _ => scope

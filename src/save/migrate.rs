@@ -5,6 +5,7 @@ use crate::delta::rebased;
 use crate::entity::{Column, Id, Queue, Schema, SchemaRef};
 use crate::error::{Result, ensure};
 use crate::grid::Name;
+use crate::grid::sorting::gathered;
 use crate::limits::MAX_COMPONENT_TYPES;
 use crate::world::{Baseline, State};
 use std::collections::BTreeMap;
@@ -60,7 +61,7 @@ impl TypeSetup {
 fn outdated<'a>(state: &State, types: &'a Types) -> BTreeMap<&'a Name, &'a TypeSetup> {
     let differing =
         |stored: &SchemaRef| types.get_key_value(&stored.key).filter(|(_, setup)| setup.schema != *stored);
-    if types.is_empty() { BTreeMap::new() } else { schemas(state).filter_map(differing).collect() }
+    if types.is_empty() { BTreeMap::new() } else { gathered(schemas(state).filter_map(differing)) }
 }
 
 /// Says what [`migrate`] would refuse, without running a callback.
@@ -101,7 +102,7 @@ pub(super) fn migrate(state: &mut State, types: &Types) -> Result {
 /// Registers a type, and migrates what the world and its baseline already hold of it.
 pub fn register_type(world: &impl Access, setup: TypeSetup) -> Result {
     let key = setup.schema.key.clone();
-    let only = Types::from([(key.clone(), setup)]);
+    let only: Types = gathered([(key.clone(), setup)]);
     let register = |vault: &mut super::Vault| {
         vault.setup.check_type_is_new(&key)?;
         ensure!(

@@ -1,16 +1,14 @@
 //! From a decoded save and a baseline to the state that the save means there. Touches no world.
 
-use crate::delta::{
-    Batch, Delta, Fate, Merge, NoteCode, OnChange, Policy, Report, Route, SaveKind, Scope, Update,
-};
+use crate::delta::{Batch, Delta, Fate, Merge, NoteCode, OnChange, Report, Route, SaveKind, Scope, Update};
 use crate::entity::Id;
 use crate::error::{Result, ensure, error};
 use crate::format::{Save, Whole, batch_of, carry_batch};
 use crate::grid::Name;
 use crate::grid::digest::Digest;
+use crate::grid::sorting::sort_by_key;
 use crate::limits::Budget;
 use crate::world::{Baseline, Carried, Stamp, State};
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub struct Resolved {
@@ -26,7 +24,7 @@ pub fn resolve(
     save: Save,
     baseline: Option<&Baseline>,
     updates: &[Arc<Update>],
-    policy: Policy,
+    on_change: OnChange,
     budget: &mut Budget,
 ) -> Result<Resolved> {
     let Save { head, mut scope, whole, delta, carried, .. } = save;
@@ -35,11 +33,12 @@ pub fn resolve(
         WrongType,
         "this is an update record, not a save; give it to tv_update_load"
     );
-    let mut report = Report { kind: head.kind, level: head.level as u32, ..Report::default() };
+    let mut report =
+        Report { kind: head.kind, level: head.level as u32, details: head.details, ..Report::default() };
     let sections = delta.sections.iter().map(|(id, _)| id.clone()).collect();
     let state = match (head.stamp, baseline, whole) {
         (Some(stamp), Some(baseline), _) => {
-            let mut merge = Merge::new(&baseline.state, policy, &mut report);
+            let mut merge = Merge::new(&baseline.state, on_change, &mut report);
             merge.may_change_ids = head.kind == SaveKind::World;
             Carrier { merge, baseline, updates, kept: Vec::new() }
                 .run(stamp, delta, carried, &mut scope, budget)?
@@ -104,8 +103,8 @@ impl<'a> Carrier<'a> {
         scope: &mut Scope,
         budget: &mut Budget,
     ) -> Result<State> {
-        let (updated, policy, route) =
-            (stamp != self.baseline.stamp, self.merge.policy, self.route(stamp.release));
+        let (updated, on_change, route) =
+            (stamp != self.baseline.stamp, self.merge.on_change, self.route(stamp.release));
         if updated {
             let releases = format!(
                 "the save is from release {:#018x}, and the baseline is {:#018x}",
@@ -117,7 +116,7 @@ impl<'a> Carrier<'a> {
                 &releases
             };
             ensure!(
-                policy.on_change != OnChange::Refuse,
+                on_change != OnChange::Refuse,
                 BaselineChanged,
                 "the baseline has changed since the save: {what}"
             );
@@ -132,19 +131,21 @@ impl<'a> Carrier<'a> {
             self.merge.report.note(
                 NoteCode::RulesApplied,
                 count,
-                format!("the rules of {count} updates were applied"),
+                format!("update records whose rules were applied: {count}"),
             );
         }
 
         // Older edits first, so that the player's later ones lie on top. A reset is about the save's own floors.
-        self.merge.policy.on_change = OnChange::Merge;
+        if on_change == OnChange::ResetFloors {
+            self.merge.on_change = OnChange::Merge;
+        }
         for chunk in carried {
             match batch_of(&chunk, budget)? {
                 Some(batch) => self.retry(batch, chunk)?,
                 None => self.kept.push(unknown(chunk, self.merge.report)),
             }
         }
-        self.merge.policy = policy;
+        self.merge.on_change = on_change;
         let leftovers = self.merge.place(delta, &route, updated)?;
         self.keep(stamp.release, &route, leftovers.aside, leftovers.covered, Vec::new())?;
 
@@ -153,10 +154,9 @@ impl<'a> Carrier<'a> {
             let moved = |number| {
                 self.merge.report.ids.get(&Id(number)).filter(|id| id.is_keyed()).map_or(number, |id| id.0)
             };
-            scope.slots =
-                BTreeMap::from_iter(scope.slots.iter().map(|(number, slots)| (moved(*number), *slots)))
-                    .into_iter()
-                    .collect();
+            scope.slots.iter_mut().for_each(|(number, _)| *number = moved(*number));
+            sort_by_key(&mut scope.slots, |(number, _)| *number);
+            scope.slots.dedup_by_key(|(number, _)| *number);
         }
         Ok(State { carried: self.kept, ..self.merge.state })
     }
@@ -208,7 +208,7 @@ fn unknown(chunk: Carried, report: &mut Report) -> Carried {
     let message = format!(
         "a chunk of type {of}, version {version}, with {size} bytes is from a newer tilevault, and is kept"
     );
-    report.note(NoteCode::ChunkUnknown, size as u64, message);
+    report.note(NoteCode::NewerData, size as u64, message);
     chunk
 }
 

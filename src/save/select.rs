@@ -4,8 +4,9 @@ use crate::delta::{ChunkDelta, Delta, Fate, FloorDelta, SaveKind, Scope};
 use crate::entity::{Entities, EntityChunk, Id};
 use crate::error::{Result, ensure};
 use crate::format::{Details, Head, Level, Save, Whole};
+use crate::grid::sorting::{gathered, sort_by, sorted_without_repeats};
 use crate::grid::{Mask, Name};
-use crate::world::{Floors, Section, Snapshot, State};
+use crate::world::{Floors, Snapshot, State};
 use std::collections::BTreeMap;
 use triomphe::Arc;
 
@@ -84,9 +85,11 @@ impl SaveOptions {
 
     /// What the save stands for, with only the slots that are not unloaded.
     pub fn scope(&self, entities: &Entities) -> Result<Scope> {
-        let mut scope = Scope { floors: self.floors.clone(), group: self.group.clone(), slots: Vec::new() };
-        scope.floors.sort();
-        scope.floors.dedup();
+        let mut scope = Scope {
+            floors: sorted_without_repeats(self.floors.clone()),
+            group: self.group.clone(),
+            slots: Vec::new(),
+        };
         let (mut loaded, mut unloaded) = (0, 0);
         for (number, slots) in self.chosen_slots(entities)? {
             let chunk = entities.existing_chunk(number)?;
@@ -162,14 +165,13 @@ fn world_delta(base: &State, snapshot: &Snapshot, options: &SaveOptions) -> Resu
     if options.without_sections {
         delta.sections.clear();
     } else if !snapshot.registered.is_empty() {
-        let mut sections: BTreeMap<Name, Option<Section>> = delta.sections.into_iter().collect();
-        sections.extend(
-            snapshot
-                .registered
-                .iter()
-                .filter_map(|id| Some((id.clone(), Some(live.sections.get(id)?.clone())))),
-        );
-        delta.sections = sections.into_iter().collect();
+        let registered = snapshot
+            .registered
+            .iter()
+            .filter_map(|id| Some((id.clone(), Some(live.sections.get(id)?.clone()))));
+        delta.sections.extend(registered);
+        sort_by(&mut delta.sections, |a, b| a.0.cmp(&b.0));
+        delta.sections.dedup_by(|a, b| a.0 == b.0);
     }
     Ok(delta)
 }
@@ -203,7 +205,7 @@ fn whole(base: &State, live: &State, save: &Save) -> Result<Whole> {
     let (mut floors, mut shipped) = (Floors::default(), State::default());
     if save.head.kind == SaveKind::World {
         let changed: BTreeMap<&Name, &FloorDelta> =
-            save.delta.floors.iter().map(|floor| (&floor.id, floor)).collect();
+            gathered(save.delta.floors.iter().map(|floor| (&floor.id, floor)));
         for floor in live.floors.iter() {
             match (changed.get(&floor.id), base.floors.get(&floor.id)) {
                 // Its edits may have been left out, and then it must not bring them in this way.

@@ -4,7 +4,7 @@ use super::storage::{Storage, TEMPORARY, exclusively, failure, folder_of, read_f
 use crate::delta::{NoteCode, Report};
 use crate::error::{Error, Kind, Result, ensure, error};
 use crate::format::{Head, check, read_head};
-use std::collections::BTreeSet;
+use crate::grid::sorting::sorted_without_repeats;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -138,7 +138,7 @@ pub fn list(storage: &impl Storage, folder: &Path) -> Result<Vec<Listed>> {
         Err(cause) if cause.kind() == ErrorKind::NotFound => Vec::new(),
         files => files.map_err(|cause| failure("list", folder, &cause))?,
     };
-    let names: BTreeSet<String> = files.iter().filter_map(|file| slot_name(file.to_str()?)).collect();
+    let names = sorted_without_repeats(files.iter().filter_map(|file| slot_name(file.to_str()?)));
     let listed = names.into_iter().map(|name| {
         let path = folder.join(file_name(&name));
         match describe(storage, &path) {

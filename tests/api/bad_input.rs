@@ -6,7 +6,7 @@ fn played() -> World {
     let world = World::shipped(|world| _ = world.add_layer("a", 0, "ground", (18, 3), 1));
     world.set("a", 0, (17, 1), 7);
     ok!(tv_variable_set_int(world.0, s!("gold"), 5));
-    ok!(tv_section_set(world.0, s!("hero"), 1, b"abc".as_ptr(), 3));
+    ok!(tv_section_set(world.0, s!("hero"), 1, b"abc".as_ptr().cast(), 3));
     put(world.register("hp", TV_SHAPE_FIXED, 2, &[]), world.spawn("a", 1)[0], &[9, 0]);
     world
 }

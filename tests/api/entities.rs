@@ -105,7 +105,8 @@ fn columns_go_in_and_out_whole_and_all_or_nothing() {
         [ids[5], ids[1], ids[3]].as_ptr(),
         3,
         [2, 0, 3].as_ptr(),
-        b"abcde".as_ptr().cast()
+        b"abcde".as_ptr().cast(),
+        5
     ));
     let mut sizes = [9; 3];
     let bytes =

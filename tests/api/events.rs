@@ -46,9 +46,10 @@ fn each_receiver_reads_each_event_once_across_saves() {
 
 fn answers(world: &World, since: u64) -> Vec<Vec<tv_entity>> {
     let of_entities = [TV_TRACK_CREATED, TV_TRACK_DESTROYED]
-        .map(|what| list!(u64, tv_tracking_list(world.0, since, what, null())));
-    let of_hp = [TV_TRACK_ADDED, TV_TRACK_CHANGED, TV_TRACK_REMOVED]
-        .map(|what| list!(u64, tv_tracking_list(world.0, since, what, s!("hp"))));
+        .map(|what| list!(u64, tv_tracking_list(world.0, since, what, 0)));
+    let of_hp = [TV_TRACK_ADDED, TV_TRACK_CHANGED, TV_TRACK_REMOVED].map(|what| {
+        list!(u64, tv_tracking_list(world.0, since, what, get!(tv_type_find(world.0, s!("hp")))))
+    });
     of_entities.into_iter().chain(of_hp).collect()
 }
 
@@ -58,7 +59,7 @@ fn tracking_gives_the_same_answers_after_a_load_into_any_history_length() {
     let (hp, other_type) =
         (world.register("hp", TV_SHAPE_FIXED, 1, &[]), world.register("other", TV_SHAPE_TAG, 0, &[]));
     let untracked = world.spawn("a", 1)[0];
-    ok!(tv_tracking_set_history(world.0, 2) | tv_tracking_advance(world.0));
+    ok!(tv_tracking_set_limit(world.0, 2) | tv_tracking_advance(world.0));
     let [a, b, c] = world.spawn("a", 3)[..] else { panic!() };
     [a, b, c].into_iter().for_each(|id| put(hp, id, &[1]));
     put(other_type, untracked, &[]);
@@ -70,7 +71,7 @@ fn tracking_gives_the_same_answers_after_a_load_into_any_history_length() {
     assert_eq!(answers(&world, 2), [vec![], vec![c], vec![], vec![a], vec![b, c]]);
     fails!(
         TV_ERROR_OUT_OF_BOUNDS,
-        tv_tracking_list(world.0, 0, TV_TRACK_CREATED, null(), null_mut(), 0, &mut 0),
+        tv_tracking_list(world.0, 0, TV_TRACK_CREATED, 0, null_mut(), 0, &mut 0),
         "tick 1"
     );
 
@@ -80,7 +81,8 @@ fn tracking_gives_the_same_answers_after_a_load_into_any_history_length() {
     );
     for (level, history) in LEVELS.into_iter().zip([0, 1, 50]) {
         let other = World::new();
-        ok!(tv_tracking_set_history(other.0, history));
+        other.register("hp", TV_SHAPE_FIXED, 1, &[]);
+        ok!(tv_tracking_set_limit(other.0, history));
         other.load(&world.save(level));
         other.load_with(&part, load_flags(TV_LOAD_AS_NEW));
         assert_eq!(3, get!(tv_tracking_get_tick(other.0)));

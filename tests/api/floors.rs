@@ -146,4 +146,5 @@ fn a_change_list_says_what_to_redraw() {
 fn the_library_reports_its_version() {
     let [major, minor, patch] = [TV_VERSION / 10000, TV_VERSION / 100 % 100, TV_VERSION % 100];
     assert_eq!(string(tv_version()), format!("{major}.{minor}.{patch}"));
+    assert_eq!(tv_version_number(), TV_VERSION);
 }

@@ -91,7 +91,7 @@ impl Game {
                 self.model.variables.insert(name, number.into());
             }
             _ => {
-                ok!(tv_section_set(world, s!(name), 1, &number, 1));
+                ok!(tv_section_set(world, s!(name), 1, (&raw const number).cast(), 1));
                 self.model.sections.insert(name, vec![number]);
             }
         }

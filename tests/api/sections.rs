@@ -147,7 +147,7 @@ fn if_the_last_section_refuses_all_is_as_it_was() {
 fn plain_bytes_need_no_callbacks() {
     let [world, other] = [World::new(), World::new()];
     ok!(tv_section_register(other.0, &tv_section_info { id: c"options".as_ptr(), version: 2, ..zeroed() }));
-    ok!(tv_section_set(world.0, s!("options"), 2, b"loud".as_ptr(), 4));
+    ok!(tv_section_set(world.0, s!("options"), 2, b"loud".as_ptr().cast(), 4));
     assert_eq!(other.load(&world.save(TV_LEVEL_HIGH)).notes(), []);
     let mut version = 0;
     assert_eq!(
@@ -222,7 +222,7 @@ fn hooks_run_around_a_whole_save_or_load_and_can_cancel_it() {
 fn reader_of(writer: tv_writer) -> (Vec<u8>, tv_reader) {
     let bytes = list!(u8, tv_writer_get_bytes(writer));
     ok!(tv_writer_destroy(writer));
-    let reader = get!(tv_reader_create(bytes.as_ptr(), bytes.len()));
+    let reader = get!(tv_reader_create(bytes.as_ptr().cast(), bytes.len()));
     (bytes, reader)
 }
 
@@ -240,7 +240,8 @@ fn fields_are_little_endian_and_read_back() {
     ok!(tv_writer_put_f32(writer, 0.5)
         | tv_writer_put_f64(writer, 0.25)
         | tv_writer_put_string(writer, s!("é")));
-    ok!(tv_writer_put_bytes(writer, [0, 9].as_ptr(), 2) | tv_writer_put_raw(writer, b"xy".as_ptr().cast(), 2));
+    ok!(tv_writer_put_bytes(writer, [0u8, 9].as_ptr().cast(), 2)
+        | tv_writer_put_raw(writer, b"xy".as_ptr().cast(), 2));
     let (bytes, reader) = reader_of(writer);
     assert_eq!(bytes[..8], [1, 2, 3, 4, 0, 0, 0, 5]);
     let unsigned = (

@@ -143,7 +143,7 @@ fn a_menu_reads_the_details_without_a_world() {
         keys: keys.as_ptr(),
         values: values.as_ptr(),
         pair_count: 2,
-        thumbnail: thumbnail.as_ptr(),
+        thumbnail: thumbnail.as_ptr().cast(),
         thumbnail_size: thumbnail.len(),
         ..zeroed()
     };
@@ -166,9 +166,14 @@ fn a_menu_reads_the_details_without_a_world() {
             (got.pair_count, call!([*got.keys.add(1), *got.values]).map(string)),
             (2, ["hp".into(), "Žofie".into()])
         );
-        assert!(call!(std::slice::from_raw_parts(got.thumbnail, got.thumbnail_size)) == thumbnail);
+        assert!(
+            call!(std::slice::from_raw_parts(got.thumbnail.cast::<u8>(), got.thumbnail_size)) == thumbnail
+        );
         ok!(tv_catalog_destroy(catalog));
     }
+    let report = world.load(&in_memory);
+    let loaded: tv_details = get!(tv_report_get_details(report.0));
+    assert_eq!((string(loaded.title), loaded.play_time_ms, loaded.pair_count), ("Hall".into(), 61_000, 2));
     fs::File::options().write(true).open(folder.path().join("1.tvs")).unwrap().set_len(1 << 20).unwrap();
     assert_eq!(
         folder.list(),

@@ -109,9 +109,12 @@ fn a_record_names_the_cells_that_both_changed_and_the_game_picks_who_wins() {
     });
     let old = release(v1);
     ok!(tv_layer_fill(old.layer("a", 2), 0, 0, 4, 1, 9));
-    for (flags, row) in [(0, [19; 4]), (TV_LOAD_UPDATE_WINS, [12, 19, 13, 19])] {
-        let (new, report) =
-            carried(&old, || with_records(release(v3), &[&first, &second]), load_flags(flags));
+    for (on_update, row) in [(TV_ON_UPDATE_MERGE, [19; 4]), (TV_ON_UPDATE_PREFER_UPDATE, [12, 19, 13, 19])] {
+        let (new, report) = carried(
+            &old,
+            || with_records(release(v3), &[&first, &second]),
+            tv_load_options { on_update, ..zeroed() },
+        );
         assert_eq!([0, 1, 2, 3].map(|x| new.tile("a", 2, (x, 0))), row);
         assert_eq!(
             conflicts(&report),

@@ -4,7 +4,7 @@ mod check;
 mod diff;
 mod export;
 mod info;
-mod pack;
+pub mod pack;
 mod render;
 mod update;
 mod verify;

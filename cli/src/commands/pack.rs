@@ -125,7 +125,7 @@ fn add_namesakes(state: &mut State, importer: &mut Importer, namesakes: &[Source
     Ok(())
 }
 
-fn add_floor(state: &mut State, source: model::Floor) -> Result<()> {
+pub fn add_floor(state: &mut State, source: model::Floor) -> Result<()> {
     let id = Name::from(source.id);
     let mut floor = Floor::new(&id);
     floor.active = true;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::Serialize;
-use tilevault::internals::delta::Policy;
+use tilevault::internals::delta::OnChange;
 use tilevault::internals::error::Kind;
 use tilevault::internals::format::decode;
 use tilevault::internals::limits::Budget;
@@ -73,7 +73,7 @@ fn verify(bytes: &[u8]) -> tilevault::internals::error::Result {
     let mut budget = Budget::default();
     let (save, _) = decode(bytes, &mut budget)?;
     if save.update.is_none() && (save.head.stamp.is_none() || save.whole.is_some()) {
-        return resolve(save, None, &[], Policy::default(), &mut budget).map(drop);
+        return resolve(save, None, &[], OnChange::default(), &mut budget).map(drop);
     }
     list_aside(&save.carried, None, &[]).map(drop)
 }

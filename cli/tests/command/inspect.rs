@@ -17,7 +17,7 @@ fn played() -> Project {
     game.set("cellar", "walls", 4, 3, 0).set("cellar", "walls", 2, 2, 8);
     check(tv_entity_destroy(game.world, game.entity("cellar#1").unwrap()));
     check(unsafe { tv_variable_set_int(game.world, c("gold").as_ptr(), 25) });
-    check(unsafe { tv_section_set(game.world, c("quests").as_ptr(), 3, b"abc".as_ptr(), 3) });
+    check(unsafe { tv_section_set(game.world, c("quests").as_ptr(), 3, b"abc".as_ptr().cast(), 3) });
     let title = c("Day 2 \u{1b}[2J");
     let zeros: (tv_details, tv_save_options) = unsafe { std::mem::zeroed() };
     let details =

@@ -2,6 +2,7 @@
 
 use crate::error::{Result, ensure, error};
 use crate::format::bytes::{Input, Put};
+use crate::grid::sorting::sort_by_key;
 use crate::limits::{Budget, with_capacity};
 use std::collections::HashMap;
 
@@ -27,11 +28,10 @@ impl Writer {
     pub fn new(out: &mut Vec<u8>, tiles: impl Iterator<Item = u32>) -> Self {
         let mut palette: Vec<_> = count_uses(tiles).into_iter().collect();
         let short = short_count(palette.len());
-        palette.sort_unstable_by_key(|&(tile, uses)| (std::cmp::Reverse(uses), tile));
+        sort_by_key(&mut palette, |&(tile, uses)| (std::cmp::Reverse(uses), tile));
         let (common, rare) = palette.split_at_mut(short);
         // Rising tiles are stored in fewer bytes.
-        common.sort_unstable();
-        rare.sort_unstable();
+        [common, rare].into_iter().for_each(|part| sort_by_key(part, |(tile, _)| *tile));
         out.put_count(palette.len());
         palette.iter().fold(0, |before, &(tile, _)| {
             out.put_signed(tile.wrapping_sub(before).cast_signed());

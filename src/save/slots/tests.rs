@@ -6,6 +6,7 @@ use crate::save::{SaveOptions, select};
 use crate::world::{Snapshot, Value};
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::io;
 
