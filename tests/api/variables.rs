@@ -14,7 +14,7 @@ fn each_type_is_saved_and_only_where_it_differs_from_the_baseline() {
     ok!(tv_variable_set_int(world.0, s!("gold"), i64::MIN));
     ok!(tv_variable_set_float(world.0, s!("drift"), -0.0));
     ok!(tv_variable_set_string(world.0, s!("名"), s!("žluť")));
-    ok!(tv_variable_set_bytes(world.0, s!("seed"), [0, 255].as_ptr(), 2));
+    ok!(tv_variable_set_bytes(world.0, s!("seed"), [0u8, 255].as_ptr().cast(), 2));
     ok!(tv_variable_set_bool(world.0, s!("flag 7"), true));
     ok!(tv_variable_remove(world.0, s!("flag 8")));
     for (level, other) in [(TV_LEVEL_NONE, World::new()), (TV_LEVEL_LOW, game()), (TV_LEVEL_HIGH, game())] {
