@@ -1,0 +1,50 @@
+//! Builds and runs the C and C++ programs in `native/`.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+fn compile(compiler: &str, source: &str, product: &str, flags: &[&str]) -> (Command, PathBuf) {
+    let (mut command, product) =
+        (Command::new(compiler), Path::new(env!("CARGO_TARGET_TMPDIR")).join(product));
+    command.args(["-O2", "-Wall", "-Wextra", "-Werror"]).args(flags).arg("-o").arg(&product);
+    command.arg(Path::new(ROOT).join("benches/peers/native").join(source));
+    (command, product)
+}
+
+fn run(command: &mut Command) -> String {
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn numbers_from(program: &Path) -> Vec<f64> {
+    run(&mut Command::new(program)).split_whitespace().map(|number| number.parse().unwrap()).collect()
+}
+
+/// The seconds for an unchecked get, our get, an unchecked set and our set.
+pub fn cell_calls() -> [f64; 4] {
+    let compiler = env::var("CC").unwrap_or("cc".into());
+    let (mut build, unchecked) = compile(&compiler, "unchecked.c", "unchecked.so", &["-shared", "-fPIC"]);
+    run(&mut build);
+    // Cargo leaves the shared library beside the benchmark.
+    let name = format!("{}tilevault{}", env::consts::DLL_PREFIX, env::consts::DLL_SUFFIX);
+    let library = env::current_exe().unwrap().with_file_name(name);
+    let (mut build, program) = compile(&compiler, "cells.c", "cells", &["-I", &format!("{ROOT}/include")]);
+    run(build.args([unchecked, library]));
+    numbers_from(&program).try_into().unwrap()
+}
+
+/// The bytes, and the seconds to save and to load, if there is a C++ compiler and it finds EnTT.
+pub fn entt() -> Option<[f64; 3]> {
+    let compiler = env::var("CXX").unwrap_or("c++".into());
+    Command::new(&compiler).arg("--version").output().ok()?;
+    let (mut build, program) = compile(&compiler, "entt.cpp", "entt", &["-std=c++20", "-DNDEBUG"]);
+    if let Some(folder) = env::var_os("ENTT_INCLUDE") {
+        build.arg("-isystem").arg(folder);
+    }
+    run(&mut build);
+    numbers_from(&program).try_into().ok()
+}

@@ -1,0 +1,99 @@
+//! Inputs as loose pieces, which become a save with the right sizes and checksums and no compression.
+//!
+//! The first piece is the head without its length. In each other, the first byte says what the rest is.
+
+use tilevault::internals::format::block::take_block;
+use tilevault::internals::format::bytes::{Input, Put};
+use tilevault::internals::format::container::{Incoming, Type};
+use tilevault::internals::format::{Level, check};
+use tilevault::internals::limits::Budget;
+
+const SEPARATOR: &[u8] = b"\n==\n";
+/// Below this, the tag of a chunk that starts here. From here, this plus the tag of a nested one.
+const NESTED: u8 = 64;
+const BLOCK: u8 = 128;
+const RAW: u8 = 192;
+
+pub fn pieces(mut input: &[u8]) -> Vec<&[u8]> {
+    let mut pieces = Vec::new();
+    while let Some(end) = input.windows(SEPARATOR.len()).position(|bytes| bytes == SEPARATOR) {
+        pieces.push(&input[..end]);
+        input = &input[end + SEPARATOR.len()..];
+    }
+    pieces.push(input);
+    pieces
+}
+
+fn framed(tag: u8, contents: &[u8]) -> Vec<u8> {
+    let mut chunk = vec![tag, 1];
+    chunk.put_blob(contents);
+    chunk
+}
+
+pub fn to_save(input: &[u8]) -> Vec<u8> {
+    let (pieces, mut flat) = (pieces(input), Vec::<(u8, Vec<u8>)>::new());
+    for (&what, bytes) in pieces[1..].iter().filter_map(|piece| piece.split_first()) {
+        match (what, flat.last_mut()) {
+            (..BLOCK, _) => flat.push((what, bytes.to_vec())),
+            (BLOCK..RAW, Some((_, contents))) => {
+                contents.put_count(2 * bytes.len());
+                contents.put(bytes);
+            }
+            (_, Some((_, contents))) => contents.put(bytes),
+            _ => {}
+        }
+    }
+    let mut chunks = Vec::new();
+    for run in flat.chunk_by(|_, (what, _)| *what >= NESTED) {
+        let nested = run[1..].iter().flat_map(|(what, contents)| framed(what - NESTED, contents));
+        chunks.push(framed(run[0].0, &Vec::from_iter(run[0].1.iter().copied().chain(nested))));
+    }
+
+    let (start, rest) = pieces[0].split_at(pieces[0].len().min(3));
+    let mut head = start.to_vec();
+    head.put_count(chunks.iter().map(|chunk| chunk.len() + 4).sum());
+    head.put(rest);
+    chunks.insert(0, [&b"TVLT\x01"[..], &framed(3, &head)].concat());
+    let (mut save, mut checksum) = (Vec::new(), crc32fast::Hasher::new());
+    for chunk in chunks {
+        checksum.update(&chunk);
+        save.put(&chunk);
+        save.put(&checksum.clone().finalize().to_le_bytes());
+    }
+    save
+}
+
+/// The reverse of [`to_save`], for seeds. Gives nothing for a save of a later format.
+pub fn from_save(save: &[u8]) -> Option<Vec<u8>> {
+    let (head, chunks) = check(save).ok()?;
+    let mut rest = Input(&chunks[0].bytes[3..]);
+    rest.varint::<u64>().ok()?;
+    let mut pieces = vec![[&chunks[0].bytes[..3], rest.0].concat()];
+    let is_packed = head.level == Level::High && head.stamp.is_none() && head.kind as u8 == 0;
+    chunks[1..].iter().for_each(|chunk| loosen(chunk, 0, is_packed, &mut pieces));
+    Some(pieces.join(SEPARATOR))
+}
+
+fn loosen(chunk: &Incoming, depth: u8, is_packed: bool, pieces: &mut Vec<Vec<u8>>) {
+    let (known, mut input) = (Type::of(chunk.tag, chunk.version), Input(chunk.bytes));
+    pieces.push(vec![depth + chunk.tag as u8 % NESTED]);
+    // The lengths of the raw pieces, with 0 for a block.
+    let layout: &[usize] = match known {
+        None | Some(Type::Whole | Type::Shipped) => &[],
+        Some(Type::Aside) => &[17],
+        Some(Type::Floors) if is_packed => &[0, 1, 0, 0],
+        Some(Type::Entities) => &[0, 0],
+        Some(_) => &[0],
+    };
+    for length in layout {
+        pieces.push(match length {
+            0 => [&[BLOCK], &*take_block(&mut input, &mut Budget::default()).unwrap()].concat(),
+            _ => [&[RAW], input.take(*length).unwrap()].concat(),
+        });
+    }
+    if matches!(known, Some(Type::Shipped | Type::Aside)) {
+        Incoming::nested(input).unwrap().iter().for_each(|inner| loosen(inner, NESTED, false, pieces));
+    } else {
+        pieces.push([&[RAW], input.0].concat());
+    }
+}

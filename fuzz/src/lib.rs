@@ -1,0 +1,15 @@
+//! What each fuzz target does with an input. A panic is a fault.
+//!
+//! Each C call is sound because its pointers come from references and slices that outlive it.
+
+mod calls;
+pub mod framing;
+mod game;
+mod reader;
+mod saves;
+mod texts;
+
+pub use calls::calls;
+pub use reader::reader;
+pub use saves::{details, load, update};
+pub use texts::{maps, overrides};
