@@ -1,0 +1,27 @@
+#include <iostream>
+#include <tilevault.hpp>
+
+int main(int, char **argv) {
+    std::string folder = argv[1] ? argv[1] : "saves", diggers;
+    tv::World world = tv::World::create().value();
+    world.register_section("diggers", 1,
+        [&](tv::Writer out) { out.write(diggers); },
+        [&](tv::Reader in, uint32_t) { return in.read(diggers); }).check();
+    tv::Layer ground = world.create_floor("mine").value().create_layer(0, 64, 64).value();
+    ground.fill({0, 0, 64, 64}, 1).check();
+    world.set_baseline(world.snapshot().value()).check();
+
+    auto loaded = world.load_slot(folder, "auto");
+    if (loaded.code() != TV_ERROR_NOT_FOUND) {
+        for (tv_note note : loaded.value()) std::cout << note.message << "\n";
+    }
+    auto depth = int32_t(world.get_int("depth").value_or(0));
+    ground.set(0, depth, 2).check();
+    world.set_int("depth", depth + 1).check();
+    diggers += " cpp";
+    world.save_slot(tv::Level::high, folder, "auto").check();
+
+    uint8_t shaft[3];
+    ground.read({0, 0, 1, 3}, shaft).check();
+    std::cout << +shaft[0] << +shaft[1] << +shaft[2] << " dug by" << diggers << "\n";
+}

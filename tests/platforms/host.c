@@ -1,0 +1,45 @@
+/* Runs the game where there is a C library, in the current folder, and also takes it through a slot. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "game.h"
+
+#define EXPECT(condition) ((condition) ? (void)0 : host_fail(__LINE__, #condition))
+
+void host_fail(int line, const char *message) {
+    fprintf(stderr, "line %d: %s (last error: %s)\n", line, message, tv_last_error());
+    exit(1);
+}
+
+void host_keep(const char *stage, const char *kind, const void *bytes, size_t length) {
+    char path[64];
+    snprintf(path, sizeof path, "%s.%s", stage, kind);
+    FILE *file = fopen(path, "wb");
+    EXPECT(file && fwrite(bytes, 1, length, file) == length && fclose(file) == 0);
+}
+
+int main(void) {
+    const char *folder = "uložené 存档", *name = "hráč: 一";
+    tv_details details = {.time = 1};
+    tv_save_options options = {.details = &details};
+    tv_save_info info = {0};
+    tv_catalog slots;
+    uint64_t saved, loaded;
+    tv_world world = play();
+
+    /* The second save makes a backup, and the third replaces it. */
+    for (int64_t round = 0; round < 3; round++) {
+        EXPECT(tv_variable_set_int(world, "round", round) == TV_OK);
+        EXPECT(tv_world_save_slot(world, TV_LEVEL_LOW, &options, folder, name) == TV_OK);
+    }
+    EXPECT(tv_world_get_hash(world, &saved) == TV_OK && tv_world_reset(world) == TV_OK);
+    EXPECT(tv_world_load_slot(world, folder, name, NULL, NULL) == TV_OK);
+    EXPECT(tv_world_get_hash(world, &loaded) == TV_OK && loaded == saved);
+
+    EXPECT(tv_world_save_slot(world, TV_LEVEL_LOW, NULL, folder, "CON") == TV_OK);
+    EXPECT(tv_slot_delete(folder, "CON") == TV_OK);
+    EXPECT(tv_slot_list(folder, &slots) == TV_OK && tv_catalog_get(slots, 0, &info) == TV_OK);
+    EXPECT(info.status == TV_OK && strcmp(info.name, name) == 0);
+    return tv_catalog_destroy(slots) || tv_world_destroy(world);
+}

@@ -1,0 +1,8 @@
+/* bcryptprimitives.dll, which Rust's standard library imports one function from, and which Wine 8 lacks. */
+#include <windows.h>
+
+#include <ntsecapi.h>
+
+__declspec(dllexport) BOOL WINAPI ProcessPrng(BYTE *bytes, SIZE_T length) {
+    return RtlGenRandom(bytes, (ULONG)length);
+}
