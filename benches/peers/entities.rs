@@ -83,4 +83,21 @@ pub fn million(report: &mut Report) {
         table.row("EnTT, with no checksum", [bytes(size as usize), duration(saving), duration(loading)]);
     }
     report.add(table);
+    columns(types[0], &ids, report);
+}
+
+/// What a game with its own ECS pays before a save and after a load.
+fn columns(position: tv_type, ids: &[tv_entity], report: &mut Report) {
+    let (mut read, mut written, mut step) = (vec![0f32; 3 * COUNT], vec![0f32; 3 * COUNT], 0.0);
+    let mut reading = || {
+        time(|| check(unsafe { tv_column_read(position, ids.as_ptr(), COUNT, read.as_mut_ptr().cast(), 0) }))
+    };
+    let mut writing = || {
+        step += 1.0;
+        written.fill(step);
+        time(|| check(unsafe { tv_column_write(position, ids.as_ptr(), COUNT, written.as_ptr().cast(), 0) }))
+    };
+    let mut table = Table::new("A column of a million entities", "Column | Read | Write that changes all");
+    table.row("Position", race([&mut reading, &mut writing]).map(duration));
+    report.add(table);
 }

@@ -43,6 +43,12 @@ impl EntityChunk {
         self.reuses.get(slot).copied().unwrap_or(0)
     }
 
+    /// The id must be of this chunk.
+    #[inline]
+    pub fn holds(&self, id: Id) -> bool {
+        self.occupied.has(id.slot()) && self.reuses(id.slot()) == id.reuses()
+    }
+
     pub fn set_reuses(&mut self, slot: usize, reuses: u32) {
         if reuses != self.reuses(slot) {
             self.reuses.resize(self.reuses.len().max(slot + 1), 0);

@@ -3,6 +3,7 @@
 mod chunk;
 mod column;
 mod events;
+mod finder;
 mod id;
 mod lifecycle;
 mod schema;
@@ -12,6 +13,7 @@ mod tracking;
 pub use chunk::EntityChunk;
 pub use column::Column;
 pub use events::{Events, Queue};
+pub use finder::Finder;
 pub use id::{CHUNKS, Id, IdMap, MAX_REUSES, SLOTS};
 pub use schema::{Form, Schema, SchemaRef};
 pub use store::{Entities, Presence};

@@ -1,6 +1,6 @@
 //! All chunks of a world, with the counts and indexes that follow from them.
 
-use super::{Column, EntityChunk, Id, SchemaRef};
+use super::{Column, EntityChunk, Finder, Id, SchemaRef};
 use crate::error::{Result, error};
 use crate::grid::{Mask, Name, NameMap, Trie};
 use triomphe::Arc;
@@ -118,8 +118,7 @@ impl Entities {
 
     #[inline]
     fn find(&self, id: Id) -> Option<&Arc<EntityChunk>> {
-        self.chunk(id.chunk())
-            .filter(|chunk| chunk.occupied.has(id.slot()) && chunk.reuses(id.slot()) == id.reuses())
+        self.chunk(id.chunk()).filter(|chunk| chunk.holds(id))
     }
 
     pub fn presence(&self, id: Id) -> Presence {
@@ -146,6 +145,10 @@ impl Entities {
     #[inline]
     pub fn get(&self, id: Id, schema: &SchemaRef) -> Result<Option<&[u8]>> {
         Ok(self.loaded_chunk_of(id)?.column(schema).and_then(|column| column.get(id.slot())))
+    }
+
+    pub fn finder<'a, 's>(&'a self, schema: &'s SchemaRef) -> Finder<'a, 's> {
+        Finder::new(self, schema)
     }
 
     /// The entity must be loaded, and the value of a length that the schema allows.

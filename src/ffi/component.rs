@@ -145,7 +145,6 @@ pub unsafe extern "C" fn tv_column_read(
             let room: &mut [u8] = args::slice_mut(values.cast(), span, "values")?;
             let found = vault.world.components(ids(entities, count)?, schema)?;
             found
-                .iter()
                 .enumerate()
                 .for_each(|(index, value)| room[index * stride..][..width].copy_from_slice(value));
             Ok(())
@@ -197,8 +196,8 @@ pub unsafe extern "C" fn tv_column_read_packed(
         with_type(of_type, |vault, schema| {
             let found = vault.world.components(ids(entities, count)?, schema)?;
             let mut room =
-                out.claim(found.iter().fold(0, |total, value| value.len().saturating_add(total)), 0)?;
-            for (value, size) in found.iter().zip(sizes) {
+                out.claim(found.clone().fold(0, |total, value| value.len().saturating_add(total)), 0)?;
+            for (value, size) in found.zip(sizes) {
                 room.split_off_mut(..value.len()).expect("the room is their sum").copy_from_slice(value);
                 *size = value.len() as u32;
             }

@@ -10,6 +10,7 @@ mod details;
 mod guard;
 mod objects;
 mod slab;
+mod turns;
 mod worlds;
 
 // The header lists these in this order. The blank lines keep rustfmt from sorting them.

@@ -4,12 +4,13 @@
 //! Seats are never freed, which is what makes it safe to look at one through a stale handle.
 
 use super::slab::{HandleKind, Slab};
+use super::turns::{Turn, Turns};
 use crate::entity::SchemaRef;
 use crate::error::{Error, Result, ensure, error};
 use crate::grid::{Grid, Name};
 use crate::save::{Access, Vault};
 use crate::world::{Floor, Floors, Layer};
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::OnceLock;
 
@@ -20,12 +21,11 @@ const SEATS_PER_PAGE: usize = 256;
 type Tickets = Slab<(), SEAT_BITS, KEY_BITS>;
 
 static TICKETS: Mutex<Tickets> = Mutex::new(Slab::new());
-static PAGES: [OnceLock<Box<[Seat; SEATS_PER_PAGE]>>; (1 << SEAT_BITS) / SEATS_PER_PAGE] =
-    [const { OnceLock::new() }; _];
+static PAGES: [OnceLock<Box<[Seat]>>; (1 << SEAT_BITS) / SEATS_PER_PAGE] = [const { OnceLock::new() }; _];
 
 /// Aligned so that two worlds' locks share no cache line.
 #[repr(align(128))]
-struct Seat(Mutex<Resident>);
+struct Seat(Turns<Resident>);
 
 pub struct Resident {
     /// The world's handle, or 0 while the seat is empty.
@@ -58,15 +58,15 @@ struct Shortcut {
 }
 
 #[inline(always)]
-fn lock_for_cells(kind: HandleKind, handle: u64) -> Result<MutexGuard<'static, Resident>> {
+fn seat_of(kind: HandleKind, handle: u64) -> Result<&'static Turns<Resident>> {
     let seat = Tickets::slot_of(kind.untag(handle)?);
     let page = PAGES[seat / SEATS_PER_PAGE].get().ok_or_else(|| kind.stale())?;
-    Ok(page[seat % SEATS_PER_PAGE].0.lock())
+    Ok(&page[seat % SEATS_PER_PAGE].0)
 }
 
 #[inline(never)]
-fn lock(kind: HandleKind, handle: u64) -> Result<MutexGuard<'static, Resident>> {
-    let mut resident = lock_for_cells(kind, handle)?;
+fn lock(kind: HandleKind, handle: u64) -> Result<Turn<'static, Resident>> {
+    let mut resident = seat_of(kind, handle)?.wait();
     resident.epoch += 1;
     Ok(resident)
 }
@@ -90,7 +90,7 @@ pub fn create() -> Result<u64> {
     let ticket = TICKETS.lock().insert(())?;
     let empty = |_| {
         let (vault, given, types) = Default::default();
-        Seat(Mutex::new(Resident {
+        Seat(Turns::new(Resident {
             handle: 0,
             panicked: false,
             epoch: 1,
@@ -100,7 +100,7 @@ pub fn create() -> Result<u64> {
             types,
         }))
     };
-    PAGES[Tickets::slot_of(ticket) / SEATS_PER_PAGE].get_or_init(|| Box::new(std::array::from_fn(empty)));
+    PAGES[Tickets::slot_of(ticket) / SEATS_PER_PAGE].get_or_init(|| (0..SEATS_PER_PAGE).map(empty).collect());
     let handle = HandleKind::World.tag(ticket);
     lock(HandleKind::World, handle)?.handle = handle;
     Ok(handle)
@@ -206,24 +206,35 @@ pub fn with_layer<R>(layer: u64, work: impl FnOnce(&mut Resident, Place) -> Resu
     })
 }
 
-/// `None` from `get` means that the cell is outside the layer.
+/// Runs `work` on the layer's address. `None` from it means that the cell is outside the layer.
 #[inline(always)]
-pub fn read_cell<R>(layer: u64, (x, y): (i32, i32), get: impl FnOnce(&Grid) -> Option<R>) -> Result<R> {
-    let resident = &mut *lock_for_cells(HandleKind::Layer, layer)?;
-    let address = resident.address_of(layer, false)?;
-    // SAFETY: the layer was there in this epoch, and the lock keeps the epoch from ending.
-    let found = get(unsafe { &(*std::ptr::with_exposed_provenance::<Layer>(address)).grid });
-    found.ok_or_else(|| resident.outside(layer, x, y))
+fn with_cell<R>(
+    layer: u64,
+    (x, y): (i32, i32),
+    to_write: bool,
+    work: impl FnOnce(&mut Resident, usize) -> Option<R>,
+) -> Result<R> {
+    let seat = seat_of(HandleKind::Layer, layer)?;
+    let resident = &mut *seat.try_briefly().unwrap_or_else(|| seat.wait());
+    let address = resident.address_of(layer, to_write)?;
+    work(resident, address).ok_or_else(|| resident.outside(layer, x, y))
 }
 
-/// Like [`read_cell`].
 #[inline(always)]
-pub fn write_cell<R>(layer: u64, (x, y): (i32, i32), set: impl FnOnce(&mut Grid) -> Option<R>) -> Result<R> {
-    let resident = &mut *lock_for_cells(HandleKind::Layer, layer)?;
-    let address = resident.address_of(layer, true)?;
-    // SAFETY: as in `read_cell`; and in this epoch the floor was made the world's own, with no digest remembered.
-    let grid = unsafe { &mut (*std::ptr::with_exposed_provenance_mut::<Layer>(address)).grid };
-    watched(resident, |_| set(grid)).ok_or_else(|| resident.outside(layer, x, y))
+pub fn read_cell<R>(layer: u64, cell: (i32, i32), get: impl FnOnce(&Grid) -> Option<R>) -> Result<R> {
+    with_cell(layer, cell, false, |_, address| {
+        // SAFETY: the layer was there in this epoch, and the lock keeps the epoch from ending.
+        get(unsafe { &(*std::ptr::with_exposed_provenance::<Layer>(address)).grid })
+    })
+}
+
+#[inline(always)]
+pub fn write_cell<R>(layer: u64, cell: (i32, i32), set: impl FnOnce(&mut Grid) -> Option<R>) -> Result<R> {
+    with_cell(layer, cell, true, |resident, address| {
+        // SAFETY: as in `read_cell`; and in this epoch the floor was made the world's own, with no digest remembered.
+        let grid = unsafe { &mut (*std::ptr::with_exposed_provenance_mut::<Layer>(address)).grid };
+        watched(resident, |_| set(grid))
+    })
 }
 
 pub fn with_type<R>(handle: u64, work: impl FnOnce(&mut Vault, &SchemaRef) -> Result<R>) -> Result<R> {

@@ -1,8 +1,8 @@
 //! The game's edits to entities: each is checked whole before anything changes, and then tracked.
 
-use super::World;
+use super::{State, World};
 use crate::entity::{Change, Entities, Id, SchemaRef};
-use crate::error::{Result, error};
+use crate::error::Result;
 use crate::grid::{Mask, Name};
 
 impl World {
@@ -53,18 +53,33 @@ impl World {
         schema: &SchemaRef,
         values: impl Iterator<Item = (Id, &'a [u8])> + Clone,
     ) -> Result {
+        let mut finder = self.state.entities.finder(schema);
         for (id, value) in values.clone() {
             schema.check_length(value.len())?;
-            self.state.entities.loaded_chunk_of(id)?;
+            finder.check(id)?;
         }
-        for (id, value) in values {
-            let change = match self.state.entities.get(id, schema)? {
-                Some(old) if old == value => continue,
-                Some(_) => Change::Changed,
-                None => Change::Added,
-            };
-            self.state.entities.set(id, schema, value);
-            self.track(change, Some(&schema.key), id);
+        let State { entities, tracking, .. } = &mut self.state;
+        let mut track = |existed: bool, id| {
+            if self.tracked_ticks > 0 {
+                tracking.record(if existed { Change::Changed } else { Change::Added }, Some(&schema.key), id);
+            }
+        };
+        // A run of entities in one chunk finds its column once, and copies it only at the first change.
+        let mut values = values.peekable();
+        while let Some(number) = values.peek().map(|(id, _)| id.chunk()) {
+            let mut run = std::iter::from_fn(|| values.next_if(|(id, _)| id.chunk() == number));
+            let shared = entities.chunk(number).and_then(|chunk| chunk.column(schema));
+            let old = |id: Id| shared.and_then(|column| column.get(id.slot()));
+            let Some((id, value)) = run.find(|(id, value)| old(*id) != Some(value)) else { continue };
+            track(old(id).is_some(), id);
+            let column = entities.set(id, schema, value);
+            for (id, value) in run {
+                let old = column.get(id.slot());
+                if old != Some(value) {
+                    track(old.is_some(), id);
+                    column.put(id.slot(), Some(value));
+                }
+            }
         }
         Ok(())
     }
@@ -84,16 +99,18 @@ impl World {
     }
 
     pub fn component(&self, id: Id, schema: &SchemaRef) -> Result<&[u8]> {
-        let value = self.state.entities.get(id, schema)?;
-        value.ok_or_else(|| error!(NotFound, "{id} has no component {:?}", schema.key))
+        self.state.entities.finder(schema).value(id)
     }
 
-    pub fn components(&self, ids: &[Id], schema: &SchemaRef) -> Result<Vec<&[u8]>> {
-        let mut values = crate::limits::with_capacity(ids.len())?;
-        for id in ids {
-            values.push(self.component(*id, schema)?);
-        }
-        Ok(values)
+    /// The values of entities that all have the component.
+    pub fn components<'a>(
+        &'a self,
+        ids: &[Id],
+        schema: &SchemaRef,
+    ) -> Result<impl Iterator<Item = &'a [u8]> + Clone> {
+        let mut finder = self.state.entities.finder(schema);
+        ids.iter().try_for_each(|id| finder.check_has(*id).map(drop))?;
+        Ok(ids.iter().map(move |id| finder.value(*id).expect("checked above")))
     }
 
     pub fn is_component_enabled(&self, id: Id, schema: &SchemaRef) -> Result<bool> {
