@@ -1,0 +1,102 @@
+"""The Digests of docs/format.md. They are taken of a baseline: the delta of a save that stands alone."""
+
+import itertools
+import math
+import struct
+
+from xxhash import xxh3_64_intdigest
+
+from patches import SIDE, Square
+from wire import U32, U64
+
+
+class Digest:
+    def __init__(self, start=0):
+        self.value = start
+
+    def numbers(self, *numbers):
+        for number in numbers:
+            self.value = xxh3_64_intdigest(struct.pack("<QQ", self.value, number))
+        return self
+
+    def bytes(self, *strings):
+        return self.numbers(*map(xxh3_64_intdigest, strings))
+
+    def text(self, text):
+        return self.bytes((text or "").encode())
+
+    def sum(self, digests):
+        return self.numbers(sum(digests) & U64)
+
+
+def release(baseline):
+    return Digest().sum(map(_floor, baseline.floors)).value
+
+
+def rest(baseline):
+    digest = Digest()
+    for floor in baseline.floors:
+        digest.text(floor.id).numbers(floor.active)
+    digest.sum(itertools.starmap(_variable, baseline.variables.items()))
+    return digest.sum(map(_entity_chunk, baseline.entities)).value & U32
+
+
+def fingerprint(floor):
+    return _floor(floor) & 0xFFFFFF
+
+
+def _floor(floor):
+    digest = Digest().text(floor.id).numbers(floor.background)
+    for tileset in floor.tilesets:
+        digest.text(tileset.name).numbers(tileset.first, tileset.count, tileset.columns)
+    for layer in floor.layers:
+        shape = layer.shape
+        digest.numbers(layer.z & U32).text(layer.name)
+        digest.numbers(*((1, shape.empty_tile) if shape.sparse else (0, shape.width, shape.height)))
+        filled = {Square.around(*cell) for cell, tile in layer.cells.items() if tile != shape.empty_tile}
+        digest.sum(_square(layer, square) for square in filled)
+    return digest.value
+
+
+def _square(layer, square):
+    if layer.shape.sparse:
+        start = (square.row + 2**27) * 2**28 + square.column + 2**27
+    else:
+        start = square.row * math.ceil(layer.shape.width / SIDE) + square.column
+    return Digest(start).bytes(_u32s(layer.tile(*square.numbered_cell(i)) for i in range(256))).value
+
+
+def _variable(name, value):
+    match value:
+        case bool():  # Before int, of which it is a subclass.
+            mark, raw = 3, bytes([value])
+        case int():
+            mark, raw = 1, struct.pack("<q", value)
+        case float():
+            mark, raw = 2, struct.pack("<d", value)
+        case str():
+            mark, raw = 4, value.encode()
+        case _:
+            mark, raw = 5, value
+    return Digest().text(name).numbers(mark).bytes(raw).value
+
+
+def _entity_chunk(chunk):
+    digest = Digest(chunk.number).text(chunk.cluster).numbers(chunk.foreign)
+    digest.bytes(_mask(chunk.occupied), _mask(chunk.unloaded), _mask(chunk.disabled))
+    last_reused = max((slot for slot, count in chunk.reuses.items() if count), default=-1)
+    digest.bytes(_u32s(chunk.reuses.get(slot, 0) for slot in range(last_reused + 1)))
+    for column in chunk.columns:
+        type_, values = column.type, column.values.values()
+        ends = itertools.accumulate(map(len, values)) if type_.varies else []
+        digest.text(type_.key).numbers(type_.version, type_.form, type_.size)
+        digest.bytes(_mask(column.values), _mask(column.disabled), _u32s(ends), b"".join(values))
+    return digest.value
+
+
+def _mask(members):
+    return sum(1 << member for member in members).to_bytes(32, "little")
+
+
+def _u32s(numbers):
+    return b"".join(number.to_bytes(4, "little") for number in numbers)

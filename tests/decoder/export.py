@@ -1,0 +1,192 @@
+"""Turns a decoded save into the JSON that `tilevault export` prints."""
+
+import base64
+import dataclasses
+
+from container import FORMAT_VERSION
+from patches import SIDE
+from wire import Fate
+
+
+def export(save):
+    head = save.head
+    out = {
+        "format_version": FORMAT_VERSION,
+        "kind": head.kind,
+        "level": head.level,
+        "baseline": hex(head.stamp.release) if head.stamp else None,
+        "details": _details(head.details) if head.details else None,
+        **_delta(save.delta),
+        "set_aside": [
+            {"release": hex(aside.release), "covered": aside.covered, **_delta(aside.edits)}
+            for aside in save.asides
+        ],
+        "unknown_chunks": [
+            {"type": chunk.type, "version": chunk.version, "base64": _base64(chunk.contents)}
+            for chunk in save.unknown
+        ],
+    }
+    if save.scope:
+        out["scope"] = _scope(save.scope)
+    if save.whole is not None:
+        out["whole"] = _delta(dataclasses.replace(save.shipped, floors=save.whole))
+    if save.rules:
+        out["update"] = _rules(save.rules)
+    return out
+
+
+def _base64(data):
+    return base64.b64encode(data).decode()
+
+
+def _details(details):
+    return {
+        "title": details.title,
+        "time": details.time,
+        "play_time_ms": details.play_time_ms,
+        "game_version": details.game_version,
+        "values": dict(details.values),
+        "thumbnail_bytes": len(details.thumbnail),
+        "thumbnail_base64": _base64(details.thumbnail),
+    }
+
+
+def _scope(scope):
+    chunks = [
+        # The number of a keyed entity's chunk is an id, and ids are in hex.
+        {"chunk": hex(number) if number >> 63 else number, "slots": sorted(slots)}
+        for number, slots in scope.slots.items()
+    ]
+    return {"floors": scope.floors, "entities": chunks, "group": scope.group}
+
+
+def _delta(delta):
+    # The file has entities with a key by key, but the export has all by number.
+    chunks = sorted(delta.entities, key=lambda chunk: chunk.number)
+    return {
+        "floors": [_floor(floor) for floor in delta.floors],
+        "variables": {name: _variable(value) for name, value in delta.variables.items()},
+        "sections": {
+            name: _section(section) if section else None for name, section in delta.sections.items()
+        },
+        "entities": [entity for chunk in chunks for entity in _entities(chunk)],
+        "events": {queue.type.key: _queue(queue) for queue in delta.events},
+        "tick": delta.tracking.tick,
+        "tracked": [_tracked(entry) for entry in delta.tracking.entries],
+    }
+
+
+def _floor(floor):
+    out = {"id": floor.id, "change": floor.fate.name.lower()}
+    if floor.moved:
+        out["moved"] = True
+    if floor.background is not None:
+        out["background"] = floor.background
+    if floor.active is not None:
+        out["active"] = floor.active
+    if floor.tilesets is not None:
+        out["tilesets"] = [
+            {"name": each.name, "first_id": each.first, "count": each.count, "columns": each.columns}
+            for each in floor.tilesets
+        ]
+    return out | {"layers": [_layer(layer) for layer in floor.layers]}
+
+
+def _layer(layer):
+    shape = layer.shape
+    out = {"z": layer.z, "name": layer.name, "change": layer.fate.name.lower()}
+    out |= (
+        {"empty_tile": shape.empty_tile} if shape.sparse else {"width": shape.width, "height": shape.height}
+    )
+    if layer.renamed:
+        out["renamed_to"] = layer.new_name
+    if layer.resized_from:
+        out["resized_from"] = [layer.resized_from.width, layer.resized_from.height]
+    if layer.fate is Fate.NEW and not shape.sparse:
+        out["tiles"] = [[layer.tile(x, y) for x in shape.columns] for y in shape.rows]
+    else:
+        out["cells"] = [[x, y, layer.cells[x, y]] for x, y in sorted(layer.cells, key=_square_by_square)]
+    return out
+
+
+def _square_by_square(cell):
+    x, y = cell
+    return y // SIDE, x // SIDE, y, x
+
+
+def _variable(value):
+    return {"base64": _base64(value)} if isinstance(value, bytes) else value
+
+
+def _section(section):
+    data = section.data
+    return {"version": section.version, "group": section.group, "bytes": len(data), "base64": _base64(data)}
+
+
+def _entities(chunk):
+    if chunk.fate is Fate.REMOVED:
+        raise NotImplementedError("no golden file shows how a removed entity chunk is exported")
+    entities = []
+    for slot in sorted(chunk.slots if chunk.fate is Fate.CHANGED else chunk.occupied):
+        reuses = chunk.reuses.get(slot, 0)
+        if slot in chunk.occupied:
+            kept = slot in chunk.shipped and slot not in chunk.reborn
+            entity = _entity(chunk, slot, reuses, Fate.CHANGED if kept else Fate.NEW)
+            entities.append(entity | _state(chunk, slot))
+        elif slot in chunk.shipped:
+            # Only the baseline has the id of the entity that is gone. This is it if the slot was freed once.
+            entities.append(_entity(chunk, slot, reuses - 1, Fate.REMOVED))
+    return entities
+
+
+def _entity(chunk, slot, reuses, fate):
+    entity_id = hex(chunk.entity_id(slot, reuses))
+    return {"id": entity_id, "key": chunk.key, "cluster": chunk.cluster, "change": fate.name.lower()}
+
+
+def _state(chunk, slot):
+    components = {key: None for key, slots in chunk.removed_components if slot in slots}
+    for column in chunk.columns:
+        if slot in column.values:
+            components[column.type.key] = {
+                "version": column.type.version,
+                "enabled": slot not in column.disabled,
+                "base64": _base64(column.values[slot]),
+            }
+    return {
+        "enabled": slot not in chunk.disabled,
+        "loaded": slot not in chunk.unloaded,
+        "foreign": chunk.foreign,
+        "components": components,
+    }
+
+
+def _queue(queue):
+    events = [_base64(event) for event in queue.events]
+    return {"version": queue.type.version, "base64": events, "read": queue.receivers}
+
+
+def _tracked(entry):
+    ids = [hex(entity_id) for entity_id in entry.ids]
+    return {"tick": entry.tick, "change": entry.change, "component": entry.component, "entities": ids}
+
+
+def _rules(rules):
+    return {
+        "from": hex(rules.old_release),
+        "to": hex(rules.new_release),
+        "flip_mask": rules.flip_mask,
+        "rules": [{"floor": rule.floor, "layer": rule.layer, **_action(rule)} for rule in rules.rules],
+    }
+
+
+def _action(rule):
+    match rule.action, rule.fields:
+        case "move_layer", (old, new):
+            return {"move_layer": {"from": old, "to": new}}
+        case "shift" | "shift_into", (x, y, *size):
+            return {"offset": {"x": x, "y": y, "size": size or None}}
+        case "renumber", (first, count, new_first):
+            return {"renumber": {"first": first, "count": count, "to": new_first}}
+        case _:
+            return {rule.action: rule.fields[0]}

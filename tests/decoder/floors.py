@@ -1,0 +1,123 @@
+"""The chunks Floors and Whole."""
+
+from dataclasses import dataclass, field
+
+from cells import read_cell_stream
+from patches import Square
+from wire import Fate, Shape, Tileset, require, require_rising
+
+
+@dataclass
+class Layer:
+    fate: Fate
+    z: int
+    name: str | None
+    shape: Shape  # The one in which the cells lie.
+    resized_from: Shape | None = None
+    renamed: bool = False
+    new_name: str | None = None
+    cells: dict[tuple[int, int], int] = field(default_factory=dict)
+
+    def tile(self, x, y):
+        """Only for a new layer, where a cell that is not listed is empty."""
+        return self.cells.get((x, y), self.shape.empty_tile)
+
+
+@dataclass
+class Floor:
+    """A field is None where it stays as in the baseline."""
+
+    id: str
+    fate: Fate
+    moved: bool = False
+    background: int | None = None
+    active: bool | None = None
+    tilesets: list[Tileset] | None = None
+    layers: list[Layer] = field(default_factory=list)
+    fingerprint: int | None = None
+
+
+def read_floors(reader, whole):
+    """`whole` is the floors that hold the tiles, or None if a cell stream does."""
+    floors = []
+    with reader.block() as directory:
+        for _ in directory.count():
+            floors.append(_floor(directory, floors[-1].id if floors else ""))
+    for floor in floors:
+        if floor.fate is not Fate.NEW:
+            floor.fingerprint = reader.unsigned(3)
+
+    kept = [(floor, layer) for floor in floors for layer in floor.layers if layer.fate is not Fate.REMOVED]
+    if whole is None:
+        read_cell_stream(reader, [layer for _, layer in kept])
+        return floors
+    sources = {(floor.id, layer.z): layer for floor in whole for layer in floor.layers}
+    for floor, layer in kept:
+        source = sources.get((floor.id, layer.z))
+        require(source and source.shape == layer.shape, "Whole lacks a layer")
+        layer.cells = {cell: source.tile(*cell) for cell in _places(reader, layer.shape)}
+    return floors
+
+
+def _floor(reader, id_before):
+    floor_id = reader.follower(id_before)
+    flags = reader.flags(127)
+    floor = Floor(floor_id, Fate.of(flags), moved=bool(flags & 4))
+    if floor.fate is Fate.NEW:
+        floor.background, floor.active, floor.tilesets = 0, False, []
+    if flags & 8:
+        floor.background = reader.varint(32)
+    if flags & 16:
+        floor.tilesets = reader.tilesets()
+    if flags & 32:
+        floor.active = bool(flags & 64)
+    floor.layers = [_layer(reader) for _ in reader.count()]
+    require_rising([(layer.z, layer.fate is Fate.NEW) for layer in floor.layers], "layers")
+    return floor
+
+
+def _layer(reader):
+    flags = reader.flags(63)
+    fate, sparse = Fate.of(flags), bool(flags & 4)
+    require(fate is Fate.CHANGED or not flags & (16 | 32), "only a changed layer is renamed or resized")
+    z, shape = reader.signed(32), reader.shape(sparse)
+    layer = Layer(fate, z, reader.name() if flags & 8 else None, shape)
+    if flags & 16:
+        layer.renamed, layer.new_name = True, reader.optional_name()
+    if flags & 32:
+        require(not sparse, "a sparse layer is resized")
+        layer.resized_from, layer.shape = shape, reader.shape(sparse)
+    return layer
+
+
+def _places(reader, shape):
+    squares, cells = [], []
+    for _ in reader.count():
+        square, members = Square(reader.signed(32), reader.signed(32)), reader.mask()
+        require(members, "a square has no places")
+        squares.append((square.row, square.column))
+        cells += [square.numbered_cell(number) for number in sorted(members)]
+    require_rising(squares, "squares")
+    require(all(shape.holds(*cell) for cell in cells), "a cell lies outside its layer")
+    return cells
+
+
+def read_whole(reader):
+    return [
+        Floor(
+            id=reader.name(),
+            fate=Fate.NEW,
+            active=reader.boolean(),
+            background=reader.varint(32),
+            tilesets=reader.tilesets(),
+            layers=[_whole_layer(reader) for _ in reader.count()],
+        )
+        for _ in reader.count()
+    ]
+
+
+def _whole_layer(reader):
+    z, name = reader.signed(32), reader.optional_name()
+    shape = reader.shape(sparse=reader.boolean())
+    cells = _places(reader, shape) if shape.sparse else ((x, y) for y in shape.rows for x in shape.columns)
+    return Layer(Fate.NEW, z, name, shape, cells={cell: reader.u32() for cell in cells})

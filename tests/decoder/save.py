@@ -1,0 +1,121 @@
+"""A second decoder of the save format, written from docs/format.md and docs/format-cells.md alone.
+
+It shares nothing with the library, so where it agrees with tests/golden/ the two pages are enough.
+`decode` is the way in; this module puts the chunks together.
+"""
+
+from dataclasses import dataclass, field
+
+from container import Chunk, ChunkType, Head, read_file, read_nested, sift
+from entities import EntityChunk, read_entities
+from floors import Floor, read_floors, read_whole
+from tables import (
+    Queue,
+    Rules,
+    Scope,
+    Section,
+    Tracking,
+    read_events,
+    read_rules,
+    read_scope,
+    read_sections,
+    read_tracking,
+    read_variables,
+)
+from wire import Fate, Reader, require
+
+AFTER_HEAD = range(ChunkType.SCOPE, ChunkType.ASIDE + 1)
+IN_DELTA = range(ChunkType.FLOORS, ChunkType.TRACKING + 1)
+IN_SHIPPED = range(ChunkType.VARIABLES, ChunkType.ENTITIES + 1)
+
+
+@dataclass
+class Delta:
+    floors: list[Floor] = field(default_factory=list)
+    variables: dict[str, object] = field(default_factory=dict)
+    sections: dict[str, Section | None] = field(default_factory=dict)
+    entities: list[EntityChunk] = field(default_factory=list)
+    events: list[Queue] = field(default_factory=list)
+    tracking: Tracking = field(default_factory=Tracking)
+
+
+@dataclass
+class Aside:
+    covered: bool
+    release: int
+    tried: int
+    edits: Delta
+
+
+@dataclass
+class Save:
+    head: Head
+    unknown: list[Chunk]
+    scope: Scope | None = None
+    whole: list[Floor] | None = None
+    shipped: Delta = field(default_factory=Delta)
+    delta: Delta = field(default_factory=Delta)
+    rules: Rules | None = None
+    asides: list[Aside] = field(default_factory=list)
+
+
+def decode(data):
+    """Gives the Save in a file's bytes, or raises Damaged or NeedsNewer."""
+    head, chunks = read_file(data)
+    known, unknown = sift(chunks, AFTER_HEAD)
+    save = Save(head, unknown)
+    for chunk in known:
+        with Reader(chunk.contents) as reader:
+            match chunk.type:
+                case ChunkType.SCOPE:
+                    save.scope = read_scope(reader)
+                case ChunkType.WHOLE:
+                    save.whole = read_whole(reader)
+                case ChunkType.SHIPPED:
+                    save.shipped = _nested_delta(reader, IN_SHIPPED, save)
+                case ChunkType.RULES:
+                    save.rules = read_rules(reader)
+                case ChunkType.ASIDE:
+                    covered, release, tried = bool(reader.flags(1)), reader.u64(), reader.u64()
+                    save.asides.append(Aside(covered, release, tried, _nested_delta(reader, IN_DELTA, save)))
+                case _:
+                    _read_into(save.delta, chunk.type, reader, save.whole)
+    _check_against_head(save)
+    return save
+
+
+def _nested_delta(reader, allowed, save):
+    known, unknown = sift(read_nested(reader), allowed)
+    save.unknown += unknown
+    delta = Delta()
+    for chunk in known:
+        with Reader(chunk.contents) as contents:
+            _read_into(delta, chunk.type, contents, whole=None)
+    return delta
+
+
+def _read_into(delta, chunk_type, reader, whole):
+    match chunk_type:
+        case ChunkType.FLOORS:
+            delta.floors = read_floors(reader, whole)
+        case ChunkType.VARIABLES:
+            delta.variables = read_variables(reader)
+        case ChunkType.SECTIONS:
+            delta.sections = read_sections(reader)
+        case ChunkType.ENTITIES:
+            delta.entities = read_entities(reader)
+        case ChunkType.EVENTS:
+            delta.events = read_events(reader)
+        case ChunkType.TRACKING:
+            delta.tracking = read_tracking(reader)
+
+
+def _check_against_head(save):
+    head, delta = save.head, save.delta
+    require(save.scope or head.kind in ("world", "update"), "a part has no Scope")
+    require(save.whole is not None or head.level != "none", "a save at NONE has no Whole")
+    require(save.rules or head.kind != "update", "an update record has no Rules")
+    if head.stamp is None and head.kind != "update":
+        layers = [layer for floor in delta.floors for layer in floor.layers]
+        fates = {thing.fate for thing in delta.floors + layers + delta.entities}
+        require(fates <= {Fate.NEW}, "a save that stands alone changes a baseline")

@@ -1,0 +1,148 @@
+"""The chunks that are one block each: Scope, Variables, Sections, Events, Tracking and Rules."""
+
+from dataclasses import dataclass, field
+
+from entities import Type, read_type
+from wire import Reader, require, require_rising
+
+CHANGES = ("created", "destroyed", "added", "changed", "removed")
+
+
+@dataclass
+class Scope:
+    group: str | None
+    floors: list[str]
+    slots: dict[int, frozenset[int]]  # By the number of their entity chunk.
+
+
+def read_scope(reader):
+    with reader.block() as block:
+        scope = Scope(block.optional_name(), [block.name() for _ in block.count()], {})
+        number = None
+        for _ in block.count():
+            number = block.gap(number)
+            scope.slots[number] = block.mask()
+    return scope
+
+
+@dataclass
+class Section:
+    version: int
+    group: str | None
+    data: bytes
+
+
+def read_variables(reader):
+    return _entries(reader, [Reader.signed, Reader.f64, Reader.boolean, Reader.text, Reader.blob])
+
+
+def read_sections(reader):
+    return _entries(reader, [lambda block: Section(block.varint(32), block.optional_name(), block.blob())])
+
+
+def _entries(reader, read_by_mark):
+    """Gives values by name, with None for a removed one. `read_by_mark` starts at mark 1."""
+    entries, name = {}, ""
+    with reader.block() as block:
+        for _ in block.count():
+            before, name = name, block.follower(name)
+            require(before < name, "names do not rise")
+            mark = block.u8()
+            require(mark <= len(read_by_mark), "unknown mark")
+            entries[name] = read_by_mark[mark - 1](block) if mark else None
+    return entries
+
+
+@dataclass
+class Queue:
+    type: Type
+    events: list[bytes]
+    receivers: dict[str, int]
+
+
+def read_events(reader):
+    with reader.block() as block:
+        queues = [_queue(block) for _ in block.count()]
+    require_rising([queue.type.key for queue in queues], "queues")
+    return queues
+
+
+def _queue(block):
+    type_ = read_type(block)
+    events = [block.blob() for _ in block.count()]
+    receivers = {block.name(): block.varint() for _ in block.count()}
+    require(events, "a queue is empty")
+    require(all(1 <= read <= len(events) for read in receivers.values()), "a receiver's count is wrong")
+    return Queue(type_, events, receivers)
+
+
+@dataclass
+class Tracked:
+    tick: int
+    change: str
+    component: str | None
+    ids: list[int]
+
+
+@dataclass
+class Tracking:
+    tick: int = 0
+    oldest: int = 0
+    entries: list[Tracked] = field(default_factory=list)
+
+
+def read_tracking(reader):
+    with reader.block() as block:
+        tracking = Tracking(block.varint(), block.varint())
+        for _ in block.count():
+            tick = tracking.tick - block.varint()
+            require(tick >= 0, "a tick lies before the first")
+            tracking.entries += [_tracked(block, tick) for _ in block.count()]
+    return tracking
+
+
+def _tracked(block, tick):
+    change, component, ids = block.u8(), block.optional_name(), []
+    require(change < len(CHANGES), "unknown change")
+    for _ in block.count():
+        ids.append((ids[-1] if ids else 0) + block.varint())
+    require_rising(ids, "ids")
+    return Tracked(tick, CHANGES[change], component, ids)
+
+
+@dataclass
+class Rule:
+    floor: str | None
+    layer: str | None
+    action: str
+    fields: tuple
+
+
+@dataclass
+class Rules:
+    old_release: int
+    new_release: int
+    flip_mask: int
+    rules: list[Rule]
+
+
+ACTIONS = (
+    ("rename_floor", lambda block: (block.name(),)),
+    ("rename_layer", lambda block: (block.name(),)),
+    ("move_layer", lambda block: (block.signed(32), block.signed(32))),
+    ("shift", lambda block: (block.signed(32), block.signed(32))),
+    ("shift_into", lambda block: (block.signed(32), block.signed(32), block.varint(32), block.varint(32))),
+    ("renumber", lambda block: (block.varint(32), block.varint(32), block.varint(32))),
+)
+
+
+def read_rules(reader):
+    with reader.block() as block:
+        return Rules(block.u64(), block.u64(), block.u32(), [_rule(block) for _ in block.count()])
+
+
+def _rule(block):
+    floor, layer, number = block.optional_name(), block.optional_name(), block.u8()
+    require(number < len(ACTIONS), "unknown action")
+    action, read_fields = ACTIONS[number]
+    return Rule(floor, layer, action, read_fields(block))
