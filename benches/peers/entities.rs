@@ -65,8 +65,12 @@ pub fn million(report: &mut Report) {
             check(unsafe { tv_component_set(types[0], ids[0], [edits as f32; 3].as_ptr().cast(), 12) });
             time(|| world.save(level, &mut buffer).len())
         };
-        let [copying, saving, loading] =
-            race([&mut memcpy, &mut save_after_an_edit, &mut || time(|| other.load(&save))]);
+        let mut load_afresh = || {
+            let world = World::new();
+            register(&world);
+            time(|| world.load(&save))
+        };
+        let [copying, saving, loading] = race([&mut memcpy, &mut save_after_an_edit, &mut load_afresh]);
         if level == TV_LEVEL_NONE {
             table.row("memcpy", [bytes(raw), duration(copying), duration(copying)]);
             report.target("Entities' NONE save time to memcpy", AtMost(2.0), saving / copying);

@@ -16,7 +16,11 @@ impl Merge<'_> {
             self.make_way(&mut chunks, &mut ids)?;
         }
         if ids.is_empty() && pass.route.0.is_empty() {
-            chunks.into_iter().for_each(|delta| self.place_chunk(delta, pass.updated, &mut pass.leftovers));
+            let mut chunks = chunks.into_iter();
+            while let Some(delta) = chunks.next() {
+                EntityChunk::prefetch(|steps| chunks.as_slice().get(steps).map(|delta| &*delta.body));
+                self.place_chunk(delta, pass.updated, &mut pass.leftovers);
+            }
             return Ok(ids);
         }
 

@@ -2,6 +2,7 @@
 
 use super::{Column, Id, MAX_REUSES, SchemaRef};
 use crate::grid::digest::Digest;
+use crate::grid::kernels::prefetch;
 use crate::grid::{Mask, Name};
 use triomphe::Arc;
 
@@ -32,6 +33,14 @@ impl EntityChunk {
     #[must_use]
     pub fn emptied(&self) -> Self {
         Self::new(&self.cluster, self.foreign, self.key.clone())
+    }
+
+    /// For a loop over many chunks, whose parts lie all over memory. `ahead(n)` is the chunk `n` steps on.
+    #[inline]
+    pub fn prefetch<'a>(ahead: impl Fn(usize) -> Option<&'a Self>) {
+        ahead(9).into_iter().for_each(prefetch);
+        ahead(6).into_iter().for_each(|chunk| prefetch(&*chunk.columns));
+        ahead(3).into_iter().flat_map(|chunk| &chunk.columns).for_each(|column| prefetch(&**column));
     }
 
     pub fn loaded(&self) -> Mask {

@@ -27,9 +27,9 @@ impl Column {
     }
 
     /// Where the slot's value is, or the empty range where it would go.
-    #[inline]
+    #[inline(always)]
     fn range(&self, slot: usize) -> Range<usize> {
-        let first = self.present.rank(slot);
+        let first = if self.present == Mask::ALL { slot } else { self.present.rank(slot) };
         let start_of = |index: usize| match self.schema.width() {
             Some(width) => index * width,
             None => index.checked_sub(1).map_or(0, |before| self.ends[before] as usize),

@@ -16,7 +16,7 @@ impl<'a, 's> Finder<'a, 's> {
     }
 
     /// Checks that the entity is loaded, and gives its chunk's column.
-    #[inline]
+    #[inline(always)]
     pub fn check(&mut self, id: Id) -> Result<Option<&'a Column>> {
         match self.last {
             Some((number, chunk, column))
@@ -36,7 +36,7 @@ impl<'a, 's> Finder<'a, 's> {
         Ok(column)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn check_has(&mut self, id: Id) -> Result<&'a Column> {
         let column = self.check(id)?.filter(|column| column.present.has(id.slot()));
         column.ok_or_else(|| error!(NotFound, "{id} has no component {:?}", self.schema.key))

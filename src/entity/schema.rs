@@ -1,7 +1,7 @@
 //! What the values of a component or event type look like.
 
 use super::Id;
-use crate::error::{Result, ensure};
+use crate::error::{Result, ensure, error};
 use crate::grid::Name;
 use crate::grid::digest::Digest;
 use crate::limits::{MAX_COMPONENT_BYTES, check_size};
@@ -61,15 +61,16 @@ impl Schema {
         matches!(self.form, Form::Fixed | Form::Tag).then_some(self.size as usize)
     }
 
+    #[inline]
     pub fn check_length(&self, length: usize) -> Result {
+        if self.width() == Some(length) { Ok(()) } else { self.check_other_length(length) }
+    }
+
+    fn check_other_length(&self, length: usize) -> Result {
         let Self { key, size, .. } = self;
         match self.form {
             Form::Fixed | Form::Tag => {
-                ensure!(
-                    length == *size as usize,
-                    InvalidArgument,
-                    "type {key:?} takes {size} bytes, not {length}"
-                );
+                return Err(error!(InvalidArgument, "type {key:?} takes {size} bytes, not {length}"));
             }
             Form::List => ensure!(
                 length.is_multiple_of(*size as usize),

@@ -2,6 +2,7 @@
 
 use super::bytes::{Input, Put};
 use crate::error::{Result, ensure, error};
+use crate::grid::kernels::prefetch;
 use crate::limits::with_capacity;
 use crate::world::Carried;
 
@@ -115,7 +116,9 @@ impl<'a> Encoded<'a> {
     pub fn write(&self, mut sink: impl FnMut(&[u8]) -> Result) -> Result {
         let mut checksum = crc32fast::Hasher::new();
         for (header, chunk) in &self.chunks {
+            let mut ahead = chunk.tail.iter();
             let pieces = std::iter::once(&header[..]).chain(chunk.pieces());
+            let pieces = pieces.inspect(|_| ahead.next().into_iter().for_each(|piece| prefetch(*piece)));
             // In steps that the cache holds, so that the checksum finds them there.
             for step in pieces.flat_map(|piece| piece.chunks(64 << 10)) {
                 sink(step)?;

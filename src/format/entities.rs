@@ -37,8 +37,14 @@ pub fn encode(chunks: &[ChunkDelta], level: Level) -> Result<Outgoing<'_>> {
     let mut chunks: Vec<&ChunkDelta> = chunks.iter().collect();
     sort_by_key(&mut chunks, |&chunk| (&chunk.body.key, chunk.number));
 
+    let in_order = || {
+        let prefetch =
+            |at: usize| EntityChunk::prefetch(|steps| chunks.get(at + steps).map(|chunk| &*chunk.body));
+        (0..chunks.len()).inspect(move |at| prefetch(*at)).map(|at| chunks[at])
+    };
+
     let mut types: Vec<(&SchemaRef, Vec<&[u8]>)> = Vec::new();
-    for column in chunks.iter().flat_map(|chunk| &chunk.body.columns) {
+    for column in in_order().flat_map(|chunk| &chunk.body.columns) {
         let index = index_of(&types, &column.schema).unwrap_or_else(|index| {
             types.insert(index, (&column.schema, Vec::new()));
             index
@@ -60,7 +66,7 @@ pub fn encode(chunks: &[ChunkDelta], level: Level) -> Result<Outgoing<'_>> {
     }
     directory.put_count(chunks.len());
     let (mut next_number, mut key_before, mut cluster_before) = (0, "", "");
-    for chunk in chunks {
+    for chunk in in_order() {
         let body = &chunk.body;
         directory.put_u8(
             chunk.fate as u8

@@ -109,7 +109,11 @@ impl Grid {
 
     /// Every cell must lie in the layer. A patch's chunk becomes the grid's, without a copy if it can.
     pub fn apply(&mut self, cells: Cells) {
-        for Patch { x, y, mask, mut tiles } in cells.0 {
+        let mut patches = cells.0.into_iter();
+        while let Some(Patch { x, y, mask, mut tiles }) = patches.next() {
+            if let Some(next) = patches.as_slice().first() {
+                self.chunk(next.x, next.y).into_iter().for_each(|under| kernels::prefetch(&**under));
+            }
             let mut lay_over = |under: &Chunk| {
                 if tiles.is_unique() || !(kernels::compare(&tiles, under) & !mask).is_empty() {
                     kernels::blend(Arc::make_mut(&mut tiles), mask, under);

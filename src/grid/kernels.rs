@@ -58,6 +58,21 @@ pub fn scatter(chunk: &mut Chunk, cells: &Mask, run: &Run) {
     portable::scatter(chunk, cells, run);
 }
 
+/// Asks for a value to be fetched from memory, for a loop that will reach it soon.
+#[inline(always)]
+pub fn prefetch<T: ?Sized>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    for line in 0..size_of_val(value).div_ceil(64).min(16) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 has SSE, and a prefetch is only a hint.
+        unsafe {
+            _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast::<i8>().wrapping_add(line * 64))
+        };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}
+
 mod portable {
     use super::{Chunk, Gathered, Mask, Run, SIDE};
 

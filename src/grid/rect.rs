@@ -1,6 +1,7 @@
 //! Rectangles, and moving them between a grid and a caller's array.
 
-use super::{CHUNK_CELLS, Chunk, Grid, Mask, SIDE, Shape};
+use super::rows::{CACHED_TILES, Piece};
+use super::{CHUNK_CELLS, Chunk, Grid, Mask, SIDE, Shape, Tile, kernels};
 use crate::error::{Result, ensure, error};
 use crate::limits::{MAX_LAYER_CELLS, probe};
 use triomphe::Arc;
@@ -79,65 +80,23 @@ impl Rect {
     fn for_each_piece(self, shape: Shape, stride: usize, mut visit: impl FnMut(Piece)) {
         let inside = self.intersect(shape.area());
         for y in inside.top >> 4..=(inside.bottom - 1) >> 4 {
-            for x in inside.left >> 4..=(inside.right - 1) >> 4 {
-                let part = inside.intersect(Self::of_chunk(x as i32, y as i32));
+            let (top, mut left) = (inside.top.max(y << 4), inside.left);
+            while left < inside.right {
+                let right = inside.right.min((left | 15) + 1);
                 visit(Piece {
-                    x: x as i32,
+                    x: (left >> 4) as i32,
                     y: y as i32,
-                    in_chunk: (part.top & 15) as usize * SIDE + (part.left & 15) as usize,
-                    in_array: (part.top - self.top) as usize * stride + (part.left - self.left) as usize,
+                    in_chunk: (top & 15) as usize * SIDE + (left & 15) as usize,
+                    in_array: (top - self.top) as usize * stride + (left - self.left) as usize,
                     stride,
-                    width: part.width() as usize,
-                    height: part.height() as usize,
+                    width: (right - left) as usize,
+                    height: (inside.bottom.min((y + 1) << 4) - top) as usize,
                 });
+                left = right;
             }
         }
     }
 }
-
-struct Piece {
-    x: i32,
-    y: i32,
-    in_chunk: usize,
-    in_array: usize,
-    stride: usize,
-    width: usize,
-    height: usize,
-}
-
-impl Piece {
-    /// Gives each row's place in the chunk and in the array.
-    #[inline(always)]
-    fn for_each_row(&self, mut visit: impl FnMut(std::ops::Range<usize>, std::ops::Range<usize>)) {
-        let starts =
-            (0..self.height).map(|row| (self.in_chunk + row * SIDE, self.in_array + row * self.stride));
-        // A constant width lets full rows compile to a few vector moves.
-        if self.width == SIDE {
-            starts.for_each(|(chunk, array)| visit(chunk..chunk + SIDE, array..array + SIDE));
-        } else {
-            starts.for_each(|(chunk, array)| visit(chunk..chunk + self.width, array..array + self.width));
-        }
-    }
-}
-
-/// What a caller's array holds.
-pub trait Tile: Copy + Into<u32> {
-    const MAX: u32;
-    fn truncate(tile: u32) -> Self;
-}
-
-macro_rules! tile {
-    ($($integer:ty),+) => {$(
-        impl Tile for $integer {
-            const MAX: u32 = <$integer>::MAX as u32;
-            #[inline]
-            fn truncate(tile: u32) -> Self {
-                tile as Self
-            }
-        }
-    )+};
-}
-tile!(u8, u16, u32);
 
 impl Grid {
     /// Cells outside the layer read as the empty tile. Writes nothing if a tile does not fit in `T`.
@@ -152,11 +111,20 @@ impl Grid {
         }
         rect.for_each_piece(self.shape, stride, |piece| {
             let chunk = self.chunk(piece.x, piece.y).map_or(&blank, |chunk| chunk);
-            piece.for_each_row(|from, to| {
-                tiles[to].iter_mut().zip(&chunk[from]).for_each(|(out, tile)| *out = T::truncate(*tile));
-            });
+            self.prefetch_after(&piece, tiles.len());
+            T::copy_out(&piece, chunk, tiles);
         });
         Ok(())
+    }
+
+    /// Chunks lie apart in memory, so the CPU cannot guess which comes next.
+    #[inline]
+    fn prefetch_after(&self, piece: &Piece, tile_count: usize) {
+        if tile_count > CACHED_TILES
+            && let Some(ahead) = self.chunks.get(self.shape.key(piece.x, piece.y) + 2)
+        {
+            kernels::prefetch(&**ahead);
+        }
     }
 
     fn check_fit(&self, rect: Rect, max: u32) -> Result {
@@ -183,12 +151,8 @@ impl Grid {
         let blank = self.blank();
         rect.for_each_piece(self.shape, stride, |piece| {
             let old = self.chunk(piece.x, piece.y).map_or(&blank, |chunk| chunk);
-            let mut differences = [0; SIDE];
-            piece.for_each_row(|cells, given| {
-                let lanes = differences.iter_mut().zip(old[cells].iter().zip(&tiles[given]));
-                lanes.for_each(|(bits, (old, new))| *bits |= old ^ (*new).into());
-            });
-            if differences != [0; SIDE] {
+            self.prefetch_after(&piece, tiles.len());
+            if T::differs(&piece, old, tiles) {
                 let mut chunk = *old;
                 piece.for_each_row(|cells, given| {
                     chunk[cells].iter_mut().zip(&tiles[given]).for_each(|(cell, new)| *cell = (*new).into());

@@ -2,6 +2,7 @@
 
 use crate::error::{Result, ensure, error};
 use crate::format::bytes::{Input, Put};
+use crate::grid::SIDE;
 use crate::grid::sorting::sort_by_key;
 use crate::limits::{Budget, with_capacity};
 use std::collections::HashMap;
@@ -106,6 +107,16 @@ impl Reader {
             let stored = symbols.take(size_of_val(tiles))?;
             bytemuck::cast_slice_mut(tiles).copy_from_slice(stored);
             return Ok(());
+        }
+        // Most rows of most layers are one tile throughout.
+        if let Some(row) = symbols.0.first_chunk::<SIDE>()
+            && *row == [row[0]; SIDE]
+            && (1..=self.short).contains(&row[0].into())
+            && let Ok(tiles) = <&mut [u32; SIDE]>::try_from(&mut *tiles)
+        {
+            self.last = self.steps[usize::from(row[0])].1;
+            *tiles = [self.last; SIDE];
+            return symbols.take(SIDE).map(drop);
         }
         let damaged = || error!(Damaged, "the packed tiles are cut short, or one is not in their palette");
         let (mut bytes, mut last) = (symbols.0.iter().map(|byte| usize::from(*byte)), self.last);
