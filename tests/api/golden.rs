@@ -1,6 +1,7 @@
 //! What version 1.0 stored still opens, and means the same. The files are never written again.
 
 use crate::golden_game::{PARTS, grown, part_of, played, registered, release};
+use crate::golden_rare;
 use crate::support::*;
 
 const LEVEL_NAMES: [&str; 3] = ["none", "low", "high"];
@@ -45,6 +46,19 @@ fn worlds_load_as_they_were_saved() {
     let alone = registered();
     alone.load(&golden("alone-low.sav"));
     assert_same(&alone, &played());
+}
+
+#[test]
+fn rare_states_load_as_they_were_saved() {
+    assert_same(&on("rare-maps.tv"), &golden_rare::shipped().0);
+    for level in LEVEL_NAMES {
+        let world = on("rare-maps.tv");
+        assert_eq!(
+            world.load(&golden(&format!("rare-{level}.sav"))).about(TV_NOTE_BASELINE_CHANGED),
+            [""; 0]
+        );
+        assert_same(&world, &golden_rare::played());
+    }
 }
 
 #[test]

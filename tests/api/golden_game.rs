@@ -12,7 +12,7 @@ pub const PARTS: [(&str, u32); 7] = [
     ("sections", TV_KIND_SECTIONS),
 ];
 
-fn paint(
+pub fn paint(
     layer: tv_layer,
     (left, top): (i32, i32),
     (width, height): (i32, i32),
@@ -23,11 +23,11 @@ fn paint(
     }
 }
 
-fn of_type(world: &World, key: &str) -> tv_type {
+pub fn of_type(world: &World, key: &str) -> tv_type {
     get!(tv_type_find(world.0, s!(key)))
 }
 
-fn set_section(world: &World, id: &str, bytes: &[u8]) {
+pub fn set_section(world: &World, id: &str, bytes: &[u8]) {
     ok!(tv_section_set(world.0, s!(id), 2, bytes.as_ptr().cast(), bytes.len()));
 }
 

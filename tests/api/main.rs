@@ -9,6 +9,7 @@ mod events;
 mod floors;
 mod golden;
 mod golden_game;
+mod golden_rare;
 mod history;
 mod limits;
 mod migration;
