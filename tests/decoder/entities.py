@@ -90,8 +90,11 @@ def _chunk(reader, before, runs):
     require(chunk.unloaded | chunk.disabled <= chunk.occupied, "a free slot is unloaded or disabled")
     require(key is None or chunk.occupied <= {0}, "an entity with a key is not alone")
     chunk.reuses = {slot: reader.varint(31) for slot in sorted(reused)}
+    worn_out = {slot for slot, reuses in chunk.reuses.items() if reuses == 2**31 - 1}
+    require(not worn_out & chunk.occupied, "a worn-out slot is occupied")
     if chunk.fate is Fate.CHANGED:
         chunk.slots, chunk.shipped, chunk.reborn, chunk.toggled = (reader.mask() for _ in range(4))
+        require(chunk.shipped <= chunk.slots, "a shipped slot is not among the chunk's slots")
         chunk.removed_components = [(reader.name(), reader.mask()) for _ in reader.count()]
 
     chunk.columns = [_column(reader, runs) for _ in reader.count()]

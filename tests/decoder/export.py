@@ -4,6 +4,7 @@ import base64
 import dataclasses
 
 from container import FORMAT_VERSION
+from objects import object_values, read_object
 from patches import SIDE
 from wire import Fate
 
@@ -125,7 +126,7 @@ def _section(section):
 
 def _entities(chunk):
     if chunk.fate is Fate.REMOVED:
-        raise NotImplementedError("no golden file shows how a removed entity chunk is exported")
+        return [{"chunk": str(chunk.number), "key": chunk.key, "cluster": chunk.cluster, "change": "removed"}]
     entities = []
     for slot in sorted(chunk.slots if chunk.fate is Fate.CHANGED else chunk.occupied):
         reuses = chunk.reuses.get(slot, 0)
@@ -134,7 +135,7 @@ def _entities(chunk):
             entity = _entity(chunk, slot, reuses, Fate.CHANGED if kept else Fate.NEW)
             entities.append(entity | _state(chunk, slot))
         elif slot in chunk.shipped:
-            # Only the baseline has the id of the entity that is gone. This is it if the slot was freed once.
+            # The id is that of the slot's last occupant, which need not be the baseline's.
             entities.append(_entity(chunk, slot, reuses - 1, Fate.REMOVED))
     return entities
 
@@ -153,12 +154,22 @@ def _state(chunk, slot):
                 "enabled": slot not in column.disabled,
                 "base64": _base64(column.values[slot]),
             }
-    return {
+    out = {
         "enabled": slot not in chunk.disabled,
         "loaded": slot not in chunk.unloaded,
         "foreign": chunk.foreign,
         "components": components,
     }
+    values = object_values(chunk, slot)
+    if found := read_object(values):
+        out["components"] = {key: value for key, value in components.items() if key not in values}
+        out["object"] = _object(found)
+    return out
+
+
+def _object(found):
+    out = {name.rstrip("_"): value for name, value in vars(found).items()}
+    return out | {"properties": {name: _variable(value) for name, value in found.properties.items()}}
 
 
 def _queue(queue):

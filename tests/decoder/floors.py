@@ -72,6 +72,7 @@ def _floor(reader, id_before):
     if flags & 32:
         floor.active = bool(flags & 64)
     floor.layers = [_layer(reader) for _ in reader.count()]
+    require(floor.fate is not Fate.REMOVED or not floor.layers, "a removed floor has layers")
     require_rising([(layer.z, layer.fate is Fate.NEW) for layer in floor.layers], "layers")
     return floor
 

@@ -115,6 +115,8 @@ def _check_against_head(save):
     require(save.scope or head.kind in ("world", "update"), "a part has no Scope")
     require(save.whole is not None or head.level != "none", "a save at NONE has no Whole")
     require(save.rules or head.kind != "update", "an update record has no Rules")
+    require(head.stamp is None or head.kind != "update", "an update record has a stamp")
+    require(all(chunk.fate is Fate.NEW for chunk in save.shipped.entities), "Shipped changes a baseline")
     if head.stamp is None and head.kind != "update":
         layers = [layer for floor in delta.floors for layer in floor.layers]
         fates = {thing.fate for thing in delta.floors + layers + delta.entities}

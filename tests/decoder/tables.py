@@ -33,23 +33,29 @@ class Section:
 
 
 def read_variables(reader):
+    with reader.block() as block:
+        return read_properties(block)
+
+
+def read_properties(reader):
+    """The entries of Variables without their block, as an object has them."""
     return _entries(reader, [Reader.signed, Reader.f64, Reader.boolean, Reader.text, Reader.blob])
 
 
 def read_sections(reader):
-    return _entries(reader, [lambda block: Section(block.varint(32), block.optional_name(), block.blob())])
+    with reader.block() as block:
+        return _entries(block, [lambda entry: Section(entry.varint(32), entry.optional_name(), entry.blob())])
 
 
 def _entries(reader, read_by_mark):
     """Gives values by name, with None for a removed one. `read_by_mark` starts at mark 1."""
     entries, name = {}, ""
-    with reader.block() as block:
-        for _ in block.count():
-            before, name = name, block.follower(name)
-            require(before < name, "names do not rise")
-            mark = block.u8()
-            require(mark <= len(read_by_mark), "unknown mark")
-            entries[name] = read_by_mark[mark - 1](block) if mark else None
+    for _ in reader.count():
+        before, name = name, reader.follower(name)
+        require(before < name, "names do not rise")
+        mark = reader.u8()
+        require(mark <= len(read_by_mark), "unknown mark")
+        entries[name] = read_by_mark[mark - 1](reader) if mark else None
     return entries
 
 
@@ -70,10 +76,11 @@ def read_events(reader):
 def _queue(block):
     type_ = read_type(block)
     events = [block.blob() for _ in block.count()]
-    receivers = {block.name(): block.varint() for _ in block.count()}
+    receivers = [(block.name(), block.varint()) for _ in block.count()]
+    require_rising([name for name, _ in receivers], "receivers")
     require(events, "a queue is empty")
-    require(all(1 <= read <= len(events) for read in receivers.values()), "a receiver's count is wrong")
-    return Queue(type_, events, receivers)
+    require(all(1 <= read <= len(events) for _, read in receivers), "a receiver's count is wrong")
+    return Queue(type_, events, dict(receivers))
 
 
 @dataclass
@@ -94,9 +101,10 @@ class Tracking:
 def read_tracking(reader):
     with reader.block() as block:
         tracking = Tracking(block.varint(), block.varint())
+        tick = 0
         for _ in block.count():
-            tick = tracking.tick - block.varint()
-            require(tick >= 0, "a tick lies before the first")
+            before, tick = tick, tracking.tick - block.varint()
+            require(before <= tick, "a tick lies before 0 or the one before")
             tracking.entries += [_tracked(block, tick) for _ in block.count()]
     return tracking
 

@@ -7,7 +7,7 @@ import unittest
 from pathlib import Path
 
 import digests
-from container import Stamp
+from container import LEVELS, Stamp
 from export import export
 from save import decode
 from wire import Damaged, Fate, NeedsNewer
@@ -89,6 +89,12 @@ class Digests(unittest.TestCase):
 
     def test_a_save_on_the_second_release(self):
         self.assert_made_on(load("aside-low.sav"), self.new)
+
+    def test_the_rare_saves_on_their_baseline(self):
+        baseline = load("rare-maps.tv").delta
+        for level in LEVELS:
+            with self.subTest(level):
+                self.assert_made_on(load(f"rare-{level}.sav"), baseline)
 
     def test_edits_set_aside_keep_the_terms_of_the_first_release(self):
         asides = load("aside-low.sav").asides
