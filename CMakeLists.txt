@@ -10,6 +10,7 @@ include(CMakeDependentOption)
 cmake_dependent_option(TILEVAULT_COMMAND "Build the tilevault command" ${PROJECT_IS_TOP_LEVEL}
                        "NOT CMAKE_CROSSCOMPILING" OFF)
 option(TILEVAULT_INSTALL "Add tilevault's install rules" ${PROJECT_IS_TOP_LEVEL})
+option(TILEVAULT_SMALL "Optimise the library for size instead of speed" OFF)
 set(TILEVAULT_RUST_TARGET "" CACHE STRING "The Rust target to build for; empty means this machine's")
 
 include(cmake/build.cmake)

@@ -1,5 +1,5 @@
-# Runs Cargo, always in its release profile, and puts the results in ${built}. It runs in the source folder, so
-# that .cargo/config.toml applies.
+# Runs Cargo, optimised whatever the build type, and puts the results in ${built}.
+# It runs in the source folder, so that .cargo/config.toml applies.
 
 find_program(TILEVAULT_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" NO_CMAKE_FIND_ROOT_PATH)
 if(NOT TILEVAULT_CARGO)
@@ -20,7 +20,11 @@ set(cargo_folder "${PROJECT_BINARY_DIR}/cargo")
 if(DEFINED ENV{CARGO_TARGET_DIR})
     get_filename_component(cargo_folder "$ENV{CARGO_TARGET_DIR}" ABSOLUTE BASE_DIR "${CMAKE_BINARY_DIR}")
 endif()
-set(from "${cargo_folder}/${rust_target}/release")
+set(profile release)
+if(TILEVAULT_SMALL)
+    set(profile small)
+endif()
+set(from "${cargo_folder}/${rust_target}/${profile}")
 
 # Make names a job server in MAKEFLAGS, but does not let this command reach it.
 set(cargo "${CMAKE_COMMAND}" -E env --unset=MAKEFLAGS)
@@ -30,7 +34,7 @@ if(CMAKE_CROSSCOMPILING AND NOT MSVC)
     list(APPEND cargo "CC_${lower}=${CMAKE_C_COMPILER}" "CARGO_TARGET_${upper}_LINKER=${CMAKE_C_COMPILER}")
 endif()
 list(APPEND cargo "${TILEVAULT_CARGO}")
-set(cargo_flags --release --locked --target-dir "${cargo_folder}")
+set(cargo_flags --locked --target-dir "${cargo_folder}")
 
 set(static_name "${CMAKE_STATIC_LIBRARY_PREFIX}tilevault${CMAKE_STATIC_LIBRARY_SUFFIX}")
 set(link_name "libtilevault${CMAKE_SHARED_LIBRARY_SUFFIX}")
@@ -58,7 +62,7 @@ endif()
 # command's, which writes files of the same names.
 set(cargo_archive "${PROJECT_BINARY_DIR}/${static_name}")
 add_custom_target(tilevault_cargo ALL
-    COMMAND ${cargo} rustc ${cargo_flags} -p tilevault --lib
+    COMMAND ${cargo} rustc ${cargo_flags} --profile ${profile} -p tilevault --lib
             --crate-type cdylib,staticlib --target "${rust_target}" -- ${rustc_flags}
     COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${from}/${link_name}" "${built}/${shared_name}"
     COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${from}/${static_name}" "${cargo_archive}"
@@ -79,7 +83,7 @@ add_dependencies(tilevault_archive tilevault_cargo)
 if(TILEVAULT_COMMAND)
     set(command_name "tilevault${CMAKE_EXECUTABLE_SUFFIX}")
     add_custom_target(tilevault_command ALL
-        COMMAND ${cargo} build ${cargo_flags} -p tilevault-cli
+        COMMAND ${cargo} build ${cargo_flags} --release -p tilevault-cli
         COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${cargo_folder}/release/${command_name}" "${built}"
         BYPRODUCTS "${built}/${command_name}"
         WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" USES_TERMINAL VERBATIM)

@@ -1,4 +1,5 @@
-//! Each C sample in the manual is a whole program that compiles without warnings and exits with 0.
+//! Each C sample in the manual is a whole program that compiles without warnings and exits with 0, each CMake
+//! sample is cut from a project that CI builds, and the manual's names and links lead somewhere.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -14,9 +15,9 @@ fn pages() -> Vec<PathBuf> {
 }
 
 /// Each sample's first line number, and its text.
-fn samples(page: &str) -> Vec<(usize, String)> {
+fn samples(page: &str, language: &str) -> Vec<(usize, String)> {
     let (mut lines, mut found) = (page.lines().zip(1..), Vec::new());
-    while let Some((_, fence)) = lines.find(|(line, _)| line.trim() == "```c") {
+    while let Some((_, fence)) = lines.find(|(line, _)| line.trim().strip_prefix("```") == Some(language)) {
         let code = lines.by_ref().map(|(line, _)| line).take_while(|line| line.trim() != "```");
         found.push((fence + 1, code.flat_map(|line| [line, "\n"]).collect()));
     }
@@ -53,7 +54,7 @@ fn compile_and_run(code: &str, place: &str) {
 fn every_c_sample_compiles_and_runs() {
     let mut count = 0;
     for page in pages() {
-        for (line, code) in samples(&fs::read_to_string(&page).unwrap()) {
+        for (line, code) in samples(&fs::read_to_string(&page).unwrap(), "c") {
             compile_and_run(&code, &format!("{}:{line}", page.display()));
             count += 1;
         }
@@ -73,6 +74,39 @@ fn the_manual_names_only_what_the_header_declares() {
             // A name such as tv_update_* stands for a family.
             let known = |word: &String| word == name || name.ends_with('_') && word.starts_with(name);
             assert!(declared.iter().any(known), "{} names {name}, which the header lacks", page.display());
+        }
+    }
+}
+
+#[test]
+fn every_cmake_sample_is_part_of_a_consumer() {
+    let read = |path: &str| fs::read_to_string(Path::new(ROOT).join(path)).unwrap();
+    let consumers =
+        ["fetched", "installed"].map(|name| read(&format!("tests/consumers/{name}/CMakeLists.txt")));
+    let found = samples(&read("docs/engines.md"), "cmake");
+    assert_eq!(found.len(), consumers.len());
+    for (line, code) in found {
+        assert!(consumers.iter().any(|consumer| consumer.contains(&code)), "docs/engines.md:{line}");
+    }
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_its_heading() {
+    let anchor = |heading: &str| -> String {
+        let words = heading.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-");
+        words.chars().filter(|letter| letter.is_alphanumeric() || *letter == '-').collect()
+    };
+    for page in pages() {
+        let text = fs::read_to_string(&page).unwrap();
+        let links = text.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+        for link in links.filter(|link| !link.starts_with("https://")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_heading =
+                |text: String| text.lines().any(|line| line.starts_with('#') && anchor(line) == heading);
+            let leads =
+                target.exists() && (heading.is_empty() || fs::read_to_string(target).is_ok_and(has_heading));
+            assert!(leads, "{} links to {link}", page.display());
         }
     }
 }

@@ -13,6 +13,8 @@ const SEPARATOR: &[u8] = b"\n==\n";
 const NESTED: u8 = 64;
 const BLOCK: u8 = 128;
 const RAW: u8 = 192;
+/// The cell codec that has blocks of its own.
+const PACKED: u8 = 2;
 
 pub fn pieces(mut input: &[u8]) -> Vec<&[u8]> {
     let mut pieces = Vec::new();
@@ -69,19 +71,19 @@ pub fn from_save(save: &[u8]) -> Option<Vec<u8>> {
     let mut rest = Input(&chunks[0].bytes[3..]);
     rest.varint::<u64>().ok()?;
     let mut pieces = vec![[&chunks[0].bytes[..3], rest.0].concat()];
-    let is_packed = head.level == Level::High && head.stamp.is_none() && head.kind as u8 == 0;
-    chunks[1..].iter().for_each(|chunk| loosen(chunk, 0, is_packed, &mut pieces));
+    let alone = head.stamp.is_none() && head.kind as u8 == 0;
+    chunks[1..].iter().for_each(|chunk| loosen(chunk, 0, alone && head.level == Level::High, &mut pieces));
     Some(pieces.join(SEPARATOR))
 }
 
-fn loosen(chunk: &Incoming, depth: u8, is_packed: bool, pieces: &mut Vec<Vec<u8>>) {
+fn loosen(chunk: &Incoming, depth: u8, may_be_packed: bool, pieces: &mut Vec<Vec<u8>>) {
     let (known, mut input) = (Type::of(chunk.tag, chunk.version), Input(chunk.bytes));
     pieces.push(vec![depth + chunk.tag as u8 % NESTED]);
     // The lengths of the raw pieces, with 0 for a block.
     let layout: &[usize] = match known {
         None | Some(Type::Whole | Type::Shipped) => &[],
         Some(Type::Aside) => &[17],
-        Some(Type::Floors) if is_packed => &[0, 1, 0, 0],
+        Some(Type::Floors) if may_be_packed && first_after_a_block(input) == PACKED => &[0, 1, 0, 0],
         Some(Type::Entities) => &[0, 0],
         Some(_) => &[0],
     };
@@ -96,4 +98,8 @@ fn loosen(chunk: &Incoming, depth: u8, is_packed: bool, pieces: &mut Vec<Vec<u8>
     } else {
         pieces.push([&[RAW], input.0].concat());
     }
+}
+
+fn first_after_a_block(mut input: Input) -> u8 {
+    take_block(&mut input, &mut Budget::default()).and_then(|_| input.u8()).unwrap()
 }

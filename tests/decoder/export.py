@@ -52,12 +52,13 @@ def _details(details):
     }
 
 
+def _chunk_name(number):
+    # The number of a keyed entity's chunk is an id, and ids are in hex.
+    return hex(number) if number >> 63 else number
+
+
 def _scope(scope):
-    chunks = [
-        # The number of a keyed entity's chunk is an id, and ids are in hex.
-        {"chunk": hex(number) if number >> 63 else number, "slots": sorted(slots)}
-        for number, slots in scope.slots.items()
-    ]
+    chunks = [{"chunk": _chunk_name(number), "slots": sorted(slots)} for number, slots in scope.slots.items()]
     return {"floors": scope.floors, "entities": chunks, "group": scope.group}
 
 
@@ -126,7 +127,14 @@ def _section(section):
 
 def _entities(chunk):
     if chunk.fate is Fate.REMOVED:
-        return [{"chunk": str(chunk.number), "key": chunk.key, "cluster": chunk.cluster, "change": "removed"}]
+        return [
+            {
+                "chunk": _chunk_name(chunk.number),
+                "key": chunk.key,
+                "cluster": chunk.cluster,
+                "change": "removed",
+            }
+        ]
     entities = []
     for slot in sorted(chunk.slots if chunk.fate is Fate.CHANGED else chunk.occupied):
         reuses = chunk.reuses.get(slot, 0)

@@ -91,7 +91,7 @@ static void spawn(tv_world world) {
     tv_entity boss;
     OK(tv_type_register(world, &monster_info, &monster));
     OK(tv_type_register(world, &speech_info, &speech));
-    OK(tv_tracking_set_history(world, 4));
+    OK(tv_tracking_set_limit(world, 4));
     OK(tv_entity_create_many(world, "field", ids, ENTITIES));
     OK(tv_entity_create_keyed(world, "field", "boss", &boss));
     for (int i = 0; i < ENTITIES; i++) {

@@ -136,8 +136,8 @@ impl Report {
             }
             let entities = chunks.map(|chunk| {
                 chunk.into_iter().flat_map(describe::entities::of_chunk).map(|entity| {
-                    let name = ["key", "id", "chunk"].into_iter().find_map(|field| entity[field].as_str());
-                    (name.unwrap_or_default().to_owned(), entity)
+                    let name = ["key", "id"].into_iter().find_map(|field| entity[field].as_str());
+                    (name.map_or_else(|| format!("chunk {}", entity["chunk"]), str::to_owned), entity)
                 })
             });
             for (name, entities) in paired(entities) {

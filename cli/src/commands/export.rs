@@ -6,7 +6,6 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 use tilevault::internals::delta::{Delta, SaveKind, Scope};
-use tilevault::internals::entity::Id;
 use tilevault::internals::format::{Save, Whole, batch_of};
 use tilevault::internals::limits::Budget;
 use tilevault::internals::world::{Carried, State};
@@ -116,8 +115,7 @@ fn head(save: &Save) -> Json {
 
 fn scope(Scope { floors, slots, group }: &Scope) -> Json {
     let chunks = slots.iter().map(|(number, slots)| {
-        let chunk = if Id(*number).is_keyed() { json!(format!("{number:#x}")) } else { json!(number) };
-        json!({ "chunk": chunk, "slots": slots.iter().collect::<Json>() })
+        json!({ "chunk": describe::entities::chunk_name(*number), "slots": slots.iter().collect::<Json>() })
     });
     json!({
         "floors": floors.iter().map(|id| &**id).collect::<Json>(),

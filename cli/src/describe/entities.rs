@@ -11,11 +11,16 @@ fn id_name(id: Id) -> String {
     format!("{:#x}", id.0)
 }
 
+/// The number of a keyed entity's chunk is its id, which is too large for a JSON number.
+pub fn chunk_name(number: u64) -> Json {
+    if Id(number).is_keyed() { id_name(Id(number)).into() } else { number.into() }
+}
+
 /// Each entity that the delta speaks of. A chunk that was removed whole has one entry, with no id.
 pub fn of_chunk(chunk: &ChunkDelta) -> impl Iterator<Item = Json> {
     let removed = (chunk.fate == Fate::Removed).then(|| {
         let (key, cluster) = (chunk.body.key.as_deref(), &*chunk.body.cluster);
-        json!({ "chunk": chunk.number.to_string(), "key": key, "cluster": cluster, "change": "removed" })
+        json!({ "chunk": chunk_name(chunk.number), "key": key, "cluster": cluster, "change": "removed" })
     });
     // A slot that was filled and freed again since the baseline holds nothing to show.
     let slots = chunk.slots & (chunk.body.occupied | chunk.shipped);
