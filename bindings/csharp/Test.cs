@@ -113,11 +113,11 @@ static class Test
         world.RegisterSection("gold", 1, writer => writer.Write(gold), (reader, version) =>
         {
             gold = reader.ReadInt32();
-            if (gold == 13) throw new InvalidDataException();
+            if (gold == 13) throw new FormatException();
         });
         byte[] save = world.Save(Level.Low);
         gold = 1;
-        Expect(Throws<InvalidDataException>(() => world.Load(save)) && gold == 1);
+        Expect(Throws<FormatException>(() => world.Load(save)) && gold == 1);
     }
 
     static void Main()
