@@ -306,6 +306,8 @@ public:
     using View::View;
     // A failure fails the save, so it needs no checking.
     template <class... Fields> void write(const Fields &...fields) const { (put(fields), ...); }
+    // With no length in front, unlike a field.
+    void write_raw(const void *bytes, size_t length) const { tv_writer_put_raw(handle_, bytes, length); }
 
 private:
     void put(const std::string &text) const { tv_writer_put_string(handle_, Text(text)); }
@@ -325,6 +327,8 @@ public:
         (void)(... && (status = take(fields)));
         return status;
     }
+    Result<size_t> remaining() const { return detail::ask<size_t>(tv_reader_get_remaining, handle_); }
+    Status read_raw(void *buffer, size_t length) const { return tv_reader_get_raw(handle_, buffer, length); }
 
 private:
     template <class T> static Status keep(Result<T> result, T &field) {

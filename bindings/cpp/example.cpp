@@ -5,8 +5,11 @@ int main(int, char **argv) {
     std::string folder = argv[1] ? argv[1] : "saves", diggers;
     tv::World world = tv::World::create().value();
     world.register_section("diggers", 1,
-        [&](tv::Writer out) { out.write(diggers); },
-        [&](tv::Reader in, uint32_t) { return in.read(diggers); }).check();
+        [&](tv::Writer out) { out.write_raw(diggers.data(), diggers.size()); },
+        [&](tv::Reader in, uint32_t) {
+            diggers.resize(in.remaining().value());
+            return in.read_raw(diggers.data(), diggers.size());
+        }).check();
     tv::Layer ground = world.create_floor("mine").value().create_layer(0, 64, 64).value();
     ground.fill({0, 0, 64, 64}, 1).check();
     world.set_baseline(world.snapshot().value()).check();
