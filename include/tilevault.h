@@ -12,6 +12,7 @@
 // Handles    They are checked: a stale, forged or wrong one is an error, never a crash. 0 is none, and
 //            destroying it succeeds. Destroy each world, snapshot, changes, cursor, report, catalog, names,
 //            update, writer and reader that a call gave you. Floors, layers and types belong to their world.
+// Removing   A call named remove or discard succeeds if the thing is not there, except tv_hook_remove.
 // Pointers   Each is valid for what its type and its size argument say, or else NULL. NULL is an error unless
 //            the comment allows it or the size is 0. The library keeps no pointer but callbacks and `user`.
 // Strings    NUL-terminated UTF-8, paths too. Ids, names and keys have 1 to 1024 bytes.
@@ -198,6 +199,10 @@
 // The slot name was damaged or unreadable, and its backup was loaded.
 #define TV_NOTE_BACKUP_USED 16
 
+// The game uses update records, and none leads from the save's release all the way to the baseline: a record
+// is missing, or the save is from a later release. The player's tiles may be in the wrong numbers or places.
+#define TV_NOTE_NO_RECORD 17
+
 // The type of a variable or a property: int64_t.
 #define TV_VALUE_INT 1
 
@@ -360,7 +365,8 @@ typedef struct tv_details {
 } tv_details;
 
 // An entity's id, which survives saves and loads. It is no handle: it means something only in its world, and
-// can be stored in components and sections. 0 is none. A stale id never names another entity.
+// can be stored in components and sections. 0 is none. The id of a destroyed entity is never given out again.
+// A load, restore or undo turns the ids back with the world, so drop those that you got after that point.
 typedef uint64_t tv_entity;
 
 // What to save. All zeros, like a NULL pointer to it, means the whole world.
@@ -1285,7 +1291,8 @@ tv_status tv_reader_end_chunk(tv_reader reader);
 // Adds a hook for some TV_HOOK_* moments, joined with |. Hooks run in the order in which they were added.
 tv_status tv_hook_add(tv_world world, uint32_t moments, tv_hook_fn hook, void *user);
 
-// Removes the hooks that were added with this function and this user pointer.
+// Removes the hooks that were added with this function and this user pointer. None is TV_ERROR_NOT_FOUND, as
+// a hook that stays by mistake would outlive its user data.
 tv_status tv_hook_remove(tv_world world, tv_hook_fn hook, void *user);
 
 // Creates an entity in a cluster: a group that can be saved and unloaded together, such as a floor's.
@@ -1561,7 +1568,7 @@ tv_status tv_update_set_flip_mask(tv_update update, uint32_t mask);
 tv_status tv_update_record_releases(tv_update update, tv_snapshot old_release, tv_snapshot new_release);
 
 // Gives a world a copy of an update. A load follows the updates from the save's release to the baseline's.
-// There is one for each release at most.
+// At most one may lead from each release. Add them all before the first load.
 tv_status tv_world_add_update(tv_world world, tv_update update);
 
 #ifdef __cplusplus

@@ -56,6 +56,7 @@ static const int32_t TV_NOTE_UNLOADED = 13;
 static const int32_t TV_NOTE_STALE_ENTITIES = 14;
 static const int32_t TV_NOTE_IDS_CHANGED = 15;
 static const int32_t TV_NOTE_BACKUP_USED = 16;
+static const int32_t TV_NOTE_NO_RECORD = 17;
 static const int32_t TV_VALUE_INT = 1;
 static const int32_t TV_VALUE_FLOAT = 2;
 static const int32_t TV_VALUE_BOOL = 3;

@@ -3,14 +3,24 @@
 use super::{Delta, Fate, FloorDelta, LayerDelta, NoteCode, Report, Route};
 use crate::world::{Carried, Floor, State};
 
+/// The numbers are the format's. Only the first kind is reported, as the player misses nothing of the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BatchKind {
+    /// The baseline has no place for the edits.
+    Unplaced = 0,
+    /// The baseline agreed with the edits.
+    Covered = 1,
+    /// A copy of edits that were placed with no record to convert them, which tells their release.
+    Origin = 2,
+}
+
 #[derive(Clone, Debug)]
 pub struct Batch {
+    pub kind: BatchKind,
     /// The release in whose terms the edits are.
     pub release: u64,
     /// Names the baseline and the rules with which they were last tried. They wait until those change.
     pub tried: u64,
-    /// The baseline agreed with the edits, so the player misses nothing and they are not reported.
-    pub covered: bool,
     pub edits: Delta,
     /// What a later version put beside the edits.
     pub unknown: Vec<Carried>,
@@ -25,7 +35,7 @@ impl Batch {
 
     /// Adds a note on each floor, layer and entity chunk, with the reason why `base` has no place for it.
     pub fn describe(&self, base: &State, route: &Route, report: &mut Report) {
-        if self.covered {
+        if self.kind != BatchKind::Unplaced {
             return;
         }
         for floor in &self.edits.floors {
@@ -57,7 +67,7 @@ impl Batch {
             let message = match &chunk.body.key {
                 Some(key) => format!("the edits to entity {key:?} are set aside: {reason}"),
                 None => {
-                    format!("the edits to {count} entities of cluster {cluster:?} are set aside: {reason}")
+                    format!("the edits to cluster {cluster:?} (entities: {count}) are set aside: {reason}")
                 }
             };
             report.note(NoteCode::SetAside, count, message).name(chunk.body.key.as_ref().unwrap_or(cluster));

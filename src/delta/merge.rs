@@ -78,6 +78,13 @@ impl<'a> Merge<'a> {
         Ok(pass.leftovers)
     }
 
+    /// Like `place` for floors from another baseline, and leaves all else as it is.
+    pub fn place_only_floors(&mut self, floors: Vec<FloorDelta>, route: &Route) -> Result<Leftovers> {
+        let old_release = self.old_release(route)?;
+        let mut pass = Pass { route, updated: true, old_release, leftovers: Leftovers::default() };
+        self.place_floors(floors, &mut pass).map(|()| pass.leftovers)
+    }
+
     /// Walks back from the baseline, record by record. Each record's cells are in the terms of the release
     /// that it leads to, so they take the rest of the route.
     fn old_release(&self, route: &Route) -> Result<Option<Floors>> {

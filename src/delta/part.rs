@@ -4,6 +4,7 @@ use super::{NoteCode, Report};
 use crate::entity::{Entities, EntityChunk, Id, IdMap};
 use crate::error::{Result, error};
 use crate::grid::{Mask, Name};
+use std::fmt;
 use triomphe::Arc;
 
 /// Each kind is the `TV_KIND_*` constant of the same name and number.
@@ -27,6 +28,12 @@ impl SaveKind {
         [World, Floors, Clusters, Chunks, Entities, Ids, Events, Sections, Update]
             .get(number as usize)
             .copied()
+    }
+}
+
+impl fmt::Display for SaveKind {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "TV_KIND_{}", format!("{self:?}").to_ascii_uppercase())
     }
 }
 
@@ -88,7 +95,8 @@ pub fn graft_entities(
         live.put(number, Some(Arc::new(ours)));
     }
     if stale > 0 {
-        let message = format!("{stale} entities of the part have been destroyed since, and stay so");
+        let message =
+            format!("the part's entities that have been destroyed since stay so (entities: {stale})");
         report.note(NoteCode::StaleEntities, stale, message);
     }
     Ok(loaded)

@@ -81,7 +81,7 @@ impl Merge<'_> {
                 ids.extend(body.ids(delta.number, body.occupied).zip(body.ids(number, body.occupied)));
                 let (count, cluster) = (body.occupied.count(), &body.cluster);
                 let message = format!(
-                    "{count} entities of cluster {cluster:?} have new ids, as the update uses their old ones"
+                    "cluster {cluster:?} has new ids (entities: {count}), as the update uses the old ones"
                 );
                 self.report.note(NoteCode::IdsChanged, count as u64, message).name(cluster);
                 delta.number = number;

@@ -35,8 +35,9 @@ impl Merge<'_> {
                 format!("floor {id:?} was updated since the save; the player changed {cells} of its cells");
             self.report.note(NoteCode::FloorChanged, cells, message).floor(&id);
             if self.on_change == OnChange::ResetFloors {
-                let message =
-                    format!("floor {id:?} was reset to its updated state, without its {cells} changed cells");
+                let message = format!(
+                    "floor {id:?} was reset to its updated state, without the player's edits (cells: {cells})"
+                );
                 self.report.note(NoteCode::FloorReset, cells, message).floor(&id);
                 delta = FloorDelta { active: delta.active, ..FloorDelta::blank(&delta.id, Fate::Changed, 0) };
             }
@@ -176,7 +177,9 @@ impl Placing<'_> {
             sparse => sparse,
         };
         if let Some(index) = way.find_in(floor) {
-            return match floor.layers[index].grid.shape() == shape {
+            let found = &floor.layers[index];
+            let is_players = self.shipped.is_none_or(|shipped| shipped.layer(found.z).is_none());
+            return match found.grid.shape() == shape || is_players && holds(found.grid.shape(), shape) {
                 true => self.cells(&floor.id, &mut floor.layers[index], delta, way),
                 false => self.aside.push(delta),
             };
@@ -247,7 +250,7 @@ impl Placing<'_> {
         if count > 0 {
             let winner = if self.update_wins { "update" } else { "player" };
             let message = format!(
-                "the player and the update both changed {count} cells of floor {floor:?}, z {z}; the {winner} wins"
+                "the player and the update both changed floor {floor:?}, z {z} (cells: {count}); the {winner} wins"
             );
             self.report.note(NoteCode::Conflict, count as u64, message).floor(floor).layer(z, &layer.name);
         }
@@ -257,4 +260,9 @@ impl Placing<'_> {
 /// A layer that the player resized fits only one that the update neither resized nor shifted.
 fn fits(delta: &LayerDelta, way: &Way, shape: Shape) -> bool {
     way.admits(shape) && (delta.resized.is_none() || shape == delta.shape && (way.x, way.y) == (0, 0))
+}
+
+/// Whether a dense layer has room for all of another.
+fn holds(outer: Shape, inner: Shape) -> bool {
+    matches!((outer, inner), (Shape::Dense { width, height }, Shape::Dense { width: w, height: h }) if w <= width && h <= height)
 }

@@ -23,6 +23,7 @@ pub enum NoteCode {
     StaleEntities = 14,
     IdsChanged = 15,
     BackupUsed = 16,
+    NoRecord = 17,
 }
 
 #[derive(Clone, Debug)]

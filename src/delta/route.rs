@@ -54,6 +54,11 @@ impl<'a> Route<'a> {
         Self(chain)
     }
 
+    /// The release that a save from `from` is in after the last record.
+    pub fn end(&self, from: u64) -> u64 {
+        self.0.last().map_or(from, |update| update.to)
+    }
+
     pub fn floor(&self, id: &Name) -> Option<Name> {
         self.0.iter().try_fold(id.clone(), |id, update| renamed(&id, floor_renames(update)))
     }

@@ -18,6 +18,15 @@ impl Form {
     pub fn from_number(number: u32) -> Option<Self> {
         [Self::Fixed, Self::Tag, Self::List, Self::Bytes].get(number as usize).copied()
     }
+
+    pub fn describe(self, size: u32) -> String {
+        match self {
+            Self::Fixed => format!("a fixed value of size {size}"),
+            Self::Tag => "a tag".into(),
+            Self::List => format!("a list of elements of size {size}"),
+            Self::Bytes => "bytes".into(),
+        }
+    }
 }
 
 /// Travels with the data, so a type that nobody registered is kept and saved like any other.

@@ -156,7 +156,7 @@ impl Buffer<u8> {
 
 /// A C struct that starts with `struct_size`, and for which all zeros is a valid value.
 pub trait Growing: Copy {
-    /// What a `struct_size` of 0 stands for: the size in version 1.0. Pin it here when the struct grows.
+    /// The size in version 1.0: the least `struct_size`, and what 0 stands for. Pin it here when the struct grows.
     const FIRST_SIZE: usize = size_of::<Self>();
 }
 
@@ -167,7 +167,7 @@ unsafe fn struct_size<T: Growing>(pointer: *const T, what: &str) -> Result<usize
     // SAFETY: the caller promised a struct, and each starts with its size.
     let size = unsafe { non_null(pointer, what)?.cast::<usize>().read_unaligned() };
     let size = if size == 0 { T::FIRST_SIZE } else { size };
-    let plausible = (size_of::<usize>()..=MAX_STRUCT_SIZE).contains(&size) && size.is_multiple_of(4);
+    let plausible = (T::FIRST_SIZE..=MAX_STRUCT_SIZE).contains(&size) && size.is_multiple_of(4);
     ensure!(
         plausible,
         InvalidArgument,

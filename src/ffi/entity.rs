@@ -4,7 +4,8 @@ use crate::entity::{Entities, Id};
 use crate::grid::Name;
 
 /// An entity's id, which survives saves and loads. It is no handle: it means something only in its world, and
-/// can be stored in components and sections. 0 is none. A stale id never names another entity.
+/// can be stored in components and sections. 0 is none. The id of a destroyed entity is never given out again.
+/// A load, restore or undo turns the ids back with the world, so drop those that you got after that point.
 pub type tv_entity = u64;
 
 /// The state of an id: its entity has been destroyed, or never was.

@@ -76,7 +76,8 @@ pub unsafe extern "C" fn tv_hook_add(
     })
 }
 
-/// Removes the hooks that were added with this function and this user pointer.
+/// Removes the hooks that were added with this function and this user pointer. None is TV_ERROR_NOT_FOUND, as
+/// a hook that stays by mistake would outlive its user data.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_hook_remove(world: tv_world, hook: tv_hook_fn, user: *mut c_void) -> tv_status {
     guard(|| {

@@ -41,6 +41,9 @@ pub const TV_NOTE_STALE_ENTITIES: u32 = 14;
 pub const TV_NOTE_IDS_CHANGED: u32 = 15;
 /// The slot name was damaged or unreadable, and its backup was loaded.
 pub const TV_NOTE_BACKUP_USED: u32 = 16;
+/// The game uses update records, and none leads from the save's release all the way to the baseline: a record
+/// is missing, or the save is from a later release. The player's tiles may be in the wrong numbers or places.
+pub const TV_NOTE_NO_RECORD: u32 = 17;
 
 /// One note of a report. Its strings are valid until the report is destroyed.
 #[repr(C)]

@@ -163,7 +163,7 @@ pub extern "C" fn tv_update_record_releases(
 }
 
 /// Gives a world a copy of an update. A load follows the updates from the save's release to the baseline's.
-/// There is one for each release at most.
+/// At most one may lead from each release. Add them all before the first load.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_world_add_update(world: tv_world, update: tv_update) -> tv_status {
     guard(|| {

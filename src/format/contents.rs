@@ -4,7 +4,7 @@ use super::block::{put_block, take_block};
 use super::bytes::{Input, Put};
 use super::container::{Incoming, Outgoing, Type};
 use super::{Level, entities, events, floors, values};
-use crate::delta::{Batch, Delta};
+use crate::delta::{Batch, BatchKind, Delta};
 use crate::error::{Result, ensure, error};
 use crate::limits::Budget;
 use crate::world::{Carried, Floors};
@@ -125,7 +125,7 @@ pub fn misplaced(chunk: &Incoming) -> crate::error::Error {
 
 /// Encodes edits that are set aside, once: every later save repeats these bytes, at any level.
 pub fn carry_batch(batch: &Batch) -> Result<Carried> {
-    let mut header = vec![u8::from(batch.covered)];
+    let mut header = vec![batch.kind as u8];
     header.put(&batch.release.to_le_bytes());
     header.put(&batch.tried.to_le_bytes());
     let mut chunks = Vec::new();
@@ -140,10 +140,13 @@ pub fn batch_of(carried: &Carried, budget: &mut Budget) -> Result<Option<Batch>>
         return Ok(None);
     }
     let mut read = |mut input: Input| {
-        let covered = input.flags(1)? != 0;
+        let [number] = input.array()?;
+        let kinds = [BatchKind::Unplaced, BatchKind::Covered, BatchKind::Origin];
+        let kind =
+            *kinds.get(usize::from(number)).ok_or_else(|| error!(Damaged, "{number} is no kind of them"))?;
         let (release, tried) = (u64::from_le_bytes(input.array()?), u64::from_le_bytes(input.array()?));
         let contents = Contents::nested(&mut input, budget)?;
-        Ok(Some(Batch { release, tried, covered, edits: contents.delta, unknown: contents.carried }))
+        Ok(Some(Batch { kind, release, tried, edits: contents.delta, unknown: contents.carried }))
     };
     read(Input(&carried.bytes)).map_err(|error: crate::error::Error| error.within("the edits set aside"))
 }

@@ -13,15 +13,20 @@ pub struct Head {
     pub level: Level,
     /// Of the baseline; none for a save that stands alone.
     pub stamp: Option<Stamp>,
+    /// The game had update records with rules, so its tiles and places may mean others in another release.
+    pub has_rules: bool,
     pub details: Option<Details>,
 }
 
 const HAS_STAMP: u8 = 1;
 const HAS_DETAILS: u8 = 2;
+const HAS_RULES: u8 = 4;
 
 pub fn encode(head: &Head, following: usize) -> Vec<u8> {
     let mut out = Vec::with_capacity(32);
-    let flags = flag(HAS_STAMP, head.stamp.is_some()) | flag(HAS_DETAILS, head.details.is_some());
+    let flags = flag(HAS_STAMP, head.stamp.is_some())
+        | flag(HAS_DETAILS, head.details.is_some())
+        | flag(HAS_RULES, head.has_rules);
     out.put(&[head.kind as u8, head.level as u8, flags]);
     out.put_count(following);
     if let Some(stamp) = head.stamp {
@@ -49,8 +54,8 @@ pub fn decode(input: &mut Input) -> Result<(Head, u64)> {
     let (kind, level) = SaveKind::from_number(kind).zip(Level::from_number(level)).ok_or_else(|| {
         error!(NewerFormat, "the save needs a newer tilevault: it is of kind {kind} and level {level}")
     })?;
-    let (flags, following) = (input.flags(HAS_STAMP | HAS_DETAILS)?, input.varint()?);
-    let mut head = Head { kind, level, stamp: None, details: None };
+    let (flags, following) = (input.flags(HAS_STAMP | HAS_DETAILS | HAS_RULES)?, input.varint()?);
+    let mut head = Head { kind, level, stamp: None, has_rules: flags & HAS_RULES != 0, details: None };
     if flags & HAS_STAMP != 0 {
         head.stamp = Some(Stamp {
             release: u64::from_le_bytes(input.array()?),

@@ -60,6 +60,15 @@ impl Cells {
         });
         Self(picked)
     }
+
+    /// Takes out the cells that `other` has too, with the same tile.
+    pub fn extract_shared(&mut self, other: &Self) -> Self {
+        self.extract(|x, y, tile| {
+            let found = other.0.binary_search_by_key(&(y >> 4, x >> 4), |patch| (patch.y, patch.x));
+            let cell = cell_index(x, y);
+            found.is_ok_and(|index| other.0[index].mask.has(cell) && other.0[index].tiles[cell] == tile)
+        })
+    }
 }
 
 impl FromIterator<(i32, i32, u32)> for Cells {

@@ -37,7 +37,8 @@ pub(super) fn capture_sections(
             }
         }
         let (state, baseline) = (vault.world.state.clone(), vault.world.baseline.clone());
-        Ok(Snapshot { state, baseline, registered: setup.section_ids.clone() })
+        let has_rules = setup.updates.iter().any(|update| !update.rules.is_empty());
+        Ok(Snapshot { state, baseline, registered: setup.section_ids.clone(), has_rules })
     })
 }
 

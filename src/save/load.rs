@@ -114,7 +114,8 @@ fn review_sections(
     let Resolved { state, scope, sections: stored, report } = resolved;
     for id in stored.iter().filter(|id| setup.section(id).is_none()) {
         let Some(size) = state.sections.get(id).map(|section| section.bytes.len()) else { continue };
-        let message = format!("section {id:?} is not registered; its {size} bytes are kept for later saves");
+        let message =
+            format!("section {id:?} is not registered, and is kept for later saves (bytes: {size})");
         report.note(NoteCode::SectionUnknown, size as u64, message).name(id);
     }
     let (mut arrivals, mut missing) = (Vec::new(), Vec::new());
@@ -158,7 +159,7 @@ fn review_entities(resolved: &mut Resolved, setup: &Setup) -> Result {
         let count = components + state.events.0.get(key).map_or(0, |queue| queue.events.len());
         if count > 0 {
             let message =
-                format!("type {key:?} is not registered; its {count} values are kept for later saves");
+                format!("type {key:?} is not registered, and is kept for later saves (values: {count})");
             report.note(NoteCode::TypeUnknown, count as u64, message).name(key);
         }
     }
@@ -170,7 +171,7 @@ fn review_entities(resolved: &mut Resolved, setup: &Setup) -> Result {
         }
         for (cluster, count) in clusters {
             let message = format!(
-                "the save lacks {count} entities of cluster {cluster:?}, which were unloaded; load their part"
+                "the save lacks what was unloaded of cluster {cluster:?} (entities: {count}); load that part"
             );
             report.note(NoteCode::Unloaded, count, message).name(cluster);
         }

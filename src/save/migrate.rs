@@ -30,10 +30,10 @@ impl TypeSetup {
             ensure!(
                 (stored.form, stored.size) == (*form, *size),
                 Version,
-                "type {key:?} is stored as {:?} of {} bytes and registered as {form:?} of {size}, both in version \
-                 {version}; raise its version and give it a migration",
-                stored.form,
-                stored.size
+                "type {key:?} is stored as {} and registered as {}, both in version {version}; raise its \
+                 version and give it a migration",
+                stored.form.describe(stored.size),
+                form.describe(*size)
             );
         } else {
             ensure!(

@@ -1,5 +1,6 @@
 //! Saving and loading end to end: the game's callbacks, the report, and files.
 
+mod carrier;
 mod commit;
 mod load;
 mod migrate;

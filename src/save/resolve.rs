@@ -1,14 +1,12 @@
 //! From a decoded save and a baseline to the state that the save means there. Touches no world.
 
-use crate::delta::{Batch, Delta, Fate, Merge, NoteCode, OnChange, Report, Route, SaveKind, Scope, Update};
-use crate::entity::Id;
+use super::carrier::{Carrier, unknown};
+use crate::delta::{Delta, Fate, Merge, OnChange, Report, Route, SaveKind, Scope, Update};
 use crate::error::{Result, ensure, error};
 use crate::format::{Save, Whole, batch_of, carry_batch};
 use crate::grid::Name;
-use crate::grid::digest::Digest;
-use crate::grid::sorting::sort_by_key;
 use crate::limits::Budget;
-use crate::world::{Baseline, Carried, Stamp, State};
+use crate::world::{Baseline, Carried, State};
 use std::sync::Arc;
 
 pub struct Resolved {
@@ -40,8 +38,14 @@ pub fn resolve(
         (Some(stamp), Some(baseline), _) => {
             let mut merge = Merge::new(&baseline.state, on_change, &mut report);
             merge.may_change_ids = head.kind == SaveKind::World;
-            Carrier { merge, baseline, updates, kept: Vec::new() }
-                .run(stamp, delta, carried, &mut scope, budget)?
+            Carrier::new(merge, baseline, updates).run(
+                stamp,
+                head.has_rules,
+                delta,
+                carried,
+                &mut scope,
+                budget,
+            )?
         }
         (Some(_), None, None) => {
             return Err(error!(
@@ -75,141 +79,6 @@ fn standalone(delta: Delta) -> Result<State> {
 fn without_baseline(whole: Whole, delta: Delta) -> Result<State> {
     let shipped = State { floors: whole.floors, ..standalone(whole.shipped)? };
     Delta { floors: Vec::new(), ..delta }.applied_to(&shipped)
-}
-
-/// Carries a save's edits, and those that it had set aside, onto a baseline.
-struct Carrier<'a> {
-    merge: Merge<'a>,
-    baseline: &'a Baseline,
-    updates: &'a [Arc<Update>],
-    kept: Vec<Carried>,
-}
-
-impl<'a> Carrier<'a> {
-    fn route(&self, release: u64) -> Route<'a> {
-        Route::new(self.updates, release, self.baseline.stamp.release)
-    }
-
-    fn tried(&self, route: &Route) -> u64 {
-        let Stamp { release, rest } = self.baseline.stamp;
-        route.0.iter().fold(Digest(release).number(rest), |digest, update| update.digest(digest)).0
-    }
-
-    fn run(
-        mut self,
-        stamp: Stamp,
-        delta: Delta,
-        carried: Vec<Carried>,
-        scope: &mut Scope,
-        budget: &mut Budget,
-    ) -> Result<State> {
-        let (updated, on_change, route) =
-            (stamp != self.baseline.stamp, self.merge.on_change, self.route(stamp.release));
-        if updated {
-            let releases = format!(
-                "the save is from release {:#018x}, and the baseline is {:#018x}",
-                stamp.release, self.baseline.stamp.release
-            );
-            let what = if stamp.release == self.baseline.stamp.release {
-                "the maps are the same, but not the flags, variables or entities"
-            } else {
-                &releases
-            };
-            ensure!(
-                on_change != OnChange::Refuse,
-                BaselineChanged,
-                "the baseline has changed since the save: {what}"
-            );
-            self.merge.report.note(
-                NoteCode::BaselineChanged,
-                1,
-                format!("the baseline has changed since the save: {what}"),
-            );
-        }
-        if !route.0.is_empty() {
-            let count = route.0.len() as u64;
-            self.merge.report.note(
-                NoteCode::RulesApplied,
-                count,
-                format!("update records whose rules were applied: {count}"),
-            );
-        }
-
-        // Older edits first, so that the player's later ones lie on top. A reset is about the save's own floors.
-        if on_change == OnChange::ResetFloors {
-            self.merge.on_change = OnChange::Merge;
-        }
-        for chunk in carried {
-            match batch_of(&chunk, budget)? {
-                Some(batch) => self.retry(batch, chunk)?,
-                None => self.kept.push(unknown(chunk, self.merge.report)),
-            }
-        }
-        self.merge.on_change = on_change;
-        let leftovers = self.merge.place(delta, &route, updated)?;
-        self.keep(stamp.release, &route, leftovers.aside, leftovers.covered, Vec::new())?;
-
-        if updated {
-            scope.floors = scope.floors.iter().filter_map(|id| route.floor(id)).collect();
-            let moved = |number| {
-                self.merge.report.ids.get(&Id(number)).filter(|id| id.is_keyed()).map_or(number, |id| id.0)
-            };
-            scope.slots.iter_mut().for_each(|(number, _)| *number = moved(*number));
-            sort_by_key(&mut scope.slots, |(number, _)| *number);
-            scope.slots.dedup_by_key(|(number, _)| *number);
-        }
-        Ok(State { carried: self.kept, ..self.merge.state })
-    }
-
-    fn retry(&mut self, batch: Batch, chunk: Carried) -> Result {
-        let route = self.route(batch.release);
-        if batch.tried == self.tried(&route) {
-            batch.describe(&self.baseline.state, &route, self.merge.report);
-            self.kept.push(chunk);
-            return Ok(());
-        }
-        let (weight, notes) = (Batch::weight(&batch.edits), self.merge.report.notes.len());
-        let leftovers = self.merge.place(batch.edits, &route, true)?;
-        let report = &mut *self.merge.report;
-        let newer = report.notes.split_off(notes);
-        report.notes.extend(newer.into_iter().filter(|note| note.code != NoteCode::FloorChanged));
-        let returned = weight.saturating_sub(Batch::weight(&leftovers.aside));
-        if returned > 0 && !batch.covered {
-            report.note(
-                NoteCode::Returned,
-                returned,
-                format!("{returned} edits that were set aside fit again, and are back"),
-            );
-        }
-        self.keep(batch.release, &route, leftovers.aside, leftovers.covered, batch.unknown)
-    }
-
-    fn keep(
-        &mut self,
-        release: u64,
-        route: &Route,
-        aside: Delta,
-        covered: Delta,
-        unknown: Vec<Carried>,
-    ) -> Result {
-        for (covered, edits, unknown) in [(false, aside, unknown), (true, covered, Vec::new())] {
-            if edits.has_edits() || !unknown.is_empty() {
-                let batch = Batch { release, tried: self.tried(route), covered, edits, unknown };
-                batch.describe(&self.baseline.state, route, self.merge.report);
-                self.kept.push(carry_batch(&batch)?);
-            }
-        }
-        Ok(())
-    }
-}
-
-fn unknown(chunk: Carried, report: &mut Report) -> Carried {
-    let (of, version, size) = (chunk.tag >> 1, chunk.version, chunk.bytes.len());
-    let message = format!(
-        "a chunk of type {of}, version {version}, with {size} bytes is from a newer tilevault, and is kept"
-    );
-    report.note(NoteCode::NewerData, size as u64, message);
-    chunk
 }
 
 fn describe_carried(

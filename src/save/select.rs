@@ -45,8 +45,9 @@ impl SaveOptions {
             ensure!(
                 fits,
                 InvalidArgument,
-                "{option} does not go with the kind {:?}; set kind to one of {kinds:?}",
-                self.kind
+                "{option} does not go with the kind {}; set kind to {}",
+                self.kind,
+                Vec::from_iter(kinds.iter().map(SaveKind::to_string)).join(" or ")
             );
         }
         ensure!(self.kind != Update, InvalidArgument, "a world is not saved as an update record");
@@ -120,6 +121,7 @@ pub fn select(snapshot: &Snapshot, options: &SaveOptions) -> Result<Save> {
         kind: options.kind,
         level: options.level,
         stamp: baseline.map(|baseline| baseline.stamp),
+        has_rules: baseline.is_some() && snapshot.has_rules,
         details: options.details.clone(),
     };
     let mut save = Save { head, ..Save::default() };

@@ -77,4 +77,6 @@ pub struct Snapshot {
     pub baseline: Option<Arc<Baseline>>,
     /// The registered sections. A save holds them even where they equal the baseline's.
     pub registered: Arc<[Name]>,
+    /// Whether the world had an update record with rules.
+    pub has_rules: bool,
 }

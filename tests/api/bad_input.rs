@@ -105,12 +105,11 @@ fn a_short_buffer_gets_the_needed_size_and_nothing_else() {
 }
 
 #[test]
-fn structs_of_older_and_newer_headers_work() {
+fn a_struct_may_be_of_a_newer_header_but_not_smaller_than_the_first() {
     let world = played();
     let standalone = world.save_with(TV_LEVEL_LOW, save_flags(TV_SAVE_STANDALONE));
-    let older =
-        tv_save_options { struct_size: 2 * size_of::<usize>(), owner: 99, ..save_flags(TV_SAVE_STANDALONE) };
-    assert_eq!(world.save_with(TV_LEVEL_LOW, older), standalone);
+    let of_a_pointer = tv_load_options { struct_size: size_of::<usize>(), ..load_flags(TV_LOAD_PREVIEW) };
+    fails!(TV_ERROR_INVALID_ARGUMENT, world.try_load(&standalone, of_a_pointer), "struct_size");
 
     #[repr(C)]
     struct Newer(tv_save_options, u64);

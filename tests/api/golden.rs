@@ -3,6 +3,7 @@
 use crate::golden_game::{PARTS, grown, part_of, played, registered, release};
 use crate::golden_rare;
 use crate::support::*;
+use crate::update_rules::{farm, on_farm, played_farm};
 
 const LEVEL_NAMES: [&str; 3] = ["none", "low", "high"];
 
@@ -97,6 +98,18 @@ fn edits_that_were_set_aside_return() {
         assert_eq!(floor(&world), floor(&expected));
     }
     assert_eq!(get!(tv_variable_get_int(world.0, s!("gold"))), 1000);
+}
+
+#[test]
+fn cells_that_went_through_a_rollback_are_not_converted_again() {
+    // The player's own layer grows with each shift, to make room for what was set in between.
+    for (name, fog_width) in [("rules-low.sav", 6), ("origin-low.sav", 8)] {
+        let (world, expected) = (farm(2), on_farm(&played_farm(), 2).0);
+        ok!(tv_layer_resize(expected.layer("farm", 2), fog_width, 2));
+        world.load(&golden(name));
+        assert_same(&world, &expected);
+    }
+    assert_eq!(farm(1).load(&golden("rules-low.sav")).about(TV_NOTE_NO_RECORD), ["1"]);
 }
 
 #[test]

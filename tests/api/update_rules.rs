@@ -166,3 +166,92 @@ fn records_and_saves_are_not_taken_for_each_other() {
     fails!(TV_ERROR_INVALID_ARGUMENT, tv_update_record_releases(update, new.snapshot().0, old.snapshot().0));
     ok!(tv_update_destroy(update));
 }
+
+/// A floor that grew by two columns on the left, with its tiles renumbered, and the record for that.
+pub fn farm(version: u32) -> World {
+    let build = |version: u32| {
+        World::shipped(|world| {
+            world.add_layer("farm", 0, "soil", (2 + 2 * version, 2), 10 * version);
+            get!(tv_layer_create_sparse(world.floor("farm"), 1, 0));
+        })
+    };
+    let rules = |from: u32| {
+        record(&build(from), &build(from + 1), |update| {
+            ok!(tv_update_shift(update, s!("farm"), null(), 2, 0)
+                | tv_update_renumber(update, null(), null(), 1, 99, 11))
+        })
+    };
+    (1..version).fold(build(version), |world, from| with_records(world, &[&rules(from)]))
+}
+
+pub fn on_farm(world: &World, version: u32) -> (World, Report) {
+    carried(world, || farm(version), zeroed())
+}
+
+pub fn played_farm() -> World {
+    let world = farm(1);
+    world.add_layer("farm", 2, "fog", (4, 2), 0);
+    world.add_layer("den", 0, "", (1, 1), 4);
+    (0..3).for_each(|z| world.set("farm", z, (0, 0), 5));
+    world.set("farm", 0, (3, 0), 6);
+    ok!(tv_floor_set_background(world.floor("farm"), 7));
+    world
+}
+
+#[test]
+fn no_rule_is_applied_twice_when_an_update_is_rolled_back_and_comes_again() {
+    let (updated, _) = on_farm(&played_farm(), 2);
+    let (back, report) = on_farm(&updated, 1);
+    assert_eq!(report.about(TV_NOTE_NO_RECORD), ["1"]);
+    assert_eq!(back.aside().about(TV_NOTE_SET_ASIDE), ["farm/soil 2"]);
+    back.set("farm", 1, (0, 1), 8);
+    back.set("farm", 2, (2, 0), 9);
+
+    for (version, x, more) in [(2, 0, 0), (3, 2, 10)] {
+        let (again, report) = on_farm(&back, version);
+        let cells = [(0, 2, 0), (0, 5, 0), (1, 2, 0), (1, 2, 1), (2, 4, 0)];
+        let tiles = cells.map(|(z, column, row)| again.tile("farm", z, (x + column, row)) - more);
+        assert_eq!(tiles, [15, 16, 15, 18, 19]);
+        assert_eq!([(1, 4), (2, 2)].map(|(z, column)| again.tile("farm", z, (x + column, 0))), [0, 0]);
+        let background = get!(tv_floor_get_background(again.floor("farm")));
+        assert_eq!([again.tile("den", 0, (0, 0)), background], [14 + more, 17 + more]);
+        assert_eq!((report.about(TV_NOTE_NO_RECORD), again.aside().notes()), (vec![], vec![]));
+    }
+}
+
+#[test]
+fn two_rollbacks_in_a_row_leave_no_trace_once_the_update_is_back() {
+    let latest = farm(3);
+    latest.set("farm", 1, (0, 0), 25);
+    let (second, _) = on_farm(&latest, 2);
+    second.set("farm", 1, (0, 1), 16);
+    let (again, _) = on_farm(&on_farm(&second, 1).0, 3);
+    latest.set("farm", 1, (2, 1), 26);
+    assert_eq!(again.save(TV_LEVEL_LOW), latest.save(TV_LEVEL_LOW));
+}
+
+#[test]
+fn a_record_that_leads_back_converts_the_tiles_for_a_rollback() {
+    let (updated, _) = on_farm(&played_farm(), 2);
+    let reverse = record(&farm(2), &farm(1), |update| {
+        ok!(tv_update_shift(update, s!("farm"), null(), -2, 0)
+            | tv_update_renumber(update, null(), null(), 11, 99, 1))
+    });
+    let (back, report) = carried(&updated, || with_records(farm(1), &[&reverse]), zeroed());
+    assert_eq!([0, 1, 2].map(|z| back.tile("farm", z, (0, 0))), [5; 3]);
+    assert_eq!(report.about(TV_NOTE_NO_RECORD), [""; 0]);
+}
+
+#[test]
+fn only_a_game_that_uses_records_hears_that_one_is_missing() {
+    let (old, other) = (maps(&[("a", 0, "", (1, 1), 1)]), || maps(&[("a", 0, "", (1, 1), 2)]));
+    old.set("a", 0, (0, 0), 5);
+    let (new, report) = carried(&old, other, zeroed());
+    let fresh = other();
+    fresh.set("a", 0, (0, 0), 5);
+    assert_eq!((report.about(TV_NOTE_NO_RECORD), new.save(TV_LEVEL_LOW)), (vec![], fresh.save(TV_LEVEL_LOW)));
+
+    let unrelated = record(&farm(1), &other(), |_| {});
+    let (_, report) = carried(&old, || with_records(other(), &[&unrelated]), zeroed());
+    assert_eq!(report.about(TV_NOTE_NO_RECORD), ["1"]);
+}

@@ -60,6 +60,7 @@ class Head:
     kind: str
     level: str
     following: int
+    has_rules: bool
     stamp: Stamp | None
     details: Details | None
 
@@ -127,11 +128,11 @@ def _head(contents):
         kind, level = reader.u8(), reader.u8()
         if kind >= len(KINDS) or level >= len(LEVELS):
             raise NeedsNewer(f"kind {kind} at level {level}")
-        flags = reader.flags(1 | 2)
+        flags = reader.flags(1 | 2 | 4)
         following = reader.varint()
         stamp = Stamp(reader.u64(), reader.u32()) if flags & 1 else None
         details = _details(reader) if flags & 2 else None
-    return Head(KINDS[kind], LEVELS[level], following, stamp, details)
+    return Head(KINDS[kind], LEVELS[level], following, bool(flags & 4), stamp, details)
 
 
 def _details(reader):

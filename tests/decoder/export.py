@@ -19,7 +19,7 @@ def export(save):
         "details": _details(head.details) if head.details else None,
         **_delta(save.delta),
         "set_aside": [
-            {"release": hex(aside.release), "covered": aside.covered, **_delta(aside.edits)}
+            {"release": hex(aside.release), "kind": aside.kind, **_delta(aside.edits)}
             for aside in save.asides
         ],
         "unknown_chunks": [

@@ -26,6 +26,7 @@ from wire import Fate, Reader, require
 
 AFTER_HEAD = range(ChunkType.SCOPE, ChunkType.ASIDE + 1)
 IN_DELTA = range(ChunkType.FLOORS, ChunkType.TRACKING + 1)
+ASIDE_KINDS = ("unplaced", "covered", "origin")
 IN_SHIPPED = range(ChunkType.VARIABLES, ChunkType.ENTITIES + 1)
 
 
@@ -41,7 +42,7 @@ class Delta:
 
 @dataclass
 class Aside:
-    covered: bool
+    kind: str
     release: int
     tried: int
     edits: Delta
@@ -76,12 +77,17 @@ def decode(data):
                 case ChunkType.RULES:
                     save.rules = read_rules(reader)
                 case ChunkType.ASIDE:
-                    covered, release, tried = bool(reader.flags(1)), reader.u64(), reader.u64()
-                    save.asides.append(Aside(covered, release, tried, _nested_delta(reader, IN_DELTA, save)))
+                    save.asides.append(_aside(reader, save))
                 case _:
                     _read_into(save.delta, chunk.type, reader, save.whole)
     _check_against_head(save)
     return save
+
+
+def _aside(reader, save):
+    kind, release, tried = reader.u8(), reader.u64(), reader.u64()
+    require(kind < len(ASIDE_KINDS), "an Aside is of no known kind")
+    return Aside(ASIDE_KINDS[kind], release, tried, _nested_delta(reader, IN_DELTA, save))
 
 
 def _nested_delta(reader, allowed, save):

@@ -102,6 +102,12 @@ class Digests(unittest.TestCase):
         (with_floors,) = (aside.edits for aside in asides if aside.edits.floors)
         self.assert_fingerprints(with_floors, self.old)
 
+    def test_a_rolled_back_save_names_the_release_that_its_cells_came_from(self):
+        updated, back = load("rules-low.sav"), load("origin-low.sav")
+        self.assertEqual((updated.head.has_rules, back.head.has_rules), (True, False))
+        origins = [aside.release for aside in back.asides if aside.kind == "origin"]
+        self.assertEqual(origins, [updated.head.stamp.release])
+
     def test_the_update_leads_from_the_first_release_to_the_second(self):
         update = load("update.tvu")
         self.assertEqual(update.rules.old_release, digests.release(self.old))

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
-use tilevault::internals::delta::{Delta, SaveKind, Scope};
+use tilevault::internals::delta::{BatchKind, Delta, SaveKind, Scope};
 use tilevault::internals::format::{Save, Whole, batch_of};
 use tilevault::internals::limits::Budget;
 use tilevault::internals::world::{Carried, State};
@@ -47,8 +47,7 @@ struct Document<Contents> {
 #[derive(Serialize)]
 struct SetAside<Contents> {
     release: String,
-    /// The maps now agree with these edits, so the player misses nothing.
-    covered: bool,
+    kind: &'static str,
     #[serde(flatten)]
     contents: Contents,
 }
@@ -78,7 +77,11 @@ impl Export {
         }
         let set_aside = batches.iter().map(|batch| SetAside {
             release: release_name(batch.release),
-            covered: batch.covered,
+            kind: match batch.kind {
+                BatchKind::Unplaced => "unplaced",
+                BatchKind::Covered => "covered",
+                BatchKind::Origin => "origin",
+            },
             contents: describe::delta(&batch.edits),
         });
         let document = Document {
