@@ -11,5 +11,5 @@ mod texts;
 
 pub use calls::calls;
 pub use reader::reader;
-pub use saves::{details, load, update};
+pub use saves::{details, load, rolled_back, update};
 pub use texts::{maps, overrides};

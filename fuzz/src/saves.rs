@@ -3,6 +3,7 @@
 use crate::framing::to_save;
 use crate::game::{PLAYED, RECORD, World, get, ok, succeeds};
 use std::ffi::CStr;
+use std::ptr::null;
 use tilevault::internals::format::{check, read_head};
 use tilevault::*;
 
@@ -25,6 +26,14 @@ pub fn load(input: &[u8]) {
             [TV_LEVEL_LOW, TV_LEVEL_NONE, TV_LEVEL_HIGH, TV_LEVEL_LOW][choice as usize >> 6],
         );
     }
+}
+
+/// A save that went to the second release and back, so that a load of it there has origins to sort out.
+pub fn rolled_back() -> Vec<u8> {
+    let (updated, back) = (World::new(Some(1)), World::new(Some(0)));
+    assert!(updated.add_update(RECORD) && updated.load(PLAYED, 0, 0));
+    assert!(back.load(&updated.save(TV_LEVEL_LOW, null()).unwrap(), 0, 0));
+    back.save(TV_LEVEL_LOW, null()).unwrap()
 }
 
 pub fn update(input: &[u8]) {

@@ -11,12 +11,15 @@ fn files(folder: &str) -> Vec<(String, Vec<u8>)> {
     named.filter(|(_, path)| path.is_file()).map(|(name, path)| (name, fs::read(path).unwrap())).collect()
 }
 
-/// The golden files whose names end so, as loose pieces, each in some circumstances.
+/// The golden files whose names end so.
 fn golden(endings: &[&str]) -> Vec<(String, Vec<u8>)> {
-    let saves = files("../tests/golden")
-        .into_iter()
-        .filter(|(name, _)| endings.iter().any(|ending| name.ends_with(ending)));
-    let loose = saves.filter_map(|(name, save)| Some((name, from_save(&save)?)));
+    let saves = files("../tests/golden").into_iter();
+    seeds(saves.filter(|(name, _)| endings.iter().any(|ending| name.ends_with(ending))))
+}
+
+/// Saves as loose pieces, each in some circumstances.
+fn seeds(saves: impl IntoIterator<Item = (String, Vec<u8>)>) -> Vec<(String, Vec<u8>)> {
+    let loose = saves.into_iter().filter_map(|(name, save)| Some((name, from_save(&save)?)));
     loose
         .flat_map(|(name, pieces)| {
             [0, 66, 131, 44, 53].map(|choice| (format!("{name}-{choice}"), [&pieces[..], &[choice]].concat()))
@@ -49,7 +52,8 @@ fn loose_pieces_get_past_the_checksums() {
 
 #[test]
 fn load() {
-    replay("load", tilevault_fuzz::load, golden(&[".sav", ".tv"]));
+    let rolled_back = seeds([("rolled-back".into(), tilevault_fuzz::rolled_back())]);
+    replay("load", tilevault_fuzz::load, [golden(&[".sav", ".tv"]), rolled_back].concat());
 }
 
 #[test]
