@@ -48,6 +48,10 @@ impl LayerDelta {
         Self::blank(layer.z, fate, layer.name.clone(), layer.grid.shape())
     }
 
+    pub fn final_name(&self) -> &Option<Name> {
+        self.renamed.as_ref().unwrap_or(&self.name)
+    }
+
     /// The shape in which the cells lie.
     pub fn final_shape(&self) -> Shape {
         self.resized.unwrap_or(self.shape)

@@ -6,12 +6,8 @@ use crate::grid::sorting::gathered;
 use crate::grid::{Cells, Name};
 use std::collections::BTreeMap;
 
-fn final_name(layer: &LayerDelta) -> &Option<Name> {
-    layer.renamed.as_ref().unwrap_or(&layer.name)
-}
-
 fn same_layer(a: &LayerDelta, b: &LayerDelta) -> bool {
-    let matches = match (final_name(a), final_name(b)) {
+    let matches = match (a.final_name(), b.final_name()) {
         (Some(a), Some(b)) => a == b,
         _ => a.z == b.z,
     };
@@ -38,7 +34,7 @@ impl<'a> Unsorted<'a> {
                 let ours = ours.layers.iter_mut().find(|ours| same_layer(layer, ours));
                 let cells = ours.map_or_else(Cells::default, |ours| ours.cells.extract_shared(&layer.cells));
                 if !cells.is_empty() {
-                    let name = final_name(layer).clone();
+                    let name = layer.final_name().clone();
                     let blank = LayerDelta::blank(layer.z, layer.fate, name, layer.final_shape());
                     floor.layers.push(LayerDelta { cells, ..blank });
                 }

@@ -54,6 +54,11 @@ impl<'a> Route<'a> {
         Self(chain)
     }
 
+    /// Whether the records lead all the way from release `from` to `to`.
+    pub fn exists(updates: &[Arc<Update>], from: u64, to: u64) -> bool {
+        Route::new(updates, from, to).end(from) == to
+    }
+
     /// The release that a save from `from` is in after the last record.
     pub fn end(&self, from: u64) -> u64 {
         self.0.last().map_or(from, |update| update.to)

@@ -30,7 +30,7 @@ impl<'a> Carrier<'a> {
     }
 
     fn reaches_baseline(&self, release: u64) -> bool {
-        self.route(release).end(release) == self.baseline.stamp.release
+        Route::exists(self.updates, release, self.baseline.stamp.release)
     }
 
     fn tried(&self, route: &Route) -> u64 {
@@ -168,8 +168,9 @@ impl<'a> Carrier<'a> {
             (BatchKind::Unplaced, leftovers.aside, unknown),
             (BatchKind::Covered, leftovers.covered, Vec::new()),
         ];
+        let tried = self.tried(route);
         for (kind, edits, unknown) in batches {
-            let batch = Batch { kind, release, tried: self.tried(route), edits, unknown };
+            let batch = Batch { kind, release, tried, edits, unknown };
             batch.describe(&self.baseline.state, route, self.merge.report);
             self.carry(&batch)?;
         }

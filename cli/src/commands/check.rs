@@ -149,8 +149,7 @@ fn judge(path: &Path, release: &Release) -> Result<Option<Verdict>> {
         return Ok(None);
     }
     let lacks_record = save.head.stamp.zip(release.baseline.as_ref()).is_some_and(|(saved, baseline)| {
-        let route = Route::new(&release.setup.updates, saved.release, baseline.stamp.release);
-        route.end(saved.release) != baseline.stamp.release
+        !Route::exists(&release.setup.updates, saved.release, baseline.stamp.release)
     });
     let report = release.load(save)?.report;
     let notes = report.notes.into_iter().filter(|note| note.code == NoteCode::SetAside);

@@ -136,11 +136,7 @@ impl Render {
         {
             let mut grid = Grid::new(layer.final_shape());
             grid.apply(layer.cells.clone());
-            floor.layers.push(Layer {
-                z: layer.z,
-                name: layer.renamed.clone().unwrap_or(layer.name.clone()),
-                grid,
-            });
+            floor.layers.push(Layer { z: layer.z, name: layer.final_name().clone(), grid });
         }
         Ok((floor, Some(changes)))
     }
