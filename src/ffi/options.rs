@@ -178,6 +178,7 @@ pub(super) unsafe fn save_options(level: u32, options: *const tv_save_options) -
         without_sections: has(TV_SAVE_WITHOUT_SECTIONS),
         standalone: has(TV_SAVE_STANDALONE),
         unload: has(TV_SAVE_UNLOAD),
+        without_backup: false,
         floors: args::names(given.floors, given.floor_count, "floors")?,
         clusters: args::names(given.clusters, given.cluster_count, "clusters")?,
         chunks: args::slice(given.chunks, given.chunk_count, "chunks")?.into(),

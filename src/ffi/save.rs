@@ -6,7 +6,7 @@ use crate::format::Encoded;
 use crate::save::{
     Disk, LoadOptions, SaveOptions, load, read_file, save_snapshot, save_world, write_atomically,
 };
-use crate::world::Snapshot;
+use crate::world::{Snapshot, Versions};
 
 /// Is given a whole save, once. The bytes are valid until it returns.
 pub type tv_write_fn =
@@ -19,7 +19,11 @@ pub(super) enum Source {
 }
 
 impl Source {
-    pub(super) fn save(self, options: &SaveOptions, deliver: impl FnOnce(&Encoded) -> Result) -> Result {
+    pub(super) fn save(
+        self,
+        options: &SaveOptions,
+        deliver: impl FnOnce(&Encoded, &Versions) -> Result,
+    ) -> Result {
         match self {
             Self::World(world) => save_world(&WorldHandle(world), options, deliver),
             Self::Snapshot(snapshot) => {
@@ -29,7 +33,7 @@ impl Source {
     }
 
     fn to_buffer(self, options: &SaveOptions, buffer: Buffer<u8>) -> Result {
-        self.save(options, |save| {
+        self.save(options, |save, _| {
             let mut room = buffer.claim(save.length(), 0)?;
             save.write(|piece| {
                 room.split_off_mut(..piece.len()).expect("a save knows its length").copy_from_slice(piece);
@@ -40,14 +44,14 @@ impl Source {
 
     unsafe fn to_callback(self, options: &SaveOptions, write: tv_write_fn, user: *mut c_void) -> Result {
         let write = write.ok_or_else(|| error!(NullPointer, "write is NULL"))?;
-        self.save(options, |save| {
+        self.save(options, |save, _| {
             save.to_vec().and_then(|bytes| accepted(write(user, bytes.as_ptr(), bytes.len())))
         })
     }
 
     unsafe fn to_file(self, options: &SaveOptions, path: *const c_char) -> Result {
         let path = args::path(path, "path")?;
-        self.save(options, |save| write_atomically(&Disk, path, &save.to_vec()?))
+        self.save(options, |save, _| write_atomically(&Disk, path, &save.to_vec()?))
     }
 }
 

@@ -174,7 +174,7 @@ pub unsafe extern "C" fn tv_section_list(world: tv_world, out: *mut tv_names) ->
                     .names()
                     .into_iter()
                     .filter(|id| vault.setup.section(id).is_none());
-                Ok(vault.setup.section_ids.iter().cloned().chain(stored).collect())
+                Ok(vault.setup.sections.iter().map(|section| section.id.clone()).chain(stored).collect())
             })
         })
     })

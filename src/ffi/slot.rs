@@ -72,7 +72,7 @@ unsafe fn save(
     if details.time == 0 && !cfg!(target_os = "unknown") {
         details.time = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs() as i64);
     }
-    source.save(&options, |save| slots::write(&Disk, folder, name, &save.to_vec()?))
+    source.save(&options, |save, _| slots::write(&Disk, folder, name, &save.to_vec()?))
 }
 
 /// Like tv_world_save, to a named slot in a folder, which is created if need be. Any text serves as a name;

@@ -38,7 +38,7 @@ pub(super) fn capture_sections(
         }
         let (state, baseline) = (vault.world.state.clone(), vault.world.baseline.clone());
         let has_rules = setup.updates.iter().any(|update| !update.rules.is_empty());
-        Ok(Snapshot { state, baseline, registered: setup.section_ids.clone(), has_rules })
+        Ok(Snapshot { state, baseline, versions: setup.versions.clone(), has_rules })
     })
 }
 

@@ -1,16 +1,16 @@
 //! Loading a save or a part into a world.
 
 use super::commit::{Arrival, check_no_baseline, check_section_versions, commit, shipped_section};
+use super::graft::Part;
 use super::migrate::{check_types, migrate, schemas};
 use super::{Access, HookCall, Moment, Resolved, Setup, capture, resolve, set_baseline};
-use crate::delta::{NoteCode, OnChange, Report, SaveKind, Scope, graft_as_new, graft_entities, rebased};
-use crate::entity::{Entities, Id};
+use crate::delta::{NoteCode, OnChange, Report, SaveKind, rebased};
 use crate::error::{Result, ensure};
 use crate::format::{decode, object};
 use crate::grid::Name;
 use crate::grid::sorting::sorted_without_repeats;
 use crate::limits::{Budget, Limits};
-use crate::world::{Baseline, State};
+use crate::world::Baseline;
 use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default)]
@@ -177,53 +177,4 @@ fn review_entities(resolved: &mut Resolved, setup: &Setup) -> Result {
         }
     }
     Ok(())
-}
-
-struct Part<'a> {
-    scope: Scope,
-    sections: Vec<Name>,
-    options: &'a LoadOptions,
-    baseline: Option<&'a Baseline>,
-}
-
-impl Part<'_> {
-    /// Copies the part from `saved` into `live`, and gives the entities that it loaded.
-    fn graft(&self, mut live: State, saved: &State, report: &mut Report) -> Result<(State, Vec<Id>)> {
-        let (scope, options) = (&self.scope, self.options);
-        for floor in scope.floors.iter().filter_map(|id| saved.floors.get(id)) {
-            live.floors.put(floor.clone())?;
-        }
-        self.sections.iter().for_each(|id| live.sections.put(id, saved.sections.get(id).cloned()));
-        if report.kind == SaveKind::Events {
-            live.events = saved.events.clone();
-        }
-        for chunk in &saved.carried {
-            if !live.carried.contains(chunk) {
-                live.carried.push(chunk.clone());
-            }
-        }
-
-        let shipped = self.baseline.map(|baseline| &baseline.state.entities);
-        let mut loaded = Vec::new();
-        if report.kind == SaveKind::Ids {
-            scope
-                .chunks_in(&saved.entities)
-                .for_each(|(number, _, chunk)| live.entities.put(number, Some(chunk.clone())));
-        } else if options.as_new {
-            report.ids =
-                graft_as_new(&mut live.entities, &saved.entities, scope, shipped, options.cluster.as_ref())?;
-            loaded.extend(report.ids.values());
-        } else {
-            let none = Entities::default();
-            loaded = graft_entities(
-                &mut live.entities,
-                &saved.entities,
-                scope,
-                shipped.unwrap_or(&none),
-                options.replace,
-                report,
-            )?;
-        }
-        Ok((live, loaded))
-    }
 }

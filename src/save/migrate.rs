@@ -7,7 +7,7 @@ use crate::error::{Result, ensure};
 use crate::grid::Name;
 use crate::grid::sorting::gathered;
 use crate::limits::MAX_COMPONENT_TYPES;
-use crate::world::{Baseline, State};
+use crate::world::{Baseline, State, TypeVersion};
 use std::collections::BTreeMap;
 use triomphe::Arc;
 
@@ -102,6 +102,7 @@ pub(super) fn migrate(state: &mut State, types: &Types) -> Result {
 /// Registers a type, and migrates what the world and its baseline already hold of it.
 pub fn register_type(world: &impl Access, setup: TypeSetup) -> Result {
     let key = setup.schema.key.clone();
+    let version = TypeVersion { schema: setup.schema.clone(), migrates: setup.migrate.is_some() };
     let only: Types = gathered([(key.clone(), setup)]);
     let register = |vault: &mut super::Vault| {
         vault.setup.check_type_is_new(&key)?;
@@ -111,6 +112,7 @@ pub fn register_type(world: &impl Access, setup: TypeSetup) -> Result {
             "a world has at most {MAX_COMPONENT_TYPES} types"
         );
         vault.setup_mut().types.extend(only.clone());
+        vault.setup_mut().versions.types.insert(&key, version.clone());
         Ok(())
     };
     let stored = world.with(|vault| {

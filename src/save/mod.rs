@@ -2,6 +2,7 @@
 
 mod carrier;
 mod commit;
+mod graft;
 mod load;
 mod migrate;
 mod resolve;

@@ -19,6 +19,8 @@ pub struct SaveOptions {
     pub without_sections: bool,
     pub standalone: bool,
     pub unload: bool,
+    /// For a slot: keep no backup.
+    pub without_backup: bool,
     pub floors: Vec<Name>,
     pub clusters: Vec<Name>,
     pub chunks: Vec<u32>,
@@ -166,11 +168,9 @@ fn world_delta(base: &State, snapshot: &Snapshot, options: &SaveOptions) -> Resu
     }
     if options.without_sections {
         delta.sections.clear();
-    } else if !snapshot.registered.is_empty() {
-        let registered = snapshot
-            .registered
-            .iter()
-            .filter_map(|id| Some((id.clone(), Some(live.sections.get(id)?.clone()))));
+    } else {
+        let ids = snapshot.versions.sections.names().into_iter();
+        let registered = ids.filter_map(|id| Some((id.clone(), Some(live.sections.get(&id)?.clone()))));
         delta.sections.extend(registered);
         sort_by(&mut delta.sections, |a, b| a.0.cmp(&b.0));
         delta.sections.dedup_by(|a, b| a.0 == b.0);

@@ -5,6 +5,7 @@ use crate::entity::{Id, SchemaRef};
 use crate::error::{Error, Result, ensure, error};
 use crate::format::Level;
 use crate::grid::Name;
+use crate::world::Versions;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -75,7 +76,7 @@ pub struct Hook {
 pub struct Setup {
     /// In registration order.
     pub sections: Vec<SectionSetup>,
-    pub section_ids: Arc<[Name]>,
+    pub versions: Versions,
     pub types: BTreeMap<Name, TypeSetup>,
     pub removed_types: BTreeMap<Name, RemovedType>,
     pub hooks: Vec<Hook>,
@@ -116,20 +117,16 @@ impl Setup {
             "section {:?} is registered already",
             section.id
         );
+        self.versions.sections.insert(&section.id, section.version);
         self.sections.push(section);
-        self.list_sections();
         Ok(())
     }
 
     pub fn unregister_section(&mut self, id: &str) -> Result {
         self.section_mut(id)?;
         self.sections.retain(|section| *section.id != *id);
-        self.list_sections();
+        self.versions.sections.remove(id);
         Ok(())
-    }
-
-    fn list_sections(&mut self) {
-        self.section_ids = self.sections.iter().map(|section| section.id.clone()).collect();
     }
 
     pub fn check_type_is_new(&self, key: &str) -> Result {

@@ -7,26 +7,26 @@ use crate::entity::Entities;
 use crate::error::{Result, ensure};
 use crate::format::{Encoded, encode};
 use crate::grid::Shared;
-use crate::world::Snapshot;
+use crate::world::{Snapshot, Versions};
 
 /// Holds no lock and runs no callback but `deliver`.
 pub fn save_snapshot(
     snapshot: &Snapshot,
     options: &SaveOptions,
-    deliver: impl FnOnce(&Encoded) -> Result,
+    deliver: impl FnOnce(&Encoded, &Versions) -> Result,
 ) -> Result {
     ensure!(
         !options.unload,
         InvalidArgument,
         "a snapshot cannot unload; save the world itself with TV_SAVE_UNLOAD"
     );
-    deliver(&encode(&select(snapshot, options)?)?)
+    deliver(&encode(&select(snapshot, options)?)?, &snapshot.versions)
 }
 
 pub fn save_world(
     world: &impl Access,
     options: &SaveOptions,
-    deliver: impl FnOnce(&Encoded) -> Result,
+    deliver: impl FnOnce(&Encoded, &Versions) -> Result,
 ) -> Result {
     options.check()?;
     let setup = world.with_sound(|vault| Ok(vault.setup.clone()))?;
@@ -40,7 +40,7 @@ fn save_between_hooks(
     world: &impl Access,
     setup: &Setup,
     options: &SaveOptions,
-    deliver: impl FnOnce(&Encoded) -> Result,
+    deliver: impl FnOnce(&Encoded, &Versions) -> Result,
 ) -> Result {
     if setup.has_hook(Moment::EntitySave) && options.kind != crate::delta::SaveKind::Ids {
         let entities = world.with(|vault| Ok(vault.world.state.entities.clone()))?;
@@ -53,7 +53,7 @@ fn save_between_hooks(
     let snapshot =
         capture_sections(world, setup, options.level, |section| options.takes_section(&section.group))?;
     let save = select(&snapshot, options)?;
-    deliver(&encode(&save)?)?;
+    deliver(&encode(&save)?, &snapshot.versions)?;
     if options.unload {
         world.with(|vault| unload(&mut vault.world.state.entities, &snapshot.state.entities, &save.scope))?;
     }

@@ -6,12 +6,14 @@ mod floors;
 mod history;
 mod state;
 mod value;
+mod versions;
 
 pub use floor::{Floor, Layer, Tileset, Tilesets};
 pub use floors::Floors;
 pub use history::{Direction, History};
 pub use state::{Baseline, Carried, Section, Snapshot, Stamp, State};
 pub use value::Value;
+pub use versions::{TypeVersion, Versions};
 
 use std::sync::Arc;
 

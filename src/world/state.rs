@@ -1,6 +1,6 @@
 //! All that a save holds, as one value whose clones share their storage.
 
-use super::{Floors, Value};
+use super::{Floors, Value, Versions};
 use crate::entity::{Bytes, Entities, Events, Tracking};
 use crate::grid::digest::Digest;
 use crate::grid::{Name, NameMap};
@@ -75,8 +75,8 @@ impl Baseline {
 pub struct Snapshot {
     pub state: State,
     pub baseline: Option<Arc<Baseline>>,
-    /// The registered sections. A save holds them even where they equal the baseline's.
-    pub registered: Arc<[Name]>,
+    /// What the game had registered. A save holds those sections even where they equal the baseline's.
+    pub versions: Versions,
     /// Whether the world had an update record with rules.
     pub has_rules: bool,
 }
