@@ -25,6 +25,12 @@
 //            library starts no threads and prints nothing.
 // Callbacks  They run on the calling thread and under no lock, so they may call back in, and other threads' calls
 //            can come between them. They must return: no longjmp and no exception may leave them.
+//            What they or other threads register during a call holds for the rest of that call. If that keeps
+//            changing, the call gives TV_ERROR_CONFLICT. A call that fails takes back their checkpoints.
+//            Once a call that removes or replaces a callback, or destroys its world, has returned, the callback
+//            is not started again. That call does not wait: each other thread may have one run under way, which
+//            goes on to its end, even if it has not yet reached the callback's first line. So free `user` only
+//            after the calls that other threads were making on that world have returned.
 
 #ifndef TILEVAULT_H
 #define TILEVAULT_H
@@ -531,7 +537,8 @@ typedef struct tv_hook_info {
 typedef tv_status (*tv_hook_fn)(void *user, const struct tv_hook_info *info);
 
 // Writes a value that is stored in an older version as the registered version has it, say with
-// tv_writer_put_raw. entity is 0 for an event. The world does not hold the loaded state yet.
+// tv_writer_put_raw. entity is 0 for an event. The world does not hold the loaded state yet. It may be
+// given a value again if something is registered meanwhile.
 typedef tv_status (*tv_migrate_fn)(void *user,
                                    tv_entity entity,
                                    uint32_t version,
@@ -1150,12 +1157,17 @@ tv_status tv_variable_list(tv_world world, tv_names *out);
 
 // Registers a section. Sections save and load in this order. A duplicate id is refused, and the first stays.
 // One that a save lacks goes back to its state in the baseline, so register before taking that.
+// One that is registered during a load or restore gets its bytes in its turn. From a hook that runs after the
+// work, it gets them before this call returns, and is not registered if it cannot read them.
 tv_status tv_section_register(tv_world world, const struct tv_section_info *info);
 
 // Takes a registration back, as when a mod is unloaded. The bytes that the section last saved or loaded stay.
+// Its callbacks and its executor are not started again; see Callbacks at the top for one that is running on
+// another thread.
 tv_status tv_section_unregister(tv_world world, const char *id);
 
-// Binds a registered section's one executor, in place of any other. NULL unbinds it.
+// Binds a registered section's one executor, in place of any other. NULL unbinds it. The one that it
+// replaces is not started again.
 tv_status tv_section_set_executor(tv_world world, const char *id, tv_executor_fn executor, void *user);
 
 // Sets the bytes of a section that has no callbacks. It need not be registered, but then each load reports it.
@@ -1289,10 +1301,12 @@ tv_status tv_reader_begin_chunk(tv_reader reader, uint32_t *chunk_type, uint32_t
 tv_status tv_reader_end_chunk(tv_reader reader);
 
 // Adds a hook for some TV_HOOK_* moments, joined with |. Hooks run in the order in which they were added.
+// One that is added while a moment's hooks run first runs at the next moment.
 tv_status tv_hook_add(tv_world world, uint32_t moments, tv_hook_fn hook, void *user);
 
 // Removes the hooks that were added with this function and this user pointer. None is TV_ERROR_NOT_FOUND, as
-// a hook that stays by mistake would outlive its user data.
+// a hook that stays by mistake would outlive its user data. They are not started again; see Callbacks at the
+// top for one that is running on another thread.
 tv_status tv_hook_remove(tv_world world, tv_hook_fn hook, void *user);
 
 // Creates an entity in a cluster: a group that can be saved and unloaded together, such as a floor's.
@@ -1375,7 +1389,8 @@ tv_status tv_chunk_get_owner(tv_world world, uint32_t chunk, uint32_t *out);
 // Moves a chunk, with its entities and their ids, to another cluster.
 tv_status tv_chunk_set_cluster(tv_world world, uint32_t chunk, const char *cluster);
 
-// Registers a type. What the world and its baseline already hold of it is migrated at once.
+// Registers a type. What the world and its baseline already hold of it is migrated at once. During a load or
+// restore, so is the state to which a refusal would go back. Undo steps are migrated when they are taken.
 tv_status tv_type_register(tv_world world, const struct tv_type_info *info, tv_type *out);
 
 // Gives the type that is registered under a key.

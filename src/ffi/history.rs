@@ -9,10 +9,6 @@ fn change(world: tv_world, edit: impl FnOnce(&mut History)) -> Result {
     })
 }
 
-pub(super) fn clear(world: tv_world) -> Result {
-    change(world, History::clear)
-}
-
 /// Remembers the whole state, sections too, as the one to undo to. Call it before each move. It drops the
 /// steps to redo, and the oldest step once there are more than the limit.
 #[unsafe(no_mangle)]
@@ -56,5 +52,5 @@ pub extern "C" fn tv_history_set_limit(world: tv_world, limit: usize) -> tv_stat
 /// Drops all steps, as loading a whole world and tv_world_reset do.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_history_clear(world: tv_world) -> tv_status {
-    guard(|| clear(world))
+    guard(|| change(world, History::clear))
 }

@@ -1,6 +1,6 @@
 use super::args::Growing;
 use super::prelude::*;
-use crate::save::{Hook, HookCall};
+use crate::save::{Hook, HookCall, HookIdentity};
 use std::sync::Arc;
 
 /// A moment at which a hook runs: before a world's save of any kind. The place to hand over the game's own
@@ -45,6 +45,7 @@ impl Growing for tv_hook_info {}
 pub type tv_hook_fn = Option<unsafe extern "C" fn(user: *mut c_void, info: *const tv_hook_info) -> tv_status>;
 
 /// Adds a hook for some TV_HOOK_* moments, joined with |. Hooks run in the order in which they were added.
+/// One that is added while a moment's hooks run first runs at the next moment.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_hook_add(
     world: tv_world,
@@ -55,7 +56,8 @@ pub unsafe extern "C" fn tv_hook_add(
     guard(|| {
         drop(args::flags(moments, 2 * TV_HOOK_AFTER_RESTORE - 1, "TV_HOOK_*")?);
         let hook = hook.ok_or_else(|| error!(NullPointer, "hook is NULL"))?;
-        let (identity, user) = ((hook as usize, user.addr()), User::new(user));
+        let identity = HookIdentity { function: hook as usize, user: user.addr() };
+        let user = User::new(user);
         let call = Arc::new(move |call: &HookCall| {
             let info = tv_hook_info {
                 struct_size: size_of::<tv_hook_info>(),
@@ -70,22 +72,19 @@ pub unsafe extern "C" fn tv_hook_add(
                 .map_err(|error| error.within(format_args!("the hook {:?}", call.moment)))
         });
         WorldHandle(world).with(|vault| {
-            vault.setup_mut().hooks.push(Hook { identity, moments, call });
+            vault.setup_mut().add_hook(Hook { identity, moments, call });
             Ok(())
         })
     })
 }
 
 /// Removes the hooks that were added with this function and this user pointer. None is TV_ERROR_NOT_FOUND, as
-/// a hook that stays by mistake would outlive its user data.
+/// a hook that stays by mistake would outlive its user data. They are not started again; see Callbacks at the
+/// top for one that is running on another thread.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_hook_remove(world: tv_world, hook: tv_hook_fn, user: *mut c_void) -> tv_status {
     guard(|| {
-        let identity = (hook.map_or(0, |hook| hook as usize), user.addr());
-        WorldHandle(world).with(|vault| {
-            let removed = vault.setup_mut().hooks.extract_if(.., |hook| hook.identity == identity).count();
-            ensure!(removed > 0, NotFound, "no hook was added with this function and user pointer");
-            Ok(())
-        })
+        let identity = HookIdentity { function: hook.map_or(0, |hook| hook as usize), user: user.addr() };
+        WorldHandle(world).with(|vault| vault.setup_mut().remove_hooks(identity))
     })
 }

@@ -2,7 +2,7 @@ use super::args::{Buffer, Growing};
 use super::prelude::*;
 use crate::entity::Bytes;
 use crate::format::Level;
-use crate::save::SectionSetup;
+use crate::save::{SectionCallbacks, SectionSetup, register_section};
 use crate::world::Section;
 use std::sync::Arc;
 
@@ -39,6 +39,8 @@ impl Growing for tv_section_info {}
 
 /// Registers a section. Sections save and load in this order. A duplicate id is refused, and the first stays.
 /// One that a save lacks goes back to its state in the baseline, so register before taking that.
+/// One that is registered during a load or restore gets its bytes in its turn. From a hook that runs after the
+/// work, it gets them before this call returns, and is not registered if it cannot read them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_section_register(world: tv_world, info: *const tv_section_info) -> tv_status {
     guard(|| {
@@ -51,28 +53,31 @@ pub unsafe extern "C" fn tv_section_register(world: tv_world, info: *const tv_se
         );
         let (id, group, user) =
             (args::name(info.id, "id")?, args::optional_name(info.group, "group")?, User::new(info.user));
-        let mut section = SectionSetup { id, version: info.version, group, callbacks: None, executor: None };
+        let mut section = SectionSetup::new(id, info.version, group);
         if let Some((save, load)) = info.save.zip(info.load) {
-            section.callbacks = Some((
-                Arc::new(move |level: Level| {
+            section.callbacks = Some(SectionCallbacks {
+                save: Arc::new(move |level: Level| {
                     super::writer::collect(|writer| save(user.pointer(), writer, level as u32))
                 }),
-                Arc::new(move |version, bytes: &Bytes| {
+                load: Arc::new(move |version, bytes: &Bytes| {
                     super::reader::lend(bytes, |reader| load(user.pointer(), reader, version))
                 }),
-            ));
+            });
         }
-        WorldHandle(world).with(|vault| vault.setup_mut().register_section(section))
+        register_section(&WorldHandle(world), section)
     })
 }
 
 /// Takes a registration back, as when a mod is unloaded. The bytes that the section last saved or loaded stay.
+/// Its callbacks and its executor are not started again; see Callbacks at the top for one that is running on
+/// another thread.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_section_unregister(world: tv_world, id: *const c_char) -> tv_status {
     guard(|| WorldHandle(world).with(|vault| vault.setup_mut().unregister_section(args::text(id, "id")?)))
 }
 
-/// Binds a registered section's one executor, in place of any other. NULL unbinds it.
+/// Binds a registered section's one executor, in place of any other. NULL unbinds it. The one that it
+/// replaces is not started again.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_section_set_executor(
     world: tv_world,
@@ -174,7 +179,7 @@ pub unsafe extern "C" fn tv_section_list(world: tv_world, out: *mut tv_names) ->
                     .names()
                     .into_iter()
                     .filter(|id| vault.setup.section(id).is_none());
-                Ok(vault.setup.sections.iter().map(|section| section.id.clone()).chain(stored).collect())
+                Ok(vault.setup.sections_from(0).map(|section| section.id.clone()).chain(stored).collect())
             })
         })
     })

@@ -17,7 +17,8 @@ pub const TV_SHAPE_LIST: u32 = 2;
 pub const TV_SHAPE_BYTES: u32 = 3;
 
 /// Writes a value that is stored in an older version as the registered version has it, say with
-/// tv_writer_put_raw. entity is 0 for an event. The world does not hold the loaded state yet.
+/// tv_writer_put_raw. entity is 0 for an event. The world does not hold the loaded state yet. It may be
+/// given a value again if something is registered meanwhile.
 pub type tv_migrate_fn = Option<
     unsafe extern "C" fn(
         user: *mut c_void,
@@ -66,7 +67,8 @@ pub struct tv_type_info {
 
 impl Growing for tv_type_info {}
 
-/// Registers a type. What the world and its baseline already hold of it is migrated at once.
+/// Registers a type. What the world and its baseline already hold of it is migrated at once. During a load or
+/// restore, so is the state to which a refusal would go back. Undo steps are migrated when they are taken.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_type_register(
     world: tv_world,
@@ -77,7 +79,7 @@ pub unsafe extern "C" fn tv_type_register(
         let (info, out) = (args::read_struct(info, "info")?, Out::new(out, "out")?);
         ensure!(info.reserved == 0, InvalidArgument, "the type's reserved field is not 0");
         let mut links = args::slice(info.links, info.link_count, "links")?.to_vec();
-        crate::grid::sorting::sort_by(&mut links, u32::cmp);
+        links.sort_unstable();
         let (key, form) = (
             args::name(info.key, "key")?,
             args::known(Form::from_number(info.shape), info.shape, "TV_SHAPE_*")?,

@@ -55,10 +55,7 @@ fn baseline_of(world: tv_world) -> Result<Arc<Baseline>> {
 /// Starts a new game: restores the baseline, which copies no tiles, and clears the undo history.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_world_reset(world: tv_world) -> tv_status {
-    guard(|| {
-        save::restore(&WorldHandle(world), baseline_of(world)?.state.clone())?;
-        super::history::clear(world)
-    })
+    guard(|| save::reset(&WorldHandle(world)))
 }
 
 /// Makes the world what the snapshot holds, all or nothing. Sections get their load callback and executor.

@@ -1,181 +1,190 @@
-//! Taking a state out of a world and putting one in, with the game's callbacks, all or nothing.
+//! The one transaction through which loads, restores, resets, undo and redo replace a world's state.
+//!
+//! 1. **Prepare** the new state, under no lock, since migrations are the game's code.
+//! 2. **Check**, under the lock, that it still fits what is registered, and otherwise prepare again.
+//! 3. **Swap** the state in and change the history, under the same hold of the lock.
+//! 4. **Deliver** it to the game's callbacks. If one refuses, the state and the history go back.
 
-use super::migrate::{migrate, take_removed_types};
-use super::{Access, HookCall, Moment, SectionSetup, Setup};
-use crate::delta::{SaveKind, rebased};
-use crate::error::{Result, ensure, error};
+use super::arrival::{Coverage, Incoming};
+use super::attempts::until_settled;
+use super::capture::with_fresh_sections;
+use super::delivery::{Delivery, Turn};
+use super::migrate::fits_types;
+use super::setup::{Serial, Setup};
+use super::underway::Stage;
+use super::vault::{Access, Vault};
+use crate::error::Result;
 use crate::format::Level;
-use crate::grid::Name;
-use crate::limits::{MAX_VALUE_BYTES, check_size};
-use crate::world::{Baseline, Direction, Section, Snapshot, State};
+use crate::world::{Baseline, Direction, History, State};
 use std::sync::Arc;
 
-/// A snapshot, with the chosen sections fresh from their save callbacks.
-pub(super) fn capture_sections(
-    world: &impl Access,
-    setup: &Setup,
-    level: Level,
-    wanted: impl Fn(&SectionSetup) -> bool,
-) -> Result<Snapshot> {
-    let mut fresh = Vec::new();
-    for section in setup.sections.iter().filter(|section| wanted(section)) {
-        let Some((save, _)) = &section.callbacks else { continue };
-        let bytes =
-            save(level).and_then(|bytes| check_size("it", bytes.len(), MAX_VALUE_BYTES).map(|()| bytes));
-        let bytes = bytes.map_err(|error| error.within(format_args!("saving section {:?}", section.id)))?;
-        fresh.push((
-            &section.id,
-            Section { version: section.version, group: section.group.clone(), bytes: bytes.into() },
-        ));
+/// What a world had registered at one moment.
+#[derive(Clone)]
+pub(super) struct Registered {
+    pub setup: Arc<Setup>,
+    pub baseline: Option<Arc<Baseline>>,
+}
+
+impl Registered {
+    pub fn on(vault: &Vault) -> Self {
+        Self { setup: vault.setup.clone(), baseline: vault.world.baseline.clone() }
     }
-    world.with_sound(|vault| {
-        let sections = &mut vault.world.state.sections;
-        // Equal bytes stay the old ones, which earlier checkpoints share.
-        for (id, section) in fresh {
-            if sections.get(id) != Some(&section) {
-                sections.insert(id, section);
+
+    /// Whether a state that was migrated to these types fits the world's. Types are only ever added.
+    pub fn still_fits(&self, state: &State, vault: &Vault) -> bool {
+        self.setup.types.len() == vault.setup.types.len() || fits_types(state, &vault.setup.types)
+    }
+
+    pub fn has_baseline_of(&self, other: &Self) -> bool {
+        self.baseline.as_ref().map(Arc::as_ptr) == other.baseline.as_ref().map(Arc::as_ptr)
+    }
+}
+
+/// A way to come by a new state.
+pub(super) trait Change {
+    /// Does the slow work and runs the migrations, under no lock. It may be called again.
+    fn prepare(&mut self, world: &impl Access, registered: &Registered) -> Result<Coverage>;
+
+    /// Gives the new state under the lock, or `None` if what was prepared for `registered` no longer serves.
+    fn check(&mut self, vault: &Vault, registered: &Registered) -> Result<Option<State>>;
+
+    fn history_change(&self) -> HistoryChange;
+
+    /// Whether the caller may still call [`Transaction::roll_back`] after the sections have accepted the state.
+    fn stays_revocable(&self) -> bool {
+        false
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum HistoryChange {
+    None,
+    StartOver,
+    Step(Direction),
+}
+
+/// Keep it while the hooks are told, so that sections which they register still get their bytes.
+pub(super) struct Transaction<'a, W: Access> {
+    world: &'a W,
+    number: u64,
+    history_before: History,
+}
+
+/// What the hold of the lock that swapped a state in leaves to be done.
+struct Swapped {
+    number: u64,
+    history_before: History,
+    delivery: Delivery,
+    first_turn: Result<Option<Turn>>,
+}
+
+impl<'a, W: Access> Transaction<'a, W> {
+    /// Puts the new state into the world, all or nothing.
+    pub fn commit(world: &'a W, change: &mut impl Change) -> Result<Self> {
+        // The old state is freed when this function ends, and so not under the lock.
+        let mut replaced = None;
+        let swapped = until_settled("the world's types, update records or baseline", || {
+            let registered = world.with(|vault| Ok(Registered::on(vault)))?;
+            let coverage = change.prepare(world, &registered)?;
+            // The sections save first, so that a refusal can give them their state back.
+            with_fresh_sections(
+                world,
+                Level::Low,
+                |section| coverage.covers(section),
+                |vault| {
+                    let Some(state) = change.check(vault, &registered)? else { return Ok(None) };
+                    let history_before = vault.world.history.clone();
+                    let number = swap(vault, state, coverage.clone(), change.history_change())?;
+                    let mut delivery = Delivery::new(number);
+                    let first_turn = delivery.next_turn(vault);
+                    if matches!(first_turn, Ok(None)) {
+                        replaced = accept(vault, number, change);
+                    }
+                    Ok(Some(Swapped { number, history_before, delivery, first_turn }))
+                },
+            )
+        })?;
+
+        let Swapped { number, history_before, mut delivery, first_turn } = swapped;
+        let transaction = Self { world, number, history_before };
+        let delivered = first_turn.and_then(|mut next_turn| {
+            while let Some(turn) = next_turn {
+                delivery.take_turn(world, turn)?;
+                next_turn = world.with(|vault| {
+                    let turn = delivery.next_turn(vault)?;
+                    if turn.is_none() {
+                        replaced = accept(vault, number, change);
+                    }
+                    Ok(turn)
+                })?;
             }
-        }
-        let (state, baseline) = (vault.world.state.clone(), vault.world.baseline.clone());
-        let has_rules = setup.updates.iter().any(|update| !update.rules.is_empty());
-        Ok(Snapshot { state, baseline, versions: setup.versions.clone(), has_rules })
-    })
-}
-
-pub fn capture(world: &impl Access) -> Result<Snapshot> {
-    let setup = world.with_sound(|vault| Ok(vault.setup.clone()))?;
-    setup.ask(&HookCall::new(Moment::BeforeSnapshot, SaveKind::World))?;
-    capture_sections(world, &setup, Level::Low, |_| true)
-}
-
-/// What a new state means for one registered section.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Arrival {
-    Untouched,
-    Loaded,
-    /// It gets the baseline's state, if there is one, and its executor does not run.
-    Missing,
-}
-
-pub(super) fn check_section_versions(setup: &Setup, state: &State, arrivals: &[Arrival]) -> Result {
-    for (section, _) in
-        setup.sections.iter().zip(arrivals).filter(|(_, arrival)| **arrival != Arrival::Untouched)
-    {
-        let (id, registered) = (&section.id, section.version);
-        let stored = state.sections.get(id).map_or(0, |stored| stored.version);
-        ensure!(
-            stored <= registered,
-            Version,
-            "section {id:?} is stored in version {stored}, and this game reads up to {registered}"
-        );
-    }
-    Ok(())
-}
-
-fn deliver(section: &SectionSetup, state: &State, execute: bool) -> Result {
-    let Some(stored) = state.sections.get(&section.id) else { return Ok(()) };
-    if let Some((_, load)) = &section.callbacks {
-        load(stored.version, &stored.bytes)
-            .map_err(|error| error.within(format_args!("loading section {:?}", section.id)))?;
-    }
-    section.executor.iter().filter(|_| execute).for_each(|executor| executor());
-    Ok(())
-}
-
-/// Swaps in what `build` makes of the live state, under one hold of the lock, then runs the game's
-/// callbacks. If one refuses, the world goes back, and the sections so far are given their old bytes.
-pub(super) fn commit(
-    world: &impl Access,
-    setup: &Setup,
-    arrivals: &[Arrival],
-    build: impl FnOnce(&State) -> Result<State>,
-) -> Result {
-    let arriving =
-        || setup.sections.iter().zip(arrivals).filter(|(_, arrival)| **arrival != Arrival::Untouched);
-    if arriving().any(|(section, _)| section.callbacks.is_some()) {
-        let is_arriving = |section: &SectionSetup| arriving().any(|(other, _)| std::ptr::eq(section, other));
-        capture_sections(world, setup, Level::Low, is_arriving)?;
-    }
-    let (old, new, orphans) = world.with(|vault| {
-        let mut new = build(&vault.world.state)?;
-        let orphans = take_removed_types(&mut new, setup);
-        let for_sections = if arrivals.is_empty() { State::default() } else { new.clone() };
-        Ok((std::mem::replace(&mut vault.world.state, new), for_sections, orphans))
-    })?;
-
-    let mut reached = 0;
-    let result = orphans.iter().try_for_each(|orphan| orphan.hand_over()).and_then(|()| {
-        arriving().try_for_each(|(section, arrival)| {
-            reached += 1;
-            deliver(section, &new, *arrival == Arrival::Loaded)
-        })
-    });
-    if result.is_err() {
-        world.with(|vault| Ok(std::mem::replace(&mut vault.world.state, old.clone())))?;
-        // The one that refused may have read half, so it gets its old bytes too, but it never ran its executor.
-        for (index, (section, arrival)) in arriving().take(reached).enumerate() {
-            drop(deliver(section, &old, *arrival == Arrival::Loaded && index + 1 < reached));
+            Ok(())
+        });
+        match delivered {
+            Ok(()) => Ok(transaction),
+            Err(error) => transaction.go_back(delivery.refuser).and(Err(error)),
         }
     }
-    result
-}
 
-pub fn restore(world: &impl Access, mut state: State) -> Result {
-    let (setup, baseline) = world.with(|vault| Ok((vault.setup.clone(), vault.world.baseline.clone())))?;
-    let mut arrivals = Vec::new();
-    for SectionSetup { id, .. } in &setup.sections {
-        let present = state.sections.get(id).is_some();
-        arrivals.push(if present { Arrival::Loaded } else { Arrival::Missing });
-        if !present && setup.section(id).is_some_and(|section| section.callbacks.is_some()) {
-            state.sections.put(id, shipped_section(baseline.as_deref(), id));
+    /// Takes back a change that [stays revocable](Change::stays_revocable).
+    pub fn roll_back(self) -> Result {
+        self.go_back(None)
+    }
+
+    fn go_back(self, refuser: Option<Serial>) -> Result {
+        let _freed_without_the_lock = self.world.with(|vault| {
+            let was_overtaken = vault.underway.was_overtaken(self.number);
+            let progress = vault.underway.get(self.number);
+            let before = progress.before.take().expect("the old state is kept while a refusal is possible");
+            let mut spared = progress.next..progress.first_late;
+            if was_overtaken {
+                // The other transaction may have changed any section.
+                spared = 0..0;
+                progress.incoming =
+                    Incoming { coverage: Coverage::Snapshot, sections: before.sections.clone() };
+            }
+            (progress.stage, progress.next) = (Stage::GivingBack { spared, refuser }, 0);
+            vault.world.history = self.history_before.clone();
+            Ok(std::mem::replace(&mut vault.world.state, State::clone(&before)))
+        })?;
+        let mut delivery = Delivery::new(self.number);
+        while let Ok(Some(turn)) = self.world.with(|vault| delivery.next_turn(vault)) {
+            // The call fails for its first reason, and the other sections still need their old state.
+            drop(delivery.take_turn(self.world, turn));
         }
-    }
-    check_section_versions(&setup, &state, &arrivals)?;
-    migrate(&mut state, &setup.types)?;
-    commit(world, &setup, &arrivals, |_| Ok(state))?;
-    setup.tell(&HookCall::new(Moment::AfterRestore, SaveKind::World));
-    Ok(())
-}
-
-pub(super) fn shipped_section(baseline: Option<&Baseline>, id: &Name) -> Option<Section> {
-    baseline.and_then(|baseline| baseline.state.sections.get(id)).cloned()
-}
-
-/// Undoes or redoes one step.
-pub fn step(world: &impl Access, direction: Direction) -> Result {
-    let nothing_left = || {
-        error!(End, "there is nothing to {}", if let Direction::Undo = direction { "undo" } else { "redo" })
-    };
-    if world.with(|vault| Ok(vault.world.history.steps(direction)))? == 0 {
-        return Err(nothing_left());
-    }
-    let present = capture(world)?.state;
-    let target = world.with(|vault| vault.world.history.pop(direction).ok_or_else(nothing_left))?;
-    let result = restore(world, target.clone());
-    let (stack, state) = if result.is_ok() { (direction.opposite(), present) } else { (direction, target) };
-    world.with(|vault| {
-        vault.world.history.push(stack, state);
-        result
-    })
-}
-
-pub(super) fn check_no_baseline(baseline: &Option<Arc<Baseline>>) -> Result {
-    ensure!(
-        baseline.is_none(),
-        BaselineSet,
-        "the world has a baseline, and the first stands; create another world for another"
-    );
-    Ok(())
-}
-
-pub fn set_baseline(world: &impl Access, mut state: State) -> Result {
-    let setup = world.with(|vault| check_no_baseline(&vault.world.baseline).map(|()| vault.setup.clone()))?;
-    migrate(&mut state, &setup.types)?;
-    let baseline = Arc::new(Baseline::new(state));
-    world.with(|vault| {
-        check_no_baseline(&vault.world.baseline)?;
-        vault.world.state = rebased(&vault.world.state, &baseline.state)?;
-        vault.world.baseline = Some(baseline);
         Ok(())
-    })
+    }
+}
+
+impl<W: Access> Drop for Transaction<'_, W> {
+    fn drop(&mut self) {
+        // This fails only if a callback destroyed the world, and the record with it.
+        drop(self.world.with(|vault| Ok(vault.underway.end(self.number))));
+    }
+}
+
+/// Changes nothing if it fails. It gives the transaction's number.
+fn swap(vault: &mut Vault, mut state: State, coverage: Coverage, history: HistoryChange) -> Result<u64> {
+    let incoming = Incoming { coverage, sections: state.sections.clone() };
+    for section in vault.setup.sections_from(0) {
+        incoming.admit(section, &mut state.sections, vault.world.baseline.as_deref())?;
+    }
+    let before = triomphe::Arc::new(std::mem::replace(&mut vault.world.state, state));
+    match history {
+        HistoryChange::None => {}
+        HistoryChange::StartOver => vault.world.history.start_over(),
+        HistoryChange::Step(direction) => vault.world.history.step(direction, before.clone()),
+    }
+    Ok(vault.underway.begin(incoming, before, vault.setup.next_serial()))
+}
+
+/// Ends the delivery under the hold of the lock that found no callback left. It gives the state to free.
+fn accept(vault: &mut Vault, number: u64, change: &impl Change) -> Option<triomphe::Arc<State>> {
+    if let HistoryChange::StartOver = change.history_change() {
+        // A checkpoint that a callback made holds a game that was only half handed over.
+        vault.world.history.start_over();
+    }
+    let progress = vault.underway.get(number);
+    (progress.stage, progress.next) = (Stage::Announcing, Serial::MAX);
+    progress.before.take_if(|_| !change.stays_revocable())
 }

@@ -1,17 +1,21 @@
 //! Loading a save or a part into a world.
 
-use super::commit::{Arrival, check_no_baseline, check_section_versions, commit, shipped_section};
+use super::arrival::{Coverage, Incoming};
+use super::commit::{Change, HistoryChange, Registered, Transaction};
 use super::graft::Part;
-use super::migrate::{check_types, migrate, schemas};
-use super::{Access, HookCall, Moment, Resolved, Setup, capture, resolve, set_baseline};
-use crate::delta::{NoteCode, OnChange, Report, SaveKind, rebased};
+use super::hooks::{ask, has_hook, tell};
+use super::migrate::{check_types, migrate};
+use super::resolve::{Resolved, resolve};
+use super::review::{review_entities, review_sections};
+use super::setup::{HookCall, Moment};
+use super::vault::{Access, Vault, keeping_history};
+use crate::delta::{OnChange, Report, SaveKind, rebased};
+use crate::entity::Id;
 use crate::error::{Result, ensure};
-use crate::format::{decode, object};
+use crate::format::decode;
 use crate::grid::Name;
-use crate::grid::sorting::sorted_without_repeats;
 use crate::limits::{Budget, Limits};
-use crate::world::Baseline;
-use std::collections::BTreeMap;
+use crate::world::State;
 
 #[derive(Clone, Debug, Default)]
 pub struct LoadOptions {
@@ -27,154 +31,159 @@ pub struct LoadOptions {
 }
 
 pub fn load(world: &impl Access, bytes: &[u8], options: &LoadOptions) -> Result<Report> {
-    use SaveKind::*;
-    let (setup, baseline) = world.with(|vault| Ok((vault.setup.clone(), vault.world.baseline.clone())))?;
-    let (baseline, mut budget) = (baseline.as_deref(), Budget::new(options.limits));
-    let (save, _) = decode(bytes, &mut budget)?;
-    let (kind, stands_alone) = (save.head.kind, save.head.stamp.is_none());
-    let has_entities = matches!(kind, Floors | Clusters | Chunks | Entities);
-    ensure!(
-        has_entities || !options.as_new,
-        InvalidArgument,
-        "only parts with entities load as new, and this save is of the kind {kind:?}"
-    );
-    let mut resolved = resolve(save, baseline, &setup.updates, options.on_change, &mut budget)?;
-    let arrivals = review_sections(&mut resolved, &setup, baseline)?;
-    review_entities(&mut resolved, &setup)?;
-    let Resolved { mut state, scope, sections, mut report } = resolved;
-    let part = Part { scope, sections, options, baseline };
-
+    let mut load = Load::read(bytes, options, world.with(|vault| Ok(Registered::on(vault)))?)?;
     if options.preview {
-        if kind != World {
-            let live = world.with(|vault| Ok(vault.world.state.clone()))?;
-            part.graft(live, &state, &mut report)?;
+        if load.kind() != SaveKind::World {
+            load.graft(world.with(|vault| Ok(vault.world.state.clone()))?)?;
         }
-        return Ok(report);
+        load.review(&load.read_for.clone());
+    } else {
+        keeping_history(world, || load.run_between_hooks(world).map(drop))?;
     }
-
-    let call = HookCall { as_new: options.as_new, ..HookCall::new(Moment::BeforeLoad, kind) };
-    let mut loaded = Vec::new();
-    let result = setup.ask(&call).and_then(|()| {
-        migrate(&mut state, &setup.types)?;
-        if kind != World {
-            return commit(world, &setup, &arrivals, |live| {
-                let (state, ids) = part.graft(live.clone(), &state, &mut report)?;
-                loaded = ids;
-                Ok(state)
-            });
-        }
-        if let Some(baseline) = baseline.filter(|_| stands_alone) {
-            state = rebased(&state, &baseline.state)?;
-        }
-        if setup.has_hook(Moment::EntityLoaded) {
-            loaded.extend(
-                state.entities.chunks().iter().flat_map(|(number, chunk)| chunk.ids(number, chunk.loaded())),
-            );
-        }
-        commit(world, &setup, &arrivals, |_| Ok(state))?;
-        // The steps before a load belong to another game.
-        world.with(|vault| {
-            vault.world.history.clear();
-            Ok(())
-        })
-    });
-    if result.is_ok() && setup.has_hook(Moment::EntityLoaded) {
-        loaded
-            .into_iter()
-            .for_each(|entity| setup.tell(&HookCall { moment: Moment::EntityLoaded, entity, ..call }));
-    }
-    setup.tell(&HookCall { moment: Moment::AfterLoad, failure: result.as_ref().err(), ..call });
-    result.map(|()| report)
+    Ok(load.resolved.report)
 }
 
-/// Loads a whole world that stands alone, and makes it the baseline.
-pub fn load_baseline(world: &impl Access, bytes: &[u8]) -> Result {
-    let before =
-        world.with(|vault| check_no_baseline(&vault.world.baseline).map(|()| vault.world.state.clone()))?;
-    let kind = crate::format::check(bytes)?.0.kind;
-    ensure!(
-        kind == SaveKind::World,
-        WrongType,
-        "a baseline is a whole world, and this save is of the kind {kind:?}"
-    );
-    load(world, bytes, &LoadOptions::default())?;
-    let result = capture(world).and_then(|snapshot| set_baseline(world, snapshot.state));
-    if result.is_err() {
-        super::restore(world, before)?;
-    }
-    result
+/// Loads a save in such a way that the caller can still take it back.
+pub(super) fn load_revocably<'a, W: Access>(world: &'a W, bytes: &[u8]) -> Result<Transaction<'a, W>> {
+    let options = LoadOptions::default();
+    let load = Load::read(bytes, &options, world.with(|vault| Ok(Registered::on(vault)))?)?;
+    Load { stays_revocable: true, ..load }.run_between_hooks(world)
 }
 
-/// Says what the load means for each registered section, and reports the missing and the unknown ones.
-fn review_sections(
-    resolved: &mut Resolved,
-    setup: &Setup,
-    baseline: Option<&Baseline>,
-) -> Result<Vec<Arrival>> {
-    let Resolved { state, scope, sections: stored, report } = resolved;
-    for id in stored.iter().filter(|id| setup.section(id).is_none()) {
-        let Some(size) = state.sections.get(id).map(|section| section.bytes.len()) else { continue };
-        let message =
-            format!("section {id:?} is not registered, and is kept for later saves (bytes: {size})");
-        report.note(NoteCode::SectionUnknown, size as u64, message).name(id);
-    }
-    let (mut arrivals, mut missing) = (Vec::new(), Vec::new());
-    for section in &setup.sections {
-        let (id, in_save) = (&section.id, stored.binary_search(&section.id).is_ok());
-        let in_group =
-            report.kind == SaveKind::Sections && (scope.group.is_none() || scope.group == section.group);
-        arrivals.push(match in_save && state.sections.get(id).is_some() {
-            true => Arrival::Loaded,
-            false if report.kind == SaveKind::World || in_group => Arrival::Missing,
-            false => Arrival::Untouched,
-        });
-        if arrivals.last() == Some(&Arrival::Missing) {
-            if !in_save || section.callbacks.is_some() {
-                state.sections.put(id, shipped_section(baseline, id));
-            }
-            let outcome = if state.sections.get(id).is_some() { "; it is as in the baseline" } else { "" };
-            report
-                .note(NoteCode::SectionMissing, 1, format!("the save has no section {id:?}{outcome}"))
-                .name(id);
-            missing.push(id.clone());
-        }
-    }
-    stored.extend(missing);
-    check_section_versions(setup, state, &arrivals).map(|()| arrivals)
+/// A save on its way into a world.
+struct Load<'a> {
+    bytes: &'a [u8],
+    options: &'a LoadOptions,
+    /// Has the baseline and the update records by which `resolved` was made.
+    read_for: Registered,
+    resolved: Resolved,
+    stands_alone: bool,
+    stays_revocable: bool,
+    /// The entities that a part brought into the world.
+    grafted: Vec<Id>,
 }
 
-/// Reports the types that nobody registered and the entities that a whole world lacks.
-fn review_entities(resolved: &mut Resolved, setup: &Setup) -> Result {
-    let Resolved { state, scope, report, .. } = resolved;
-    check_types(state, &setup.types)?;
-    let is_unknown = |key: &&Name| setup.check_type_is_new(key).is_ok() && !key.starts_with(object::PREFIX);
-    for key in sorted_without_repeats(schemas(state).map(|schema| &schema.key).filter(is_unknown)) {
-        let components: usize = match report.kind {
-            SaveKind::World => state.entities.columns_of(key).map(|(_, column)| column.present.count()).sum(),
-            _ => scope
-                .chunks_in(&state.entities)
-                .map(|(_, slots, chunk)| (slots & chunk.slots_with(key)).count())
-                .sum(),
+impl<'a> Load<'a> {
+    /// Decodes the save and checks it against what is registered. It runs no callback.
+    fn read(bytes: &'a [u8], options: &'a LoadOptions, registered: Registered) -> Result<Self> {
+        use SaveKind::*;
+        let mut budget = Budget::new(options.limits);
+        let (save, _) = decode(bytes, &mut budget)?;
+        let (kind, stands_alone) = (save.head.kind, save.head.stamp.is_none());
+        let has_entities = matches!(kind, Floors | Clusters | Chunks | Entities);
+        ensure!(
+            has_entities || !options.as_new,
+            InvalidArgument,
+            "only parts with entities load as new, and this save is of the kind {kind:?}"
+        );
+        let (setup, baseline) = (registered.setup.clone(), registered.baseline.as_deref());
+        let resolved = resolve(save, baseline, &setup.updates, options.on_change, &mut budget)?;
+        let load = Self {
+            bytes,
+            options,
+            read_for: registered,
+            resolved,
+            stands_alone,
+            stays_revocable: false,
+            grafted: Vec::new(),
         };
-        let count = components + state.events.0.get(key).map_or(0, |queue| queue.events.len());
-        if count > 0 {
-            let message =
-                format!("type {key:?} is not registered, and is kept for later saves (values: {count})");
-            report.note(NoteCode::TypeUnknown, count as u64, message).name(key);
+        let incoming = load.incoming();
+        setup.sections_from(0).try_for_each(|section| incoming.check_version(section))?;
+        check_types(&load.resolved.state, &setup.types)?;
+        Ok(load)
+    }
+
+    fn kind(&self) -> SaveKind {
+        self.resolved.report.kind
+    }
+
+    fn incoming(&self) -> Incoming {
+        let Resolved { state, scope, sections, .. } = &self.resolved;
+        let coverage = Coverage::Save {
+            kind: self.kind(),
+            group: scope.group.clone(),
+            listed: sections.as_slice().into(),
+        };
+        Incoming { coverage, sections: state.sections.clone() }
+    }
+
+    /// Whether reading the save again would give the same state. Update records are only ever added.
+    fn was_read_for(&self, registered: &Registered) -> bool {
+        self.read_for.has_baseline_of(registered)
+            && self.read_for.setup.updates.len() == registered.setup.updates.len()
+    }
+
+    fn run_between_hooks<'w, W: Access>(&mut self, world: &'w W) -> Result<Transaction<'w, W>> {
+        let call = HookCall { as_new: self.options.as_new, ..HookCall::new(Moment::BeforeLoad, self.kind()) };
+        let result = ask(world, &call).and_then(|()| Transaction::commit(world, self));
+        if result.is_ok() {
+            // The notes wait until now, since a callback may have registered what was unknown at first.
+            self.review(&world.with(|vault| Ok(Registered::on(vault)))?);
+            if has_hook(world, Moment::EntityLoaded) {
+                for entity in self.loaded_entities() {
+                    tell(world, &HookCall { moment: Moment::EntityLoaded, entity, ..call });
+                }
+            }
+        }
+        tell(world, &HookCall { moment: Moment::AfterLoad, failure: result.as_ref().err(), ..call });
+        result
+    }
+
+    fn loaded_entities(&self) -> Vec<Id> {
+        if self.kind() != SaveKind::World {
+            return self.grafted.clone();
+        }
+        let chunks = self.resolved.state.entities.chunks().iter();
+        chunks.flat_map(|(number, chunk)| chunk.ids(number, chunk.loaded())).collect()
+    }
+
+    /// Gives `live` with the part in it.
+    fn graft(&mut self, live: State) -> Result<State> {
+        let Resolved { state, scope, sections, report, .. } = &mut self.resolved;
+        let (options, baseline) = (self.options, self.read_for.baseline.as_deref());
+        let part = Part { scope: scope.clone(), sections: sections.clone(), options, baseline };
+        let (grafted, ids) = part.graft(live, state, report)?;
+        self.grafted = ids;
+        Ok(grafted)
+    }
+
+    fn review(&mut self, registered: &Registered) {
+        let incoming = self.incoming();
+        let Resolved { state, scope, sections, report, .. } = &mut self.resolved;
+        review_sections(&incoming, sections, registered, report);
+        review_entities(state, scope, &registered.setup, report);
+    }
+}
+
+impl Change for Load<'_> {
+    fn prepare(&mut self, world: &impl Access, registered: &Registered) -> Result<Coverage> {
+        if !self.was_read_for(registered) {
+            let again = Self::read(self.bytes, self.options, registered.clone())?;
+            *self = Self { stays_revocable: self.stays_revocable, ..again };
+        }
+        migrate(world, &mut self.resolved.state, &registered.setup.types)?;
+        let needs_rebasing = self.stands_alone && self.kind() == SaveKind::World;
+        if let Some(baseline) = registered.baseline.as_ref().filter(|_| needs_rebasing) {
+            self.resolved.state = rebased(&self.resolved.state, &baseline.state)?;
+        }
+        Ok(self.incoming().coverage)
+    }
+
+    fn check(&mut self, vault: &Vault, registered: &Registered) -> Result<Option<State>> {
+        if !self.was_read_for(&Registered::on(vault)) || !registered.still_fits(&self.resolved.state, vault) {
+            return Ok(None);
+        }
+        match self.kind() {
+            SaveKind::World => Ok(Some(self.resolved.state.clone())),
+            _ => self.graft(vault.world.state.clone()).map(Some),
         }
     }
-    let (all, loaded) = state.entities.counts();
-    if report.kind == SaveKind::World && loaded < all {
-        let mut clusters: BTreeMap<&Name, u64> = BTreeMap::new();
-        for chunk in state.entities.chunks().values().filter(|chunk| !chunk.unloaded.is_empty()) {
-            *clusters.entry(&chunk.cluster).or_default() += chunk.unloaded.count() as u64;
-        }
-        for (cluster, count) in clusters {
-            let message = format!(
-                "the save lacks what was unloaded of cluster {cluster:?} (entities: {count}); load that part"
-            );
-            report.note(NoteCode::Unloaded, count, message).name(cluster);
-        }
+
+    fn history_change(&self) -> HistoryChange {
+        if self.kind() == SaveKind::World { HistoryChange::StartOver } else { HistoryChange::None }
     }
-    Ok(())
+
+    fn stays_revocable(&self) -> bool {
+        self.stays_revocable
+    }
 }

@@ -1,17 +1,20 @@
 //! Bringing stored components and events to the registered versions of their types.
 
-use super::{Access, RemovedType, Setup, TypeSetup};
-use crate::delta::rebased;
+use super::setup::{RemovedType, Setup, TypeSetup};
+use super::vault::Access;
 use crate::entity::{Column, Id, Queue, Schema, SchemaRef};
 use crate::error::{Result, ensure};
 use crate::grid::Name;
-use crate::grid::sorting::gathered;
-use crate::limits::MAX_COMPONENT_TYPES;
-use crate::world::{Baseline, State, TypeVersion};
+use crate::world::State;
 use std::collections::BTreeMap;
 use triomphe::Arc;
 
-type Types = BTreeMap<Name, TypeSetup>;
+pub(super) type Types = BTreeMap<Name, TypeSetup>;
+
+/// A callback may destroy its world, and then none of that world's callbacks may run again.
+fn check_world_lives(world: &impl Access) -> Result {
+    world.with(|_| Ok(()))
+}
 
 /// The schemas of a state's components and events; among them perhaps some that it no longer uses.
 pub(super) fn schemas(state: &State) -> impl Iterator<Item = &SchemaRef> {
@@ -45,11 +48,12 @@ impl TypeSetup {
         Ok(())
     }
 
-    fn convert(&self, stored: &Schema, entity: Id, value: &[u8]) -> Result<Vec<u8>> {
+    fn convert(&self, world: &impl Access, stored: &Schema, entity: Id, value: &[u8]) -> Result<Vec<u8>> {
         self.check(stored)?;
         let Some(migrate) = self.migrate.as_ref().filter(|_| stored.version != self.schema.version) else {
             return Ok(value.to_vec());
         };
+        check_world_lives(world)?;
         let new = migrate(entity, stored.version, value)
             .and_then(|new| self.schema.check_length(new.len()).map(|()| new));
         new.map_err(|error| {
@@ -61,7 +65,12 @@ impl TypeSetup {
 fn outdated<'a>(state: &State, types: &'a Types) -> BTreeMap<&'a Name, &'a TypeSetup> {
     let differing =
         |stored: &SchemaRef| types.get_key_value(&stored.key).filter(|(_, setup)| setup.schema != *stored);
-    if types.is_empty() { BTreeMap::new() } else { gathered(schemas(state).filter_map(differing)) }
+    if types.is_empty() { BTreeMap::new() } else { schemas(state).filter_map(differing).collect() }
+}
+
+/// Whether [`migrate`] would leave the state as it is.
+pub(super) fn fits_types(state: &State, types: &Types) -> bool {
+    outdated(state, types).is_empty()
 }
 
 /// Says what [`migrate`] would refuse, without running a callback.
@@ -76,76 +85,29 @@ pub(super) fn check_types(state: &State, types: &Types) -> Result {
 }
 
 /// Runs the game's callbacks, so the caller holds no lock.
-pub(super) fn migrate(state: &mut State, types: &Types) -> Result {
+pub(super) fn migrate(world: &impl Access, state: &mut State, types: &Types) -> Result {
     for (key, setup) in outdated(state, types) {
         for (number, mut column) in state.entities.take_type(key) {
             if column.schema != setup.schema {
                 let mut new = Column::new(&setup.schema);
                 for id in state.entities.existing_chunk(number)?.ids(number, column.present) {
                     let old = column.get(id.slot()).unwrap_or_default();
-                    new.put(id.slot(), Some(&setup.convert(&column.schema, id, old)?));
+                    new.put(id.slot(), Some(&setup.convert(world, &column.schema, id, old)?));
                 }
                 column = Arc::new(Column { disabled: column.disabled, ..new });
             }
             state.entities.lay(number, &column);
         }
         if let Some(queue) = state.events.0.get_mut(key) {
-            let events =
-                queue.events.iter().map(|event| setup.convert(&queue.schema, Id(0), event).map(Into::into));
+            let events = queue
+                .events
+                .iter()
+                .map(|event| setup.convert(world, &queue.schema, Id(0), event).map(Into::into));
             let events = events.collect::<Result<_>>()?;
             *queue = Arc::new(Queue { schema: setup.schema.clone(), events, cursors: queue.cursors.clone() });
         }
     }
     Ok(())
-}
-
-/// Registers a type, and migrates what the world and its baseline already hold of it.
-pub fn register_type(world: &impl Access, setup: TypeSetup) -> Result {
-    let key = setup.schema.key.clone();
-    let version = TypeVersion { schema: setup.schema.clone(), migrates: setup.migrate.is_some() };
-    let only: Types = gathered([(key.clone(), setup)]);
-    let register = |vault: &mut super::Vault| {
-        vault.setup.check_type_is_new(&key)?;
-        ensure!(
-            vault.setup.types.len() < MAX_COMPONENT_TYPES,
-            TooLarge,
-            "a world has at most {MAX_COMPONENT_TYPES} types"
-        );
-        vault.setup_mut().types.extend(only.clone());
-        vault.setup_mut().versions.types.insert(&key, version.clone());
-        Ok(())
-    };
-    let stored = world.with(|vault| {
-        let (live, baseline) = (&vault.world.state, &vault.world.baseline);
-        if baseline
-            .iter()
-            .map(|baseline| &baseline.state)
-            .chain([live])
-            .all(|state| outdated(state, &only).is_empty())
-        {
-            return register(vault).map(|()| None);
-        }
-        vault.setup.check_type_is_new(&key).map(|()| Some((live.clone(), baseline.clone())))
-    })?;
-    let Some((before, old_baseline)) = stored else { return Ok(()) };
-
-    let (mut live, mut baseline) = (before.clone(), None);
-    migrate(&mut live, &only)?;
-    if let Some(mut shipped) = old_baseline.as_ref().map(|baseline| baseline.state.clone()) {
-        migrate(&mut shipped, &only)?;
-        live = rebased(&live, &shipped)?;
-        baseline = Some(Baseline::new(shipped).into());
-    }
-    world.with(|vault| {
-        let digests = |state: &State| (state.entities.digest(), state.events.digest());
-        let untouched = digests(&vault.world.state) == digests(&before)
-            && vault.world.baseline.is_some() == baseline.is_some();
-        ensure!(untouched, Conflict, "the world changed while type {key:?} was migrated; register it again");
-        register(vault)?;
-        (vault.world.state.entities, vault.world.state.events) = (live.entities, live.events);
-        vault.world.baseline = baseline;
-        Ok(())
-    })
 }
 
 /// The values of a removed type, taken out of a state for its migrator.
@@ -168,11 +130,12 @@ pub(super) fn take_removed_types(state: &mut State, setup: &Setup) -> Vec<Orphan
             queue: state.events.0.remove(key),
         }
     };
-    setup.removed_types.iter().map(take).collect()
+    let has_values = |orphans: &Orphans| !orphans.columns.is_empty() || orphans.queue.is_some();
+    setup.removed_types.iter().map(take).filter(has_values).collect()
 }
 
 impl Orphans {
-    pub fn hand_over(&self) -> Result {
+    pub fn hand_over(&self, world: &impl Access) -> Result {
         let components = self.columns.iter().flat_map(|(ids, column)| {
             let value = |id: &Id| {
                 (
@@ -188,9 +151,10 @@ impl Orphans {
             .queue
             .iter()
             .flat_map(|queue| queue.events.iter().map(|event| (Id(0), &queue.schema, &**event, true)));
-        let result = components
-            .chain(events)
-            .try_for_each(|(id, schema, value, enabled)| (self.migrator)(id, schema.version, value, enabled));
+        let result = components.chain(events).try_for_each(|(id, schema, value, enabled)| {
+            check_world_lives(world)?;
+            (self.migrator)(id, schema.version, value, enabled)
+        });
         result.map_err(|error| error.within(format_args!("migrating the removed type {:?}", self.key)))
     }
 }

@@ -1,11 +1,13 @@
 //! Saving a world or a snapshot.
 
-use super::commit::capture_sections;
-use super::{Access, HookCall, Moment, SaveOptions, Setup, select};
+use super::capture::capture_sections;
+use super::hooks::{ask, has_hook, tell};
+use super::vault::{Access, keeping_history};
+use super::{HookCall, Moment, SaveOptions, select};
 use crate::delta::Scope;
 use crate::entity::Entities;
 use crate::error::{Result, ensure};
-use crate::format::{Encoded, encode};
+use crate::format::{Encoded, Save, encode};
 use crate::grid::Shared;
 use crate::world::{Snapshot, Versions};
 
@@ -20,7 +22,7 @@ pub fn save_snapshot(
         InvalidArgument,
         "a snapshot cannot unload; save the world itself with TV_SAVE_UNLOAD"
     );
-    deliver(&encode(&select(snapshot, options)?)?, &snapshot.versions)
+    deliver(&encode(&select_loadable(snapshot, options)?)?, &snapshot.versions)
 }
 
 pub fn save_world(
@@ -29,30 +31,48 @@ pub fn save_world(
     deliver: impl FnOnce(&Encoded, &Versions) -> Result,
 ) -> Result {
     options.check()?;
-    let setup = world.with_sound(|vault| Ok(vault.setup.clone()))?;
-    let call = HookCall::new(Moment::BeforeSave, options.kind);
-    let result = setup.ask(&call).and_then(|()| save_between_hooks(world, &setup, options, deliver));
-    setup.tell(&HookCall { moment: Moment::AfterSave, failure: result.as_ref().err(), ..call });
-    result
+    world.with_sound(|_| Ok(()))?;
+    keeping_history(world, || {
+        let call = HookCall::new(Moment::BeforeSave, options.kind);
+        let result = ask(world, &call).and_then(|()| save_between_hooks(world, options, deliver));
+        tell(world, &HookCall { moment: Moment::AfterSave, failure: result.as_ref().err(), ..call });
+        result
+    })
+}
+
+/// Refuses a save that the game which makes it could not load.
+fn select_loadable(snapshot: &Snapshot, options: &SaveOptions) -> Result<Save> {
+    let save = select(snapshot, options)?;
+    for (id, section) in &save.delta.sections {
+        let (Some(section), Some(&registered)) = (section, snapshot.versions.sections.get(id)) else {
+            continue;
+        };
+        ensure!(
+            section.version <= registered,
+            Version,
+            "section {id:?} is stored in version {} and registered in version {registered}, so the save would \
+             not load; set the section again, remove it or unregister it",
+            section.version
+        );
+    }
+    Ok(save)
 }
 
 fn save_between_hooks(
     world: &impl Access,
-    setup: &Setup,
     options: &SaveOptions,
     deliver: impl FnOnce(&Encoded, &Versions) -> Result,
 ) -> Result {
-    if setup.has_hook(Moment::EntitySave) && options.kind != crate::delta::SaveKind::Ids {
+    if has_hook(world, Moment::EntitySave) && options.kind != crate::delta::SaveKind::Ids {
         let entities = world.with(|vault| Ok(vault.world.state.entities.clone()))?;
         let ids = options.scope(&entities)?.loaded_ids(&entities);
         drop(entities);
         for entity in ids {
-            setup.ask(&HookCall { entity, ..HookCall::new(Moment::EntitySave, options.kind) })?;
+            ask(world, &HookCall { entity, ..HookCall::new(Moment::EntitySave, options.kind) })?;
         }
     }
-    let snapshot =
-        capture_sections(world, setup, options.level, |section| options.takes_section(&section.group))?;
-    let save = select(&snapshot, options)?;
+    let snapshot = capture_sections(world, options.level, |section| options.takes_section(&section.group))?;
+    let save = select_loadable(&snapshot, options)?;
     deliver(&encode(&save)?, &snapshot.versions)?;
     if options.unload {
         world.with(|vault| unload(&mut vault.world.state.entities, &snapshot.state.entities, &save.scope))?;

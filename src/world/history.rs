@@ -1,7 +1,11 @@
-//! The undo and redo stacks.
+//! The undo and redo stacks. A copy shares its storage, so a call can cheaply keep one to go back to.
 
 use super::State;
-use std::collections::VecDeque;
+use crate::grid::Trie;
+use std::ops::Range;
+use triomphe::Arc;
+
+const DEFAULT_LIMIT: usize = 20;
 
 #[derive(Clone, Copy)]
 pub enum Direction {
@@ -19,14 +23,62 @@ impl Direction {
     }
 }
 
+#[derive(Clone, Default)]
+struct Stack {
+    states: Trie<Arc<State>>,
+    /// The keys of `states`, from the oldest to the newest.
+    keys: Range<u64>,
+}
+
+impl Stack {
+    fn len(&self) -> usize {
+        (self.keys.end - self.keys.start) as usize
+    }
+
+    fn newest(&self) -> Option<&Arc<State>> {
+        self.states.get(self.keys.clone().next_back()?)
+    }
+
+    fn push(&mut self, state: Arc<State>) {
+        self.states.insert(self.keys.end, state);
+        self.keys.end += 1;
+    }
+
+    fn drop_newest(&mut self) {
+        if let Some(key) = self.keys.next_back() {
+            self.states.remove(key);
+        }
+    }
+
+    fn keep_newest(&mut self, count: usize) {
+        while self.len() > count {
+            self.states.remove(self.keys.start);
+            self.keys.start += 1;
+        }
+    }
+}
+
+/// Tells the running threads apart. Unlike `std::thread::current`, it allocates nothing on a game's thread.
+fn this_thread() -> usize {
+    thread_local!(static MARK: u8 = const { 0 });
+    MARK.with(|mark| std::ptr::from_ref(mark).addr())
+}
+
+#[derive(Clone)]
 pub struct History {
-    stacks: [VecDeque<State>; 2],
+    stacks: [Stack; 2],
     limit: usize,
+    /// Rises with each edit.
+    revision: u64,
+    /// The thread that made the last edit.
+    editor: usize,
+    /// The earliest revision to which `editor` may go back.
+    revocable_to: u64,
 }
 
 impl Default for History {
     fn default() -> Self {
-        Self { stacks: Default::default(), limit: 20 }
+        Self { stacks: Default::default(), limit: DEFAULT_LIMIT, revision: 0, editor: 0, revocable_to: 0 }
     }
 }
 
@@ -35,28 +87,65 @@ impl History {
         self.stacks[direction as usize].len()
     }
 
-    pub fn push(&mut self, direction: Direction, state: State) {
-        self.stacks[direction as usize].push_back(state);
-        self.set_limit(self.limit);
+    /// The state that one step in this direction leads to.
+    pub fn next(&self, direction: Direction) -> Option<&Arc<State>> {
+        self.stacks[direction as usize].newest()
     }
 
-    pub fn pop(&mut self, direction: Direction) -> Option<State> {
-        self.stacks[direction as usize].pop_back()
+    /// Records that the world has left `present` for the state that [`Self::next`] gave.
+    pub fn step(&mut self, direction: Direction, present: Arc<State>) {
+        self.stacks[direction as usize].drop_newest();
+        self.push(direction.opposite(), present);
+        self.make_edits_final();
+    }
+
+    /// Records that the world has become another game, to which the steps so far do not belong.
+    pub fn start_over(&mut self) {
+        self.clear();
+        self.make_edits_final();
     }
 
     pub fn checkpoint(&mut self, state: State) {
-        self.stacks[Direction::Redo as usize].clear();
-        self.push(Direction::Undo, state);
+        self.stacks[Direction::Redo as usize] = Stack::default();
+        self.push(Direction::Undo, Arc::new(state));
     }
 
     pub fn set_limit(&mut self, limit: usize) {
         self.limit = limit;
-        for stack in &mut self.stacks {
-            stack.drain(..stack.len().saturating_sub(limit));
-        }
+        self.stacks.iter_mut().for_each(|stack| stack.keep_newest(limit));
+        self.count_edit();
     }
 
     pub fn clear(&mut self) {
-        self.stacks.iter_mut().for_each(VecDeque::clear);
+        self.stacks = Default::default();
+        self.count_edit();
+    }
+
+    /// Becomes `earlier` again, unless that would take back another thread's edit or a move of the world.
+    pub fn take_back_own_edits(&mut self, earlier: Self) {
+        let is_revocable = (self.revocable_to..self.revision).contains(&earlier.revision);
+        if is_revocable && self.editor == this_thread() {
+            *self = earlier;
+        }
+    }
+
+    fn push(&mut self, direction: Direction, state: Arc<State>) {
+        let stack = &mut self.stacks[direction as usize];
+        stack.push(state);
+        stack.keep_newest(self.limit);
+        self.count_edit();
+    }
+
+    fn count_edit(&mut self) {
+        let thread = this_thread();
+        if self.editor != thread {
+            self.editor = thread;
+            self.make_edits_final();
+        }
+        self.revision += 1;
+    }
+
+    fn make_edits_final(&mut self) {
+        self.revocable_to = self.revision;
     }
 }

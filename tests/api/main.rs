@@ -4,6 +4,7 @@
 mod support;
 
 mod bad_input;
+mod callbacks;
 mod entities;
 mod events;
 mod floors;

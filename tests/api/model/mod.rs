@@ -1,8 +1,13 @@
 //! Random operations against a plain model.
 
+mod layers;
+mod meddler;
+
 use crate::support::*;
 use fastrand::Rng;
-use std::collections::{BTreeMap, BTreeSet};
+use layers::edit_layer;
+use meddler::{Meddler, register_heirloom, world_with_heirlooms};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Entity {
@@ -33,6 +38,9 @@ struct Game {
     saves: Vec<(Vec<u8>, Model)>,
     undo: Vec<Model>,
     redo: Vec<Model>,
+    /// The entities that hold a value of the type which only a callback registers.
+    heirs: Vec<tv_entity>,
+    heirloom: Option<tv_type>,
 }
 
 impl Game {
@@ -158,13 +166,17 @@ impl Game {
             1 => self.saves.push((self.checked_save(level), self.model.clone())),
             2 => {
                 let Some((snapshot, model)) = self.random.choice(&self.snapshots) else { return };
-                ok!(tv_world_restore(world, snapshot.0));
-                self.model = model.clone();
+                let (snapshot, model) = (snapshot.0, model.clone());
+                if self.meddle(&model, || tv_world_restore(world, snapshot)) {
+                    self.model = model;
+                }
             }
             3 => {
-                let Some((save, model)) = self.random.choice(&self.saves) else { return };
-                self.world.load(save);
-                (self.model, self.undo, self.redo) = (model.clone(), vec![], vec![]);
+                let Some((save, model)) = self.random.choice(&self.saves).cloned() else { return };
+                let load = || call!(tv_world_load(world, save.as_ptr(), save.len(), null(), null_mut()));
+                if self.meddle(&model, load) {
+                    (self.model, self.undo, self.redo) = (model, vec![], vec![]);
+                }
             }
             4 | 5 => {
                 ok!(tv_history_checkpoint(world));
@@ -172,12 +184,16 @@ impl Game {
                 self.redo.clear();
             }
             6 if !self.undo.is_empty() => {
-                ok!(tv_history_undo(world));
-                self.redo.push(std::mem::replace(&mut self.model, self.undo.pop().unwrap()));
+                let target = self.undo.last().unwrap().clone();
+                if self.meddle(&target, || tv_history_undo(world)) {
+                    self.redo.push(std::mem::replace(&mut self.model, self.undo.pop().unwrap()));
+                }
             }
             7 if !self.redo.is_empty() => {
-                ok!(tv_history_redo(world));
-                self.undo.push(std::mem::replace(&mut self.model, self.redo.pop().unwrap()));
+                let target = self.redo.last().unwrap().clone();
+                if self.meddle(&target, || tv_history_redo(world)) {
+                    self.undo.push(std::mem::replace(&mut self.model, self.redo.pop().unwrap()));
+                }
             }
             8 if self.baseline.is_none() && !self.snapshots.is_empty() => {
                 let (baseline, _) = self.snapshots.swap_remove(self.random.usize(..self.snapshots.len()));
@@ -188,9 +204,37 @@ impl Game {
         }
     }
 
+    /// Makes a call that leads to `target`, often with callbacks that register or refuse. Says if it succeeded.
+    fn meddle(&mut self, target: &Model, call: impl FnOnce() -> tv_status) -> bool {
+        let in_both = |(id, _): &(&String, &Vec<u8>)| target.sections.contains_key(*id);
+        let sections = self.model.sections.iter().filter(in_both).map(|(id, bytes)| (id.clone(), bytes[0]));
+        let meddler = Meddler::new(self.world.0, sections, self.random.fork());
+        let succeeded = meddler.run(call);
+        let expected = if succeeded { target } else { &self.model };
+        for (id, byte) in meddler.unregister_sections() {
+            assert_eq!([byte], *expected.sections[&id], "section {id}");
+        }
+        self.heirloom = self.heirloom.or(meddler.heirloom.get());
+        succeeded
+    }
+
+    fn check(&self, place: std::fmt::Arguments) {
+        assert!(self.observe() == self.model, "{place}");
+        let mut undo = 0;
+        let redo = get!(tv_history_count(self.world.0, &mut undo));
+        assert_eq!((undo, redo), (self.undo.len(), self.redo.len()), "{place}");
+        let Some(heirloom) = self.heirloom else { return };
+        for heir in self.heirs.iter().filter(|heir| self.model.entities.contains_key(heir)) {
+            assert_eq!(value(heirloom, *heir).unwrap(), meddler::MIGRATED_HEIRLOOM, "{place}");
+        }
+    }
+
     /// Also checks that the bytes follow from the state alone, and not from how it came about.
     fn checked_save(&self, level: u32) -> Vec<u8> {
         let (save, copy) = (self.world.save(level), World::new());
+        if self.heirloom.is_some() {
+            register_heirloom(copy.0);
+        }
         copy.load(&self.world.save_with(TV_LEVEL_LOW, save_flags(TV_SAVE_STANDALONE)));
         list!(u64, tv_floor_list(copy.0, TV_FLOORS_ALL))
             .into_iter()
@@ -205,87 +249,11 @@ impl Game {
     }
 }
 
-fn edit_layer(floor: tv_floor, layers: &mut BTreeMap<i32, PlainLayer>, random: &mut Rng) {
-    let (z, tile, (width, height)) =
-        (random.i32(-1..2), random.u32(0..3), (random.u32(0..40), random.u32(0..40)));
-    let taken = BTreeSet::from_iter(layers.values().map(|layer| layer.name.clone()));
-    let Some(plain) = layers.get_mut(&z) else {
-        let sparse = random.u8(0..3) == 0;
-        ok!(if sparse {
-            tv_layer_create_sparse(floor, z, tile, &mut 0)
-        } else {
-            tv_layer_create(floor, z, width, height, &mut 0)
-        });
-        let dense = Tiles::Dense { width, height, tiles: vec![0; (width * height) as usize] };
-        let tiles = if sparse { Tiles::Sparse { empty: tile, cells: BTreeMap::new() } } else { dense };
-        return drop(layers.insert(z, PlainLayer { name: String::new(), tiles }));
-    };
-    let (layer, x, y) = (get!(tv_layer_find(floor, z)), random.i32(-20..40), random.i32(-20..40));
-    let rect = (0..height as i32).flat_map(|row| (0..width as i32).map(move |column| (x + column, y + row)));
-    match (random.u8(0..16), &plain.tiles) {
-        (0, _) => ok!(tv_layer_destroy((layer, layers.remove(&z)).0)),
-        (1 | 2, _) => {
-            let name = random.char('p'..='r').to_string();
-            if taken.contains(&name) {
-                ok!(tv_layer_set_name(layer, null()));
-                plain.name.clear();
-            } else {
-                ok!(tv_layer_set_name(layer, s!(name)));
-                plain.name = name;
-            }
-        }
-        (3, Tiles::Dense { .. }) => {
-            ok!(tv_layer_resize(layer, width, height));
-            let tiles = rect.map(|(cell_x, cell_y)| get(&plain.tiles, (cell_x - x, cell_y - y))).collect();
-            plain.tiles = Tiles::Dense { width, height, tiles };
-        }
-        (4 | 5, _) => {
-            ok!(tv_layer_fill(layer, x, y, width, height, tile));
-            rect.for_each(|cell| _ = set(&mut plain.tiles, cell, tile));
-        }
-        (6 | 7, _) => {
-            let tiles = Vec::from_iter(rect.clone().map(|_| random.u32(0..3) << (tile * 15)));
-            ok!(tv_layer_write(layer, x, y, width, height, tiles.as_ptr(), 0));
-            rect.zip(tiles).for_each(|(cell, tile)| _ = set(&mut plain.tiles, cell, tile));
-        }
-        (8, tiles) => {
-            let mut read = vec![77; (width * height) as usize];
-            ok!(tv_layer_read(layer, x, y, width, height, read.as_mut_ptr(), 0));
-            assert!(rect.map(|cell| get(tiles, cell)).eq(read));
-            assert_eq!(cells_of(layer).len() as u64, get!(tv_layer_count(layer)));
-        }
-        _ => assert_eq!(
-            tv_layer_set(layer, x, y, tile) == TV_OK,
-            set(&mut plain.tiles, (x, y), tile).is_some()
-        ),
-    }
-}
-
-fn index(width: u32, height: u32, (x, y): (i32, i32)) -> Option<usize> {
-    ((x as u32) < width && (y as u32) < height).then(|| (y * width as i32 + x) as usize)
-}
-
-fn get(tiles: &Tiles, cell: (i32, i32)) -> u32 {
-    match tiles {
-        Tiles::Dense { width, height, tiles } => index(*width, *height, cell).map_or(0, |index| tiles[index]),
-        Tiles::Sparse { empty, cells } => *cells.get(&cell).unwrap_or(empty),
-    }
-}
-
-fn set(tiles: &mut Tiles, cell: (i32, i32), tile: u32) -> Option<()> {
-    match tiles {
-        Tiles::Dense { width, height, tiles } => tiles[index(*width, *height, cell)?] = tile,
-        Tiles::Sparse { empty, cells } if tile == *empty => drop(cells.remove(&cell)),
-        Tiles::Sparse { cells, .. } => drop(cells.insert(cell, tile)),
-    }
-    Some(())
-}
-
 #[test]
 fn random_operations_match_a_plain_model() {
     let seeds = std::env::var("TILEVAULT_SEEDS").map_or(30, |count| count.parse().unwrap());
     for seed in 0..seeds {
-        let world = World::new();
+        let (world, heirs) = world_with_heirlooms();
         ok!(tv_history_set_limit(world.0, 1000));
         let types = TYPES.map(|(key, shape, size)| world.register(key, shape, size, &[]));
         let (model, baseline, snapshots, saves, undo, redo) = Default::default();
@@ -299,7 +267,10 @@ fn random_operations_match_a_plain_model() {
             saves,
             undo,
             redo,
+            heirs,
+            heirloom: None,
         };
+        game.model = game.observe();
         for step in 0..600 {
             match game.random.u8(0..20) {
                 0..9 => game.edit_floor(),
@@ -309,7 +280,9 @@ fn random_operations_match_a_plain_model() {
                 _ if step > 60 => game.travel(),
                 _ => {}
             }
-            assert!(step % 5 != 0 || game.observe() == game.model, "seed {seed}, step {step}");
+            if step % 5 == 0 {
+                game.check(format_args!("seed {seed}, step {step}"));
+            }
         }
     }
 }
