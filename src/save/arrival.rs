@@ -88,10 +88,13 @@ impl Incoming {
         stored: &mut NameMap<Section>,
         baseline: Option<&Baseline>,
     ) -> Result {
-        if self.arrival(section) == Arrival::Missing && self.falls_back(section) {
+        if let Some(brought) = self.brought(&section.id) {
+            return section.check_can_read(brought);
+        }
+        if self.coverage.covers(section) && self.falls_back(section) {
             stored.put(&section.id, shipped(section, baseline).cloned());
         }
-        self.check_version(section)
+        Ok(())
     }
 }
 

@@ -92,10 +92,12 @@ fn awaits_bytes(vault: &Vault, section: &SectionSetup) -> bool {
 
 fn store(vault: &mut Vault, section: &SectionSetup, fresh: Section) {
     let id = &section.id;
-    let has_new_owner = vault.setup.section(id).is_some_and(|owner| owner.serial != section.serial);
     // Equal bytes stay the old ones, which earlier checkpoints share.
-    let is_unchanged = vault.world.state.sections.get(id) == Some(&fresh);
-    if !is_unchanged && !has_new_owner && !awaits_bytes(vault, section) {
+    if vault.world.state.sections.get(id) == Some(&fresh) {
+        return;
+    }
+    let has_new_owner = vault.setup.section(id).is_some_and(|owner| owner.serial != section.serial);
+    if !has_new_owner && !awaits_bytes(vault, section) {
         vault.world.state.sections.insert(id, fresh);
     }
 }

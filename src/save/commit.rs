@@ -46,7 +46,7 @@ pub(super) trait Change {
     fn prepare(&mut self, world: &impl Access, registered: &Registered) -> Result<Coverage>;
 
     /// Gives the new state under the lock, or `None` if what was prepared for `registered` no longer serves.
-    fn check(&mut self, vault: &Vault, registered: &Registered) -> Result<Option<State>>;
+    fn check(&mut self, vault: &mut Vault, registered: &Registered) -> Result<Option<State>>;
 
     fn history_change(&self) -> HistoryChange;
 
@@ -93,7 +93,7 @@ impl<'a, W: Access> Transaction<'a, W> {
                 |section| coverage.covers(section),
                 |vault| {
                     let Some(state) = change.check(vault, &registered)? else { return Ok(None) };
-                    let history_before = vault.world.history.clone();
+                    let history_before = vault.world.history.backup();
                     let number = swap(vault, state, coverage.clone(), change.history_change())?;
                     let mut delivery = Delivery::new(number);
                     let first_turn = delivery.next_turn(vault);

@@ -169,7 +169,7 @@ impl Change for Load<'_> {
         Ok(self.incoming().coverage)
     }
 
-    fn check(&mut self, vault: &Vault, registered: &Registered) -> Result<Option<State>> {
+    fn check(&mut self, vault: &mut Vault, registered: &Registered) -> Result<Option<State>> {
         if !self.was_read_for(&Registered::on(vault)) || !registered.still_fits(&self.resolved.state, vault) {
             return Ok(None);
         }

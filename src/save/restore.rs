@@ -48,7 +48,7 @@ impl Change for Restore {
         Ok(Coverage::Snapshot)
     }
 
-    fn check(&mut self, vault: &Vault, registered: &Registered) -> Result<Option<State>> {
+    fn check(&mut self, vault: &mut Vault, registered: &Registered) -> Result<Option<State>> {
         Ok(registered.still_fits(&self.0, vault).then(|| std::mem::take(&mut self.0)))
     }
 
@@ -66,7 +66,7 @@ impl Change for Reset {
         Ok(Coverage::Snapshot)
     }
 
-    fn check(&mut self, vault: &Vault, _: &Registered) -> Result<Option<State>> {
+    fn check(&mut self, vault: &mut Vault, _: &Registered) -> Result<Option<State>> {
         Ok(vault.world.baseline.as_ref().map(|baseline| baseline.state.clone()))
     }
 
@@ -86,7 +86,7 @@ struct MigratedStep {
     state: State,
 }
 
-fn next_step(vault: &Vault, direction: Direction) -> Result<&Arc<State>> {
+fn next_step(vault: &mut Vault, direction: Direction) -> Result<&Arc<State>> {
     vault.world.history.next(direction).ok_or_else(|| match direction {
         Direction::Undo => error!(End, "there is nothing to undo"),
         Direction::Redo => error!(End, "there is nothing to redo"),
@@ -102,12 +102,12 @@ impl Change for Step {
         Ok(Coverage::Snapshot)
     }
 
-    fn check(&mut self, vault: &Vault, registered: &Registered) -> Result<Option<State>> {
-        let next = next_step(vault, self.direction)?;
-        Ok(match self.migrated.take().filter(|migrated| Arc::ptr_eq(&migrated.original, next)) {
+    fn check(&mut self, vault: &mut Vault, registered: &Registered) -> Result<Option<State>> {
+        let next = next_step(vault, self.direction)?.clone();
+        Ok(match self.migrated.take().filter(|migrated| Arc::ptr_eq(&migrated.original, &next)) {
             Some(MigratedStep { state, .. }) => registered.still_fits(&state, vault).then_some(state),
             // The history has moved on, and its new step needs no second attempt unless it is outdated.
-            None => fits_types(next, &vault.setup.types).then(|| State::clone(next)),
+            None => fits_types(&next, &vault.setup.types).then(|| State::clone(&next)),
         })
     }
 

@@ -31,7 +31,7 @@ pub trait Access {
 
 /// Runs a call that runs callbacks. If it fails, what they did to the undo history is taken back.
 pub(super) fn keeping_history<R>(world: &impl Access, call: impl FnOnce() -> Result<R>) -> Result<R> {
-    let before = world.with(|vault| Ok(vault.world.history.clone()))?;
+    let before = world.with(|vault| Ok(vault.world.history.backup()))?;
     let result = call();
     if result.is_err() {
         // A world that a callback destroyed has no history left to mend.

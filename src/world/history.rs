@@ -64,9 +64,18 @@ fn this_thread() -> usize {
     MARK.with(|mark| std::ptr::from_ref(mark).addr())
 }
 
+/// An undo or redo that has been taken, and is not yet entered in the stacks.
+#[derive(Clone)]
+struct PendingStep {
+    direction: Direction,
+    left: Arc<State>,
+}
+
 #[derive(Clone)]
 pub struct History {
     stacks: [Stack; 2],
+    /// It waits for the next use of the stacks. By then its call's backup is gone, so nothing has to be copied.
+    pending: Option<PendingStep>,
     limit: usize,
     /// Rises with each edit.
     revision: u64,
@@ -78,24 +87,39 @@ pub struct History {
 
 impl Default for History {
     fn default() -> Self {
-        Self { stacks: Default::default(), limit: DEFAULT_LIMIT, revision: 0, editor: 0, revocable_to: 0 }
+        Self {
+            stacks: Default::default(),
+            pending: None,
+            limit: DEFAULT_LIMIT,
+            revision: 0,
+            editor: 0,
+            revocable_to: 0,
+        }
     }
 }
 
 impl History {
-    pub fn steps(&self, direction: Direction) -> usize {
-        self.stacks[direction as usize].len()
+    pub fn steps(&mut self, direction: Direction) -> usize {
+        self.stack(direction).len()
     }
 
     /// The state that one step in this direction leads to.
-    pub fn next(&self, direction: Direction) -> Option<&Arc<State>> {
-        self.stacks[direction as usize].newest()
+    pub fn next(&mut self, direction: Direction) -> Option<&Arc<State>> {
+        self.stack(direction).newest()
+    }
+
+    /// A copy to go back to.
+    #[must_use]
+    pub fn backup(&mut self) -> Self {
+        self.enter_pending_step();
+        self.clone()
     }
 
     /// Records that the world has left `present` for the state that [`Self::next`] gave.
     pub fn step(&mut self, direction: Direction, present: Arc<State>) {
-        self.stacks[direction as usize].drop_newest();
-        self.push(direction.opposite(), present);
+        self.enter_pending_step();
+        self.pending = Some(PendingStep { direction, left: present });
+        self.count_edit();
         self.make_edits_final();
     }
 
@@ -106,11 +130,13 @@ impl History {
     }
 
     pub fn checkpoint(&mut self, state: State) {
-        self.stacks[Direction::Redo as usize] = Stack::default();
+        *self.stack(Direction::Redo) = Stack::default();
         self.push(Direction::Undo, Arc::new(state));
+        self.count_edit();
     }
 
     pub fn set_limit(&mut self, limit: usize) {
+        self.enter_pending_step();
         self.limit = limit;
         self.stacks.iter_mut().for_each(|stack| stack.keep_newest(limit));
         self.count_edit();
@@ -118,6 +144,7 @@ impl History {
 
     pub fn clear(&mut self) {
         self.stacks = Default::default();
+        self.pending = None;
         self.count_edit();
     }
 
@@ -129,11 +156,22 @@ impl History {
         }
     }
 
+    fn stack(&mut self, direction: Direction) -> &mut Stack {
+        self.enter_pending_step();
+        &mut self.stacks[direction as usize]
+    }
+
+    fn enter_pending_step(&mut self) {
+        if let Some(PendingStep { direction, left }) = self.pending.take() {
+            self.stacks[direction as usize].drop_newest();
+            self.push(direction.opposite(), left);
+        }
+    }
+
     fn push(&mut self, direction: Direction, state: Arc<State>) {
         let stack = &mut self.stacks[direction as usize];
         stack.push(state);
         stack.keep_newest(self.limit);
-        self.count_edit();
     }
 
     fn count_edit(&mut self) {
