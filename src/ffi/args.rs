@@ -156,8 +156,22 @@ impl Buffer<u8> {
 
 /// A C struct that starts with `struct_size`, and for which all zeros is a valid value.
 pub trait Growing: Copy {
-    /// The size in version 1.0: the least `struct_size`, and what 0 stands for. Pin it here when the struct grows.
-    const FIRST_SIZE: usize = size_of::<Self>();
+    /// The size in the first release that had the struct: the least `struct_size`, and what 0 stands for.
+    /// Old programs rely on it, so it stays as it is when the struct grows.
+    const FIRST_SIZE: usize;
+}
+
+/// The size of `Self` up to the end of one field, on whichever target is being built.
+macro_rules! size_through {
+    ($field:ident) => {
+        std::mem::offset_of!(Self, $field) + $crate::ffi::args::size_of_field(|whole: &Self| &whole.$field)
+    };
+}
+
+pub(super) use size_through;
+
+pub const fn size_of_field<Whole, Field>(_: fn(&Whole) -> &Field) -> usize {
+    size_of::<Field>()
 }
 
 /// Far more than any of the structs will have; a larger `struct_size` was never set.

@@ -44,7 +44,9 @@ pub struct tv_change {
     pub height: u32,
 }
 
-impl Growing for tv_change {}
+impl Growing for tv_change {
+    const FIRST_SIZE: usize = args::size_through!(height);
+}
 
 struct Changes(Vec<(std::sync::Arc<CString>, Redraw)>);
 

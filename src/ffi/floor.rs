@@ -26,7 +26,9 @@ pub struct tv_tileset {
     pub reserved: u32,
 }
 
-impl Growing for tv_tileset {}
+impl Growing for tv_tileset {
+    const FIRST_SIZE: usize = args::size_through!(reserved);
+}
 
 /// Adds an inactive floor with no layers and the background 0. A duplicate id is refused.
 #[unsafe(no_mangle)]

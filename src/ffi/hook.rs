@@ -39,7 +39,9 @@ pub struct tv_hook_info {
     pub entity: tv_entity,
 }
 
-impl Growing for tv_hook_info {}
+impl Growing for tv_hook_info {
+    const FIRST_SIZE: usize = args::size_through!(entity);
+}
 
 /// Runs at the moments that it was added for.
 pub type tv_hook_fn = Option<unsafe extern "C" fn(user: *mut c_void, info: *const tv_hook_info) -> tv_status>;

@@ -7,6 +7,7 @@
 
 mod args;
 mod details;
+mod first_sizes;
 mod guard;
 mod objects;
 mod slab;

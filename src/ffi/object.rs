@@ -19,7 +19,9 @@ pub struct tv_object {
     pub rotation: f64,
 }
 
-impl Growing for tv_object {}
+impl Growing for tv_object {
+    const FIRST_SIZE: usize = args::size_through!(rotation);
+}
 
 fn object(world: tv_world, entity: tv_entity) -> Result<MapObject> {
     super::entity::with_entities(world, |entities| MapObject::of(entities, Id(entity)))

@@ -134,9 +134,17 @@ pub struct tv_load_options {
     pub max_entities: u64,
 }
 
-impl Growing for tv_details {}
-impl Growing for tv_save_options {}
-impl Growing for tv_load_options {}
+impl Growing for tv_details {
+    const FIRST_SIZE: usize = args::size_through!(play_time_ms);
+}
+
+impl Growing for tv_save_options {
+    const FIRST_SIZE: usize = args::size_through!(reserved);
+}
+
+impl Growing for tv_load_options {
+    const FIRST_SIZE: usize = args::size_through!(max_entities);
+}
 
 unsafe fn details(given: tv_details) -> Result<Details> {
     let text = |pointer, what| Ok(args::optional_text(pointer, what)?.unwrap_or("").to_owned());

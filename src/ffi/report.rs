@@ -81,8 +81,13 @@ pub struct tv_conflict {
     pub player_tile: u32,
 }
 
-impl Growing for tv_note {}
-impl Growing for tv_conflict {}
+impl Growing for tv_note {
+    const FIRST_SIZE: usize = args::size_through!(reserved);
+}
+
+impl Growing for tv_conflict {
+    const FIRST_SIZE: usize = args::size_through!(player_tile);
+}
 
 /// A report with its texts as C strings.
 struct Prepared {

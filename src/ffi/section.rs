@@ -35,7 +35,9 @@ pub struct tv_section_info {
     pub reserved: u32,
 }
 
-impl Growing for tv_section_info {}
+impl Growing for tv_section_info {
+    const FIRST_SIZE: usize = args::size_through!(reserved);
+}
 
 /// Registers a section. Sections save and load in this order. A duplicate id is refused, and the first stays.
 /// One that a save lacks goes back to its state in the baseline, so register before taking that.

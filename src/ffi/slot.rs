@@ -34,7 +34,9 @@ pub struct tv_save_info {
     pub size: u64,
 }
 
-impl Growing for tv_save_info {}
+impl Growing for tv_save_info {
+    const FIRST_SIZE: usize = args::size_through!(size);
+}
 
 struct Entry {
     listed: Listed,

@@ -65,7 +65,9 @@ pub struct tv_type_info {
     pub reserved: u32,
 }
 
-impl Growing for tv_type_info {}
+impl Growing for tv_type_info {
+    const FIRST_SIZE: usize = args::size_through!(reserved);
+}
 
 /// Registers a type. What the world and its baseline already hold of it is migrated at once. During a load or
 /// restore, so is the state to which a refusal would go back. Undo steps are migrated when they are taken.
