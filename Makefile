@@ -32,8 +32,9 @@ tower:
 test:
 	$(CARGO) test --workspace --locked -- $(TEST_FLAGS)
 
+# The empty CFLAGS overrides .cargo/config.toml, so that the peer is zstd with all its levels.
 bench:
-	$(CARGO) bench --locked -p tilevault --bench peers -- $(BENCH_FLAGS)
+	CFLAGS= $(CARGO) bench --locked -p tilevault --bench peers -- $(BENCH_FLAGS)
 
 # Needs cargo-fuzz.
 fuzz:

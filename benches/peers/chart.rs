@@ -44,7 +44,7 @@ pub fn draw(cases: &[Bars]) -> String {
     }
     let of_each = |ratio: fn(&Bars) -> f64| cases.iter().map(ratio).collect();
     let panels = [
-        ("HIGH size", "to zstd -19 patch; less is better", of_each(|case| case.high_size)),
+        ("HIGH size", "to zstd's smallest patch; less is better", of_each(|case| case.high_size)),
         ("LOW save speed", "to zstd -3 patching; more is better", of_each(|case| case.low_save_speed)),
         ("LOW load speed", "to decoding that; more is better", of_each(|case| case.low_load_speed)),
     ];

@@ -42,6 +42,7 @@ fn main() {
     let (flags, chosen): (Vec<_>, Vec<_>) = env::args().skip(1).partition(|word| word.starts_with("--"));
     let (write, names) = (flags.iter().any(|flag| flag == "--write"), GROUPS.map(|(name, _)| name));
     assert!(chosen.iter().all(|name| names.contains(&&**name)), "the groups are {names:?}");
+    assert!(zstd::has_every_level(), "this build of zstd lacks some levels; run `make bench`");
 
     let shared = env::var_os("TILEVAULT_SHARED").map_or(root.join("../shared"), PathBuf::from).join("worlds");
     assert!(

@@ -5,7 +5,7 @@ use crate::measure::{geometric_mean, race, time};
 use crate::report::Goal::{AtLeast, AtMost};
 use crate::report::{Bars, Report, Table, bytes, duration, figure};
 use crate::worlds::{Game, Play};
-use crate::zstd::Packer;
+use crate::zstd::{Packer, Setting, smallest};
 use tilevault::{TV_LEVEL_HIGH as HIGH, TV_LEVEL_LOW as LOW};
 
 /// A played world, its saves, and runners that time saving and loading it.
@@ -60,7 +60,7 @@ fn changed_row_bytes(game: &Game, play: &Play) -> usize {
 pub fn edits(games: &[Game], report: &mut Report) {
     let mut sizes = Table::new(
         "Bytes of a save",
-        "Edits | Changed rows | zstd -3 patch | zstd -19 patch | LOW | HIGH | HIGH to zstd -19",
+        "Edits | Changed rows | zstd -3 patch | With --long | Smallest patch | Its setting | LOW | HIGH | HIGH to smallest",
     );
     let mut times = Table::new(
         "Time to save and load",
@@ -71,23 +71,35 @@ pub fn edits(games: &[Game], report: &mut Report) {
         let old: Vec<u32> =
             play.edited.keys().flat_map(|index| &game.layers[*index].tiles).copied().collect();
         let new: Vec<u32> = play.edited.values().flatten().copied().collect();
-        let (played, mut patcher) =
-            (Played::new(game, play), Packer::patching(3, &old, &new).with_long_matching());
-        let saving @ [patching, low_save, high_save] =
-            race([&mut || patcher.run(), &mut played.saver(LOW), &mut played.saver(HIGH)]);
-        let loading @ [decoding, low_load, _] =
-            race([&mut patcher.unpacker(), &mut played.loader(LOW), &mut played.loader(HIGH)]);
-        times.row(&play.name, saving.into_iter().chain(loading).map(duration));
+        let played = Played::new(game, play);
+        let [mut plain, mut long] = Setting::both_at(3).map(|setting| Packer::patching(setting, &old, &new));
+        let [plain_patching, long_patching, low_save, high_save] =
+            race([&mut || plain.run(), &mut || long.run(), &mut played.saver(LOW), &mut played.saver(HIGH)]);
+        let [plain_decoding, long_decoding, low_load, high_load] = race([
+            &mut plain.unpacker(),
+            &mut long.unpacker(),
+            &mut played.loader(LOW),
+            &mut played.loader(HIGH),
+        ]);
+        let (patching, decoding) = (plain_patching.min(long_patching), plain_decoding.min(long_decoding));
+        times.row(&play.name, [patching, low_save, high_save, decoding, low_load, high_load].map(duration));
 
-        let smallest = Packer::patching(19, &old, &new)
-            .size()
-            .min(Packer::patching(19, &old, &new).with_long_matching().size());
+        let best = smallest(Setting::all(), |setting| Packer::patching(setting, &old, &new));
         let [low, high] = [LOW, HIGH].map(|level| played.save(level).len());
-        let (all, high_size) = (
-            [changed_row_bytes(game, play), patcher.frame.len(), smallest, low, high],
-            high as f64 / smallest as f64,
+        let high_size = high as f64 / best.packer.frame.len() as f64;
+        sizes.row(
+            &play.name,
+            [
+                bytes(changed_row_bytes(game, play)),
+                bytes(plain.frame.len()),
+                bytes(long.frame.len()),
+                bytes(best.packer.frame.len()),
+                best.setting.to_string(),
+                bytes(low),
+                bytes(high),
+                figure(high_size),
+            ],
         );
-        sizes.row(&play.name, all.map(bytes).into_iter().chain([figure(high_size)]));
         high_times.push(high_save / patching);
         report.bars.push(Bars {
             name: play.name.clone(),
@@ -99,9 +111,9 @@ pub fn edits(games: &[Game], report: &mut Report) {
     let [high_sizes, low_saves, low_loads]: [Vec<_>; 3] =
         [|case: &Bars| case.high_size, |case: &Bars| case.low_save_speed, |case: &Bars| case.low_load_speed]
             .map(|ratio| report.bars.iter().map(ratio).collect());
-    report.target("HIGH size to a zstd -19 patch, mean", AtMost(0.65), geometric_mean(&high_sizes));
+    report.target("HIGH size to zstd's smallest patch, mean", AtMost(0.65), geometric_mean(&high_sizes));
     report.target(
-        "HIGH size to a zstd -19 patch, worst",
+        "HIGH size to zstd's smallest patch, worst",
         AtMost(1.0),
         high_sizes.into_iter().fold(0.0, f64::max),
     );
@@ -120,7 +132,8 @@ pub fn whole_worlds(games: &[Game], report: &mut Report) {
     );
     for game in games.iter().filter(|game| game.is_current()) {
         let tiles = game.tiles();
-        let (raw, mut zstd) = (bytemuck::cast_slice(&tiles), Packer::new(3, &tiles));
+        let (raw, mut zstd) =
+            (bytemuck::cast_slice(&tiles), Packer::new(Setting { level: 3, long_matching: false }, &tiles));
         let (mut copy, mut lz4_size) = (vec![0; lz4_flex::block::get_maximum_output_size(raw.len())], 0);
         let [memcpy] =
             race([&mut || time(|| std::hint::black_box(&mut copy)[..raw.len()].copy_from_slice(raw))]);
@@ -137,36 +150,47 @@ pub fn whole_worlds(games: &[Game], report: &mut Report) {
     report.add(table);
 }
 
+/// Trying every setting on a large world would take most of an hour, so it gets two of the highest levels.
+fn settings_for(tiles: &[u32]) -> Vec<Setting> {
+    const LARGE_WORLD_BYTES: usize = 10_000_000;
+    if size_of_val(tiles) < LARGE_WORLD_BYTES {
+        Setting::all()
+    } else {
+        [19, zstd_safe::max_c_level()].into_iter().flat_map(Setting::both_at).collect()
+    }
+}
+
 pub fn packed_maps(games: &[Game], report: &mut Report) {
     let mut table = Table::new(
         "Packed maps: HIGH with no baseline",
-        "World | zstd -19 bytes | Packed bytes | zstd -19 | Packing | zstd decoding | Load",
+        "World | zstd's setting | zstd's bytes | Packed bytes | zstd | Packing | zstd decoding | Load",
     );
     let (mut sizes, mut loads) = (Vec::new(), Vec::new());
     for game in games.iter().filter(|game| game.is_current()) {
         let (tiles, world) = (game.tiles(), World::of(game));
-        let (mut zstd, mut buffer, mut pack) =
-            (Packer::new(19, &tiles), vec![0; size_of_val(&*tiles)], Vec::new());
-        let packing = [zstd.run(), time(|| pack = world.save(HIGH, &mut buffer).to_vec())];
+        let best = smallest(settings_for(&tiles), |setting| Packer::new(setting, &tiles));
+        let (mut buffer, mut pack) = (vec![0; size_of_val(&*tiles)], Vec::new());
+        let packing = time(|| pack = world.save(HIGH, &mut buffer).to_vec());
         world.load(&pack);
         world.verify(game, None);
         let mut load_afresh = || {
             let world = World::new();
             time(|| world.load(&pack))
         };
-        let loading @ [decoding, load] = race([&mut zstd.unpacker(), &mut load_afresh]);
-        table.row(
-            &game.name,
-            [zstd.frame.len(), pack.len()]
-                .map(bytes)
-                .into_iter()
-                .chain(packing.into_iter().chain(loading).map(duration)),
-        );
-        sizes.push(pack.len() as f64 / zstd.frame.len() as f64);
+        let [decoding, load] = race([&mut best.packer.unpacker(), &mut load_afresh]);
+        let zstd_size = best.packer.frame.len();
+        let size_cells = [best.setting.to_string(), bytes(zstd_size), bytes(pack.len())];
+        let time_cells = [best.seconds, packing, decoding, load].map(duration);
+        table.row(&game.name, size_cells.into_iter().chain(time_cells));
+        sizes.push(pack.len() as f64 / zstd_size as f64);
         loads.push(load / decoding);
     }
-    report.target("Packed maps' size to zstd -19, mean", AtMost(1.0), geometric_mean(&sizes));
-    report.target("Packed maps' size to zstd -19, worst", AtMost(1.1), sizes.into_iter().fold(0.0, f64::max));
+    report.target("Packed maps' size to zstd's smallest, mean", AtMost(1.0), geometric_mean(&sizes));
+    report.target(
+        "Packed maps' size to zstd's smallest, worst",
+        AtMost(1.1),
+        sizes.into_iter().fold(0.0, f64::max),
+    );
     report.target("Packed maps' load time to zstd decoding, mean", AtMost(4.0), geometric_mean(&loads));
     report.target(
         "Packed maps' load time to zstd decoding, worst",
