@@ -135,6 +135,9 @@
 // Once a part is saved, free its entities' components. Their ids stay reserved, and links to them stay good.
 #define TV_SAVE_UNLOAD 16
 
+// For a slot: keep no backup, and delete the one that it has. For permadeath. Other saves ignore it.
+#define TV_SAVE_WITHOUT_BACKUP 32
+
 // A flag of tv_load_options: only fill in the report. Nothing changes, and no callback runs.
 #define TV_LOAD_PREVIEW 1
 
@@ -680,6 +683,9 @@ typedef uint64_t tv_update;
 // tilevault has a bug. A world that met it refuses to save, so that it harms no good file.
 #define TV_ERROR_PANIC 27
 
+// Another process or thread was still writing the same slot or file after four seconds. Try again later.
+#define TV_ERROR_BUSY 29
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -973,6 +979,8 @@ tv_status tv_world_save_to(tv_world world,
                            void *user);
 
 // Like tv_world_save, to a file, by way of "<path>.tmp". After a crash the file is the old or the new save.
+// A symbolic link is followed, and on Unix the file keeps its mode. Writers of one file take turns, and one that
+// has waited for four seconds fails with TV_ERROR_BUSY.
 tv_status tv_world_save_file(tv_world world,
                              uint32_t level,
                              const struct tv_save_options *options,
@@ -1046,6 +1054,9 @@ tv_status tv_report_destroy(tv_report report);
 // Like tv_world_save, to a named slot in a folder, which is created if need be. Any text serves as a name;
 // the file is "<name>.tvs", with unsafe characters escaped. The slot's last intact save becomes its backup.
 // After a crash, a power cut or a full disk, the old or the new save loads.
+// An old save or backup that this game cannot read, for its format or the version of a registered section or
+// type, becomes a slot of its own: "<name> (kept 1)", or the next free number. Links, modes and other writers
+// are treated as by tv_world_save_file.
 tv_status tv_world_save_slot(tv_world world,
                              uint32_t level,
                              const struct tv_save_options *options,
@@ -1066,7 +1077,8 @@ tv_status tv_world_load_slot(tv_world world,
                              const struct tv_load_options *options,
                              tv_report *report);
 
-// Deletes a slot and its backup. One that is not there is TV_ERROR_NOT_FOUND.
+// Deletes a slot and its backup. One that is not there is TV_ERROR_NOT_FOUND. The saves that were kept aside
+// from it stay, and so does a file that it is a symbolic link to.
 tv_status tv_slot_delete(const char *folder, const char *name);
 
 // Describes a folder's slots, by name. It needs no world, and reads only the start of each file: it checks

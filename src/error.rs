@@ -31,6 +31,7 @@ pub enum Kind {
     DiskFull = 25,
     OutOfMemory = 26,
     Panic = 27,
+    Busy = 29,
 }
 
 /// Boxed, so that a `Result` of a small value travels in registers.

@@ -45,6 +45,8 @@ pub const TV_SAVE_WITHOUT_SECTIONS: u32 = 4;
 pub const TV_SAVE_STANDALONE: u32 = 8;
 /// Once a part is saved, free its entities' components. Their ids stay reserved, and links to them stay good.
 pub const TV_SAVE_UNLOAD: u32 = 16;
+/// For a slot: keep no backup, and delete the one that it has. For permadeath. Other saves ignore it.
+pub const TV_SAVE_WITHOUT_BACKUP: u32 = 32;
 
 /// A flag of tv_load_options: only fill in the report. Nothing changes, and no callback runs.
 pub const TV_LOAD_PREVIEW: u32 = 1;
@@ -177,7 +179,7 @@ pub(super) unsafe fn save_options(level: u32, options: *const tv_save_options) -
         return Ok(SaveOptions { level, ..SaveOptions::default() });
     };
     ensure!(given.reserved == 0, InvalidArgument, "the options' reserved field is not 0");
-    let has = args::flags(given.flags, 2 * TV_SAVE_UNLOAD - 1, "TV_SAVE_*")?;
+    let has = args::flags(given.flags, 2 * TV_SAVE_WITHOUT_BACKUP - 1, "TV_SAVE_*")?;
     Ok(SaveOptions {
         level,
         kind: args::known(SaveKind::from_number(given.kind), given.kind, "TV_KIND_*")?,
@@ -186,7 +188,7 @@ pub(super) unsafe fn save_options(level: u32, options: *const tv_save_options) -
         without_sections: has(TV_SAVE_WITHOUT_SECTIONS),
         standalone: has(TV_SAVE_STANDALONE),
         unload: has(TV_SAVE_UNLOAD),
-        without_backup: false,
+        without_backup: has(TV_SAVE_WITHOUT_BACKUP),
         floors: args::names(given.floors, given.floor_count, "floors")?,
         clusters: args::names(given.clusters, given.cluster_count, "clusters")?,
         chunks: args::slice(given.chunks, given.chunk_count, "chunks")?.into(),

@@ -86,6 +86,8 @@ pub unsafe extern "C" fn tv_world_save_to(
 }
 
 /// Like tv_world_save, to a file, by way of "<path>.tmp". After a crash the file is the old or the new save.
+/// A symbolic link is followed, and on Unix the file keeps its mode. Writers of one file take turns, and one that
+/// has waited for four seconds fails with TV_ERROR_BUSY.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_world_save_file(
     world: tv_world,

@@ -4,7 +4,7 @@ use super::options::save_options;
 use super::prelude::*;
 use super::save::{Source, reporting};
 use crate::format::Head;
-use crate::save::slots::{self, Listed};
+use crate::save::slots::{self, Listed, NewSave};
 use crate::save::{Disk, load};
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -74,12 +74,18 @@ unsafe fn save(
     if details.time == 0 && !cfg!(target_os = "unknown") {
         details.time = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs() as i64);
     }
-    source.save(&options, |save, _| slots::write(&Disk, folder, name, &save.to_vec()?))
+    source.save(&options, |save, versions| {
+        let save = NewSave { bytes: &save.to_vec()?, versions, without_backup: options.without_backup };
+        slots::write(&Disk, folder, name, &save)
+    })
 }
 
 /// Like tv_world_save, to a named slot in a folder, which is created if need be. Any text serves as a name;
 /// the file is "<name>.tvs", with unsafe characters escaped. The slot's last intact save becomes its backup.
 /// After a crash, a power cut or a full disk, the old or the new save loads.
+/// An old save or backup that this game cannot read, for its format or the version of a registered section or
+/// type, becomes a slot of its own: "<name> (kept 1)", or the next free number. Links, modes and other writers
+/// are treated as by tv_world_save_file.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_world_save_slot(
     world: tv_world,
@@ -120,7 +126,8 @@ pub unsafe extern "C" fn tv_world_load_slot(
     })
 }
 
-/// Deletes a slot and its backup. One that is not there is TV_ERROR_NOT_FOUND.
+/// Deletes a slot and its backup. One that is not there is TV_ERROR_NOT_FOUND. The saves that were kept aside
+/// from it stay, and so does a file that it is a symbolic link to.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_slot_delete(folder: *const c_char, name: *const c_char) -> tv_status {
     guard(|| slots::delete(&Disk, args::path(folder, "folder")?, args::text(name, "name")?))

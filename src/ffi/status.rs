@@ -62,6 +62,8 @@ pub const TV_ERROR_DISK_FULL: tv_status = 25;
 pub const TV_ERROR_OUT_OF_MEMORY: tv_status = 26;
 /// tilevault has a bug. A world that met it refuses to save, so that it harms no good file.
 pub const TV_ERROR_PANIC: tv_status = 27;
+/// Another process or thread was still writing the same slot or file after four seconds. Try again later.
+pub const TV_ERROR_BUSY: tv_status = 29;
 
 /// The version of the library that is linked in, such as "1.0.0".
 #[unsafe(no_mangle)]
@@ -113,6 +115,8 @@ pub extern "C" fn tv_status_name(status: tv_status) -> *const c_char {
         c"TV_ERROR_DISK_FULL",
         c"TV_ERROR_OUT_OF_MEMORY",
         c"TV_ERROR_PANIC",
+        c"unknown", // No status has the number 28.
+        c"TV_ERROR_BUSY",
     ];
     NAMES.get(status as usize).unwrap_or(&c"unknown").as_ptr()
 }

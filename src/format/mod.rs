@@ -13,6 +13,7 @@ mod head;
 pub mod object;
 mod rules;
 mod save;
+mod stored_versions;
 mod values;
 mod whole;
 
@@ -21,6 +22,7 @@ pub use container::Encoded;
 pub use contents::{batch_of, carry_batch};
 pub use head::Head;
 pub use save::{Layout, Save, Whole, check, decode, decode_update, encode, encode_update, read_head};
+pub use stored_versions::{Versioned, stored_versions};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Level {

@@ -1,89 +1,19 @@
 //! Named slots in a folder: one file each, and one backup.
 
-use super::storage::{Storage, TEMPORARY, exclusively, failure, folder_of, read_file, replace, with_suffix};
+mod names;
+mod readable;
+mod write;
+
+pub use write::{NewSave, write};
+
+use super::storage::{Storage, TEMPORARY, failure, read_file, remove_if_there, sync_folder_of, with_suffix};
 use crate::delta::{NoteCode, Report};
-use crate::error::{Error, Kind, Result, ensure, error};
-use crate::format::{Head, check, read_head};
+use crate::error::{Error, Kind, Result, ensure};
+use crate::format::{Head, read_head};
 use crate::grid::sorting::sorted_without_repeats;
+use names::{BACKUP, file_name, path_of, slot_name};
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
-
-const EXTENSION: &str = ".tvs";
-const BACKUP: &str = ".bak";
-/// Leaves room for the suffixes within the 255 bytes that file systems allow.
-const MAX_FILE_NAME: usize = 240;
-
-/// Writes as `%XX` whatever could leave the folder, hide the file, or is not allowed on Windows.
-fn file_name(name: &str) -> String {
-    let stem = name.split('.').next().unwrap_or("").trim_end().to_ascii_uppercase();
-    let numbered = stem.chars().count() == 4 && (stem.starts_with("COM") || stem.starts_with("LPT"));
-    let is_device = numbered || ["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"].contains(&&*stem);
-    let mut file = String::new();
-    for (index, letter) in name.char_indices() {
-        if letter.is_ascii_control()
-            || "/\\:*?\"<>|%".contains(letter)
-            || index == 0 && (is_device || letter == '.')
-        {
-            file += &format!("%{:02X}", letter as u8);
-        } else {
-            file.push(letter);
-        }
-    }
-    file + EXTENSION
-}
-
-/// The slot whose file or backup this is.
-fn slot_name(file: &str) -> Option<String> {
-    let file = file.strip_suffix(BACKUP).unwrap_or(file);
-    let mut pieces = file.strip_suffix(EXTENSION)?.split('%');
-    let mut name = pieces.next()?.to_owned();
-    for piece in pieces {
-        name.push(u8::from_str_radix(piece.get(..2)?, 16).ok()?.into());
-        name += &piece[2..];
-    }
-    Some(name).filter(|name| !name.is_empty() && !name.contains('\0') && file_name(name) == file)
-}
-
-fn path_of(folder: &Path, name: &str) -> Result<PathBuf> {
-    let file = file_name(name);
-    ensure!(!name.is_empty(), InvalidArgument, "a slot's name is empty");
-    ensure!(
-        file.len() <= MAX_FILE_NAME,
-        TooLarge,
-        "the file name of slot {name:?} is over {MAX_FILE_NAME} bytes"
-    );
-    Ok(folder.join(file))
-}
-
-fn create_folders(storage: &impl Storage, folder: &Path) -> std::io::Result<()> {
-    let created = match storage.create_folder(folder) {
-        Err(cause) if cause.kind() == ErrorKind::NotFound && folder_of(folder) != folder => {
-            create_folders(storage, folder_of(folder)).and_then(|()| storage.create_folder(folder))
-        }
-        result => result,
-    };
-    match created {
-        Ok(()) => storage.sync_folder(folder_of(folder)),
-        Err(cause) if cause.kind() == ErrorKind::AlreadyExists || storage.list(folder).is_ok() => Ok(()),
-        Err(cause) => Err(cause),
-    }
-}
-
-/// The old save becomes the backup only once the new one is safe, and only if it is whole.
-pub fn write(storage: &impl Storage, folder: &Path, name: &str, bytes: &[u8]) -> Result {
-    let path = path_of(folder, name)?;
-    create_folders(storage, folder).map_err(|cause| failure("create the folder", folder, &cause))?;
-    exclusively(storage, &path, || {
-        let is_whole = |old: &Vec<u8>| !check(old).is_err_and(|error| error.kind() == Kind::Damaged);
-        let old = read_file(storage, &path).ok().filter(is_whole);
-        replace(storage, &path, bytes)?;
-        if let Some(old) = old {
-            // The save is made. If this fails, an older backup stays, which is no reason to tell the player otherwise.
-            drop(replace(storage, &with_suffix(&path, BACKUP), &old));
-        }
-        Ok(())
-    })
-}
+use std::path::Path;
 
 /// Gives `load` the slot's bytes or, if they are damaged, lost or unreadable, the backup's.
 pub fn load(
@@ -108,19 +38,26 @@ pub fn load(
     })?
 }
 
+/// Of a symbolic link, only the link goes.
 pub fn delete(storage: &impl Storage, folder: &Path, name: &str) -> Result {
     let path = path_of(folder, name)?;
-    exclusively(storage, &path, || {
-        let mut found = false;
-        // The backup goes first, so that a crash in between cannot bring back an older save.
-        for suffix in [TEMPORARY, &[BACKUP, TEMPORARY].concat(), BACKUP, ""] {
-            match storage.remove(&with_suffix(&path, suffix)).and_then(|()| storage.sync_folder(folder)) {
-                Ok(()) => found |= !suffix.ends_with(TEMPORARY),
-                Err(cause) if cause.kind() == ErrorKind::NotFound => {}
-                Err(cause) => return Err(failure("delete", &path, &cause)),
-            }
+    let backup = with_suffix(&path, BACKUP);
+    // A link that leads to no file can be deleted too.
+    let file = storage.locate(&path).unwrap_or_else(|_| path.clone());
+    storage.exclusively(&file, || {
+        for replaced in [&path, &file, &backup] {
+            remove_if_there(storage, &with_suffix(replaced, TEMPORARY))?;
         }
-        if found { Ok(()) } else { Err(error!(NotFound, "there is no slot {name:?} in {folder:?}")) }
+        // The backup goes first, so that a crash in between cannot bring back an older save.
+        let had_backup = remove_if_there(storage, &backup)?;
+        if had_backup {
+            sync_folder_of(storage, &backup)?;
+        }
+        let had_file = remove_if_there(storage, &path)?;
+        ensure!(had_file || had_backup, NotFound, "there is no slot {name:?} in {folder:?}");
+        // The slot is gone, so an error would tell the game what is not true.
+        drop(sync_folder_of(storage, &path));
+        Ok(())
     })
 }
 

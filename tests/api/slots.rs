@@ -1,5 +1,9 @@
 //! Slots on a real disk. src/save/slots/tests.rs fails each file operation in turn.
 
+mod kept;
+#[cfg(unix)]
+mod links;
+
 use crate::support::*;
 use std::fs;
 use std::path::Path;
@@ -40,6 +44,27 @@ impl Folder {
         let slots = (0..get!(tv_catalog_count(catalog))).map(slot).collect();
         ok!(tv_catalog_destroy(catalog));
         slots
+    }
+
+    fn try_save(&self, world: &World, name: &str, flags: u32) -> tv_status {
+        call!(tv_world_save_slot(world.0, TV_LEVEL_LOW, &save_flags(flags), self.1.as_ptr(), s!(name)))
+    }
+
+    fn try_load(&self, world: &World, name: &str) -> tv_status {
+        call!(tv_world_load_slot(world.0, self.1.as_ptr(), s!(name), null(), null_mut()))
+    }
+
+    fn slots(&self) -> Vec<String> {
+        self.list().into_iter().map(|(name, ..)| name).collect()
+    }
+
+    /// By name, hidden ones too.
+    fn files(&self) -> Vec<String> {
+        let entries = fs::read_dir(self.path()).unwrap();
+        let mut files =
+            Vec::from_iter(entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()));
+        files.sort();
+        files
     }
 
     fn damage(&self, file: &str) {
@@ -127,6 +152,59 @@ fn a_damaged_slot_falls_back_to_a_backup_that_it_never_replaces() {
         tv_world_load_slot(World::new().0, folder.1.as_ptr(), s!("a"), null(), null_mut()),
         "a.tvs"
     );
+}
+
+#[test]
+fn a_save_without_a_backup_leaves_no_earlier_save_to_go_back_to() {
+    let folder = Folder::new();
+    (1..=2).for_each(|day| folder.write("a", day));
+    fs::copy(folder.path().join("a.tvs.bak"), folder.path().join("a.tvs.bak.tmp")).unwrap();
+    for _ in 0..2 {
+        ok!(folder.try_save(&World::new(), "a", TV_SAVE_WITHOUT_BACKUP));
+        assert_eq!(folder.files(), ["a.tvs"]);
+    }
+    folder.damage("a.tvs");
+    fails!(TV_ERROR_DAMAGED, folder.try_load(&World::new(), "a"));
+}
+
+#[test]
+fn saving_a_plain_file_leaves_nothing_else_in_the_folder() {
+    let folder = Folder::new();
+    fs::create_dir_all(folder.path()).unwrap();
+    let longest = "x".repeat(255 - ".tmp".len());
+    let path = folder.path().join(&longest);
+    for _ in 0..2 {
+        ok!(tv_world_save_file(World::new().0, TV_LEVEL_LOW, null(), s!(path.to_str().unwrap())));
+        assert_eq!(folder.files(), [&*longest]);
+    }
+}
+
+#[test]
+fn processes_that_write_one_slot_take_turns() {
+    if is_child() {
+        let world = World::new();
+        world.add_layer("a", 0, "", (100, 100), std::process::id());
+        for _ in 0..20 {
+            let mut status = TV_ERROR_BUSY;
+            while status == TV_ERROR_BUSY {
+                status = call!(tv_world_save_slot(world.0, TV_LEVEL_NONE, null(), s!("."), s!("auto")));
+            }
+            ok!(status);
+            assert_eq!(
+                Report(get!(tv_world_load_slot(World::new().0, s!("."), s!("auto"), null()))).notes(),
+                []
+            );
+        }
+        return;
+    }
+    let folder = Folder::new();
+    fs::create_dir_all(folder.path()).unwrap();
+    let start =
+        || child("slots::processes_that_write_one_slot_take_turns").current_dir(folder.path()).spawn();
+    for mut saver in [start(), start(), start()].map(Result::unwrap) {
+        assert!(saver.wait().unwrap().success());
+    }
+    assert_eq!(folder.files(), ["auto.tvs", "auto.tvs.bak"]);
 }
 
 #[test]

@@ -44,6 +44,7 @@ namespace Tilevault
         public const uint TV_SAVE_WITHOUT_SECTIONS = 4;
         public const uint TV_SAVE_STANDALONE = 8;
         public const uint TV_SAVE_UNLOAD = 16;
+        public const uint TV_SAVE_WITHOUT_BACKUP = 32;
         public const uint TV_LOAD_PREVIEW = 1;
         public const uint TV_LOAD_AS_NEW = 2;
         public const uint TV_LOAD_REPLACE = 4;
@@ -126,6 +127,7 @@ namespace Tilevault
         public const int TV_ERROR_DISK_FULL = 25;
         public const int TV_ERROR_OUT_OF_MEMORY = 26;
         public const int TV_ERROR_PANIC = 27;
+        public const int TV_ERROR_BUSY = 29;
 
         public struct tv_tileset
         {

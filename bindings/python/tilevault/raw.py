@@ -38,6 +38,7 @@ TV_SAVE_WITHOUT_EVENTS: Final = 2
 TV_SAVE_WITHOUT_SECTIONS: Final = 4
 TV_SAVE_STANDALONE: Final = 8
 TV_SAVE_UNLOAD: Final = 16
+TV_SAVE_WITHOUT_BACKUP: Final = 32
 TV_LOAD_PREVIEW: Final = 1
 TV_LOAD_AS_NEW: Final = 2
 TV_LOAD_REPLACE: Final = 4
@@ -120,6 +121,7 @@ TV_ERROR_IO: Final = 24
 TV_ERROR_DISK_FULL: Final = 25
 TV_ERROR_OUT_OF_MEMORY: Final = 26
 TV_ERROR_PANIC: Final = 27
+TV_ERROR_BUSY: Final = 29
 
 class tv_tileset(c.Structure):
     _fields_ = (

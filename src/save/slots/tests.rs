@@ -1,14 +1,15 @@
 //! Slots on a disk that fails each operation in turn, and loses what was not synced.
 
 use super::*;
-use crate::format::encode;
+use crate::format::{check, encode};
 use crate::save::{SaveOptions, select};
-use crate::world::{Snapshot, Value};
+use crate::world::{Section, Snapshot, Value, Versions};
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::io;
+use std::path::PathBuf;
 
 #[derive(Clone, Default)]
 struct File {
@@ -28,6 +29,7 @@ struct Flaky {
     failing: std::ops::Range<usize>,
     /// How many bytes a failing write gets out.
     cut: usize,
+    a_folder_sync_failed: Cell<bool>,
 }
 
 impl Flaky {
@@ -51,6 +53,28 @@ impl Flaky {
 
     fn failing(&self, failing: std::ops::Range<usize>, cut: usize) -> Self {
         Self { failing, cut, operations: 0.into(), ..self.clone() }
+    }
+
+    fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        let is_dead = self.failing.contains(&self.operations.get().wrapping_sub(1)) && self.failing.len() > 1;
+        let result = self.step();
+        if !is_dead {
+            let file = self.file(path).unwrap_or_else(|_| {
+                self.files.borrow_mut().push(File::default());
+                self.change_entries(|entries| entries.insert(path.into(), self.files.borrow().len() - 1));
+                self.files.borrow().len() - 1
+            });
+            let length = if result.is_ok() { bytes.len() } else { self.cut.min(bytes.len()) };
+            self.files.borrow_mut()[file] = File { written: bytes[..length].to_vec(), synced: Vec::new() };
+        }
+        result
+    }
+
+    fn sync_file(&self, path: &Path) -> io::Result<()> {
+        let file = self.step().and_then(|()| self.file(path))?;
+        let file = &mut self.files.borrow_mut()[file];
+        file.synced = file.written.clone();
+        Ok(())
     }
 
     /// Each disk that a power cut could leave.
@@ -77,26 +101,9 @@ impl Storage for Flaky {
         Ok((bytes.clone(), bytes.len() as u64))
     }
 
-    fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        let is_dead = self.failing.contains(&self.operations.get().wrapping_sub(1)) && self.failing.len() > 1;
-        let result = self.step();
-        if !is_dead {
-            let file = self.file(path).unwrap_or_else(|_| {
-                self.files.borrow_mut().push(File::default());
-                self.change_entries(|entries| entries.insert(path.into(), self.files.borrow().len() - 1));
-                self.files.borrow().len() - 1
-            });
-            let length = if result.is_ok() { bytes.len() } else { self.cut.min(bytes.len()) };
-            self.files.borrow_mut()[file] = File { written: bytes[..length].to_vec(), synced: Vec::new() };
-        }
-        result
-    }
-
-    fn sync_file(&self, path: &Path) -> io::Result<()> {
-        let file = self.step().and_then(|()| self.file(path))?;
-        let file = &mut self.files.borrow_mut()[file];
-        file.synced = file.written.clone();
-        Ok(())
+    fn create(&self, path: &Path, bytes: &[u8], _: &Path) -> io::Result<()> {
+        assert!(self.file(path).is_err(), "{path:?} is there already");
+        self.write(path, bytes).and_then(|()| self.sync_file(path))
     }
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
@@ -116,7 +123,9 @@ impl Storage for Flaky {
     }
 
     fn sync_folder(&self, _: &Path) -> io::Result<()> {
-        self.step().map(|()| *self.possible_entries.borrow_mut() = vec![self.entries.borrow().clone()])
+        self.step().inspect_err(|_| self.a_folder_sync_failed.set(true))?;
+        *self.possible_entries.borrow_mut() = vec![self.entries.borrow().clone()];
+        Ok(())
     }
 
     fn list(&self, _: &Path) -> io::Result<Vec<OsString>> {
@@ -124,8 +133,12 @@ impl Storage for Flaky {
             .map(|()| self.entries.borrow().keys().map(|path| path.file_name().unwrap().into()).collect())
     }
 
-    fn lock_folder(&self, _: &Path) -> Option<std::fs::File> {
-        None
+    fn locate(&self, path: &Path) -> io::Result<PathBuf> {
+        self.step().map(|()| path.into())
+    }
+
+    fn exclusively<R>(&self, _: &Path, work: impl FnOnce() -> Result<R>) -> Result<R> {
+        work()
     }
 }
 
@@ -136,7 +149,23 @@ fn save_of(day: i64) -> Vec<u8> {
 }
 
 fn write_day(disk: &Flaky, day: i64) -> Result {
-    write(disk, Path::new("saves"), "a", &save_of(day))
+    write_bytes(disk, &save_of(day), 1)
+}
+
+/// As a game that reads its section up to `version`.
+fn write_bytes(disk: &Flaky, bytes: &[u8], version: u32) -> Result {
+    let mut versions = Versions::default();
+    versions.sections.insert(&"quests".into(), version);
+    write(disk, Path::new("saves"), "a", &NewSave { bytes, versions: &versions, without_backup: false })
+}
+
+fn later_save_of(day: u8) -> Vec<u8> {
+    let mut snapshot = Snapshot::default();
+    snapshot
+        .state
+        .sections
+        .insert(&"quests".into(), Section { version: 2, group: None, bytes: [day][..].into() });
+    encode(&select(&snapshot, &SaveOptions::default()).unwrap()).unwrap().to_vec().unwrap()
 }
 
 fn loaded_day(disk: &Flaky) -> Option<i64> {
@@ -167,13 +196,14 @@ fn operations_of(start: &Flaky, work: impl Fn(&Flaky) -> Result) -> usize {
 }
 
 #[test]
-fn whichever_operation_fails_the_old_or_the_new_save_loads_and_a_failed_write_rotates_no_backup() {
+fn whichever_operation_fails_the_status_says_which_save_loads_and_a_failed_write_rotates_no_backup() {
     for (start, old) in starting_points() {
         let mut failures = 0;
         for failing in 0..operations_of(&start, |disk| write_day(disk, 3)) {
             for cut in 0..=save_of(3).len() {
                 let disk = start.failing(failing..failing + 1, cut);
                 match write_day(&disk, 3) {
+                    Ok(()) if disk.a_folder_sync_failed.get() => assert_eq!(loaded_day(&disk), Some(3)),
                     Ok(()) => assert!(disk.after_power_cut().iter().all(|disk| loaded_day(disk) == Some(3))),
                     Err(error) => {
                         failures += 1;
@@ -181,7 +211,7 @@ fn whichever_operation_fails_the_old_or_the_new_save_loads_and_a_failed_write_ro
                             (error.kind(), disk.bytes("a.tvs.bak")),
                             (Kind::DiskFull, start.bytes("a.tvs.bak"))
                         );
-                        assert!([Some(old), Some(3)].contains(&loaded_day(&disk)));
+                        assert_eq!(loaded_day(&disk), Some(old), "a failed write changes nothing");
                     }
                 }
                 assert!(disk.bytes("a.tvs.bak").is_none_or(|backup| check(&backup).is_ok()));
@@ -201,10 +231,10 @@ fn a_power_cut_at_any_step_leaves_the_old_or_the_new_save_and_the_next_write_wor
         let mut outcomes = BTreeSet::new();
         for step in 0..=operations_of(&start, |disk| write_day(disk, 3)) {
             let dying = start.failing(step..usize::MAX, 9);
-            let was_told_ok = write_day(&dying, 3).is_ok();
+            let is_durable = write_day(&dying, 3).is_ok() && !dying.a_folder_sync_failed.get();
             for disk in dying.after_power_cut() {
                 let day = loaded_day(&disk).unwrap();
-                assert!(day == 3 || !was_told_ok);
+                assert!(day == 3 || !is_durable);
                 outcomes.insert(day);
                 write_day(&disk, 4).unwrap();
                 assert_eq!(loaded_day(&disk), Some(4));
@@ -220,7 +250,26 @@ fn a_power_cut_while_deleting_brings_back_no_older_save() {
     let remove = |disk: &Flaky| delete(disk, Path::new("saves"), "a");
     for step in 0..=operations_of(&start, remove) {
         let dying = start.failing(step..usize::MAX, 0);
-        let allowed = if remove(&dying).is_ok() { None } else { Some(day) };
+        let is_durable = remove(&dying).is_ok() && !dying.a_folder_sync_failed.get();
+        let allowed = if is_durable { None } else { Some(day) };
         assert!(dying.after_power_cut().iter().all(|disk| [None, allowed].contains(&loaded_day(disk))));
+    }
+}
+
+#[test]
+fn no_fault_or_power_cut_loses_a_later_versions_saves_or_keeps_them_twice() {
+    let (start, later_saves) = (Flaky::default(), [1, 2].map(later_save_of));
+    later_saves.iter().for_each(|save| write_bytes(&start, save, 2).unwrap());
+    for step in 0..=operations_of(&start, |disk| write_day(disk, 3)) {
+        for failing in [step..step + 1, step..usize::MAX] {
+            let faulty = start.failing(failing, 9);
+            drop(write_day(&faulty, 3));
+            for disk in faulty.after_power_cut() {
+                (3..=4).for_each(|day| write_day(&disk, day).unwrap());
+                let mut kept = ["a (kept 1).tvs", "a (kept 2).tvs"].map(|file| disk.bytes(file).unwrap());
+                kept.sort_by_key(|save| *save != later_saves[0]);
+                assert_eq!((&kept, disk.entries.borrow().len()), (&later_saves, 4));
+            }
+        }
     }
 }

@@ -1,0 +1,84 @@
+//! The versions of the sections and types in a save, read without decoding its tiles or components.
+
+use super::block::take_block;
+use super::bytes::Input;
+use super::container::{Incoming, Type};
+use super::contents::read_block_chunk;
+use super::entities::take_schema;
+use super::{events, values};
+use crate::entity::SchemaRef;
+use crate::error::Result;
+use crate::grid::Name;
+use crate::limits::{Budget, Limits};
+
+/// What an aside segment has before the segments in it: a kind and two digests.
+const ASIDE_HEADER_BYTES: usize = 1 + 2 * size_of::<u64>();
+
+#[derive(PartialEq, Eq)]
+pub enum Versioned {
+    Section {
+        id: Name,
+        version: u32,
+    },
+    /// Of components or of events.
+    Type(SchemaRef),
+}
+
+#[derive(PartialEq, Eq)]
+pub struct StoredVersion {
+    pub of: Versioned,
+    /// The segment of shipped state, or of edits set aside, unless it is in the save's own delta.
+    nested_in: Option<Type>,
+}
+
+/// Fails as a load does if a segment needs a newer tilevault.
+pub fn stored_versions(segments: &[Incoming]) -> Result<Vec<StoredVersion>> {
+    // The game may load with any limits, so a large save is not taken for a bad one.
+    let mut budget = Budget::new(Limits { decoded_bytes: u64::MAX, ..Limits::default() });
+    let mut found = Vec::new();
+    for segment in segments {
+        let known = segment.known_type()?;
+        let (nested_in, of_delta) = match known {
+            Some(Type::Shipped) => (known, nested_after(0, segment)?),
+            Some(Type::Aside) => (known, nested_after(ASIDE_HEADER_BYTES, segment)?),
+            _ => (None, vec![*segment]),
+        };
+        for segment in &of_delta {
+            found.extend(
+                versioned_in(segment, &mut budget)?.into_iter().map(|of| StoredVersion { of, nested_in }),
+            );
+        }
+    }
+    Ok(found)
+}
+
+fn nested_after<'a>(header_bytes: usize, segment: &Incoming<'a>) -> Result<Vec<Incoming<'a>>> {
+    let mut input = Input(segment.bytes);
+    input.take(header_bytes)?;
+    Incoming::nested(input)
+}
+
+fn versioned_in(segment: &Incoming, budget: &mut Budget) -> Result<Vec<Versioned>> {
+    Ok(match segment.known_type()? {
+        Some(Type::Sections) => read_block_chunk(segment, budget, values::take_sections)?
+            .into_iter()
+            .filter_map(|(id, section)| Some(Versioned::Section { id, version: section?.version }))
+            .collect(),
+        Some(Type::Events) => read_block_chunk(segment, budget, events::take_queues)?
+            .iter()
+            .map(|queue| Versioned::Type(queue.schema.clone()))
+            .collect(),
+        Some(Type::Entities) => component_types(segment, budget)?,
+        _ => Vec::new(),
+    })
+}
+
+/// They stand first in the directory, which is the segment's first block.
+fn component_types(entities: &Incoming, budget: &mut Budget) -> Result<Vec<Versioned>> {
+    let directory = take_block(&mut Input(entities.bytes), budget)?;
+    Input(&directory).list(budget, |input, budget| {
+        let schema = take_schema(input, budget)?;
+        let _data_length: u64 = input.varint()?;
+        Ok(Versioned::Type(schema))
+    })
+}
