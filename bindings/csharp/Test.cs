@@ -103,6 +103,8 @@ static class Test
         Report report = other.LoadSlot("存档", "一", new Raw.tv_load_options { flags = Raw.TV_LOAD_PREVIEW });
         Expect(report.Details.Title == "Noc" && report.Details.Thumbnail[1] == 1 && other.Hash() == before);
         Expect(report.Notes[0].Name == "mod" && report.Notes[0].Floor == null);
+        world.SaveSlot(Level.Low, "存档", "一", null, Raw.TV_SAVE_WITHOUT_BACKUP);
+        Expect(!System.IO.File.Exists("存档/一.tvs.bak"));
         Slot.Delete("存档", "一");
         Expect(Slot.List("存档").Length == 0);
     }

@@ -93,6 +93,8 @@ do -- Slots and reports.
     local report = later:load_slot("存档", "一", { flags = tv.raw.TV_LOAD_PREVIEW })
     assert(report.details.title == "Noc" and report.details.thumbnail == "\0\1" and report.details.time == 5)
     assert(report.notes[1].name == "mod" and report.notes[1].floor == nil and later:hash() == shipped():hash())
+    world:save_slot(tv.LOW, "存档", "一", nil, tv.raw.TV_SAVE_WITHOUT_BACKUP)
+    assert(io.open("存档/一.tvs.bak") == nil)
     tv.delete_slot("存档", "一")
     assert(#tv.list_slots("存档") == 0)
 end

@@ -172,8 +172,8 @@ local function read_details(fn, ...)
     return details
 end
 
-local function save(fn, self, level, details, ...)
-    local options, struct = ffi.new("tv_save_options"), ffi.new("tv_details")
+local function save(fn, self, level, details, flags, ...)
+    local options, struct = ffi.new("tv_save_options", { flags = flags }), ffi.new("tv_details")
     local keys, values = {}, {}
     for key, value in pairs(details and details.pairs or {}) do
         keys[#keys + 1], values[#keys + 1] = text(key), text(value)
@@ -195,14 +195,15 @@ for noun, methods in pairs({ world = World, snapshot = Snapshot }) do
     function methods:destroy() call(raw[prefix .. "_destroy"], self._guard[0]); self._guard[0] = 0 end
     function methods:save(level, details)
         local kept = {}
-        save(raw[prefix .. "_save_to"], self, level, details, keep_save, user_of(kept))
+        save(raw[prefix .. "_save_to"], self, level, details, 0, keep_save, user_of(kept))
         return kept[1]
     end
     function methods:save_file(level, path, details)
-        save(raw[prefix .. "_save_file"], self, level, details, text(path))
+        save(raw[prefix .. "_save_file"], self, level, details, 0, text(path))
     end
-    function methods:save_slot(level, folder, name, details)
-        save(raw[prefix .. "_save_slot"], self, level, details, text(folder), text(name))
+    -- `flags` are raw.TV_SAVE_*, such as TV_SAVE_WITHOUT_BACKUP.
+    function methods:save_slot(level, folder, name, details, flags)
+        save(raw[prefix .. "_save_slot"], self, level, details, flags or 0, text(folder), text(name))
     end
 end
 

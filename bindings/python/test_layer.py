@@ -96,6 +96,8 @@ class Layer(unittest.TestCase):
         self.assertEqual(report.details, details)
         self.assertEqual([(it.name, it.count) for it in report.notes], [("mod", 2)])
         self.assertEqual(later.hash(), shipped().hash())
+        world.save_slot(tv.Level.LOW, "存档", "一", flags=tv.raw.TV_SAVE_WITHOUT_BACKUP)
+        self.assertFalse(Path("存档/一.tvs.bak").exists())
         tv.delete_slot("存档", "一")
         self.assertEqual(tv.list_slots("存档"), [])
 

@@ -30,9 +30,11 @@ namespace Tilevault
             PlayTimeMs = raw.play_time_ms;
         }
 
-        internal static tv_save_options* Options(Details details, Arguments a)
+        internal static tv_save_options* Options(Details details, Arguments a, uint flags = 0)
         {
-            if (details == null) return null;
+            var options = (tv_save_options*)a.Allocate(sizeof(tv_save_options));
+            *options = new tv_save_options { struct_size = (UIntPtr)sizeof(tv_save_options), flags = flags };
+            if (details == null) return options;
             var raw = (tv_details*)a.Allocate(sizeof(tv_details));
             *raw = new tv_details { struct_size = (UIntPtr)sizeof(tv_details) };
             raw->title = a.Text(details.Title);
@@ -44,8 +46,7 @@ namespace Tilevault
             raw->thumbnail_size = (UIntPtr)details.Thumbnail.Length;
             raw->time = details.Time;
             raw->play_time_ms = details.PlayTimeMs;
-            var options = (tv_save_options*)a.Allocate(sizeof(tv_save_options));
-            *options = new tv_save_options { struct_size = (UIntPtr)sizeof(tv_save_options), details = raw };
+            options->details = raw;
             return options;
         }
     }
@@ -146,9 +147,13 @@ namespace Tilevault
             ? tv_world_save_file(Handle, (uint)level, Details.Options(details, a), a.Text(path))
             : tv_snapshot_save_file(Handle, (uint)level, Details.Options(details, a), a.Text(path)));
 
-        public void SaveSlot(Level level, string folder, string name, Details details = null) => Run(a => this is World
-            ? tv_world_save_slot(Handle, (uint)level, Details.Options(details, a), a.Text(folder), a.Text(name))
-            : tv_snapshot_save_slot(Handle, (uint)level, Details.Options(details, a), a.Text(folder), a.Text(name)));
+        public void SaveSlot(Level level, string folder, string name, Details details = null) =>
+            SaveSlot(level, folder, name, details, 0);
+
+        /// <summary>The flags are Raw.TV_SAVE_*, such as TV_SAVE_WITHOUT_BACKUP.</summary>
+        public void SaveSlot(Level level, string folder, string name, Details details, uint flags) => Run(a => this is World
+            ? tv_world_save_slot(Handle, (uint)level, Details.Options(details, a, flags), a.Text(folder), a.Text(name))
+            : tv_snapshot_save_slot(Handle, (uint)level, Details.Options(details, a, flags), a.Text(folder), a.Text(name)));
 
         [MonoPInvokeCallback(typeof(tv_write_fn))]
         static int KeepSave(void* user, byte* bytes, UIntPtr length) =>

@@ -67,9 +67,9 @@ class Report:
     details: Details
 
 
-def _options(details: Details | None) -> raw.tv_save_options | None:
+def _options(details: Details | None, flags: int) -> raw.tv_save_options:
     if details is None:
-        return None
+        return sized(raw.tv_save_options, flags=flags)
     strings = c.c_char_p * len(details.pairs)
     thumbnail, size = data(details.thumbnail)
     fields = sized(
@@ -84,7 +84,7 @@ def _options(details: Details | None) -> raw.tv_save_options | None:
         time=fits(c.c_int64, details.time),
         play_time_ms=fits(c.c_uint64, details.play_time_ms),
     )
-    return sized(raw.tv_save_options, details=c.pointer(fields))
+    return sized(raw.tv_save_options, flags=flags, details=c.pointer(fields))
 
 
 def _details(of: raw.tv_details) -> Details:
@@ -128,9 +128,15 @@ class Saveable(Owner):
     _savers: ClassVar[dict[str, Call]]
 
     def _save(
-        self, to: str, level: Level, details: Details | None, *place: object
+        self,
+        to: str,
+        level: Level,
+        details: Details | None,
+        *place: object,
+        flags: int = 0,
     ) -> None:
-        call(self._savers[to], self.handle, u32(level), _options(details), *place)
+        options = _options(details, flags)
+        call(self._savers[to], self.handle, u32(level), options, *place)
 
     def save(self, level: Level, details: Details | None = None) -> bytes:
         saves: list[bytes] = []
@@ -144,9 +150,16 @@ class Saveable(Owner):
         self._save("file", level, details, text(path))
 
     def save_slot(
-        self, level: Level, folder: Path, name: str, details: Details | None = None
+        self,
+        level: Level,
+        folder: Path,
+        name: str,
+        details: Details | None = None,
+        *,
+        flags: int = 0,
     ) -> None:
-        self._save("slot", level, details, text(folder), text(name))
+        """`flags` are `raw.TV_SAVE_*`, such as `TV_SAVE_WITHOUT_BACKUP`."""
+        self._save("slot", level, details, text(folder), text(name), flags=u32(flags))
 
 
 class Snapshot(Saveable):
