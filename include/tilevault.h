@@ -196,7 +196,7 @@
 // count bytes of the save are from a newer tilevault. They stay until tv_world_discard_aside.
 #define TV_NOTE_NEWER_DATA 12
 
-// The save lacks count entities of the cluster name, which were unloaded.
+// The save or the part lacks count entities of the cluster name, which were unloaded.
 #define TV_NOTE_UNLOADED 13
 
 // count of the part's entities have been destroyed since it was saved, and were not loaded.
@@ -211,6 +211,14 @@
 // The game uses update records, and none leads from the save's release all the way to the baseline: a record
 // is missing, or the save is from a later release. The player's tiles may be in the wrong numbers or places.
 #define TV_NOTE_NO_RECORD 17
+
+// The update removed this floor, and the player had left count entities on it. They are still in the world, in
+// the cluster name.
+#define TV_NOTE_FLOOR_GONE 18
+
+// The part is not the one that count entities of the cluster name were unloaded into. It has been loaded, but is
+// from an earlier or a later moment than the world, as after a crash between the two writes.
+#define TV_NOTE_PART_DIFFERS 19
 
 // The type of a variable or a property: int64_t.
 #define TV_VALUE_INT 1
@@ -740,7 +748,7 @@ tv_status tv_world_get_release(tv_world world, uint64_t *out);
 tv_status tv_world_list_aside(tv_world world, tv_report *out);
 
 // Discards for good what is set aside: all of it if floor is NULL, or else the edits to that floor, by its
-// saved id, and to the entities of the cluster of that name.
+// saved id, and to the entities of the cluster of that name. Edits that are in place stay as they are.
 tv_status tv_world_discard_aside(tv_world world, const char *floor);
 
 // Adds an inactive floor with no layers and the background 0. A duplicate id is refused.

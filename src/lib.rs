@@ -19,6 +19,7 @@ mod format;
 mod grid;
 mod limits;
 mod save;
+mod update;
 mod world;
 
 pub use ffi::*;
@@ -30,5 +31,5 @@ pub mod internals {
     macro_rules! open {
         ($($name:ident),+) => {$(pub mod $name { pub use crate::$name::*; })+};
     }
-    open!(error, limits, grid, entity, world, delta, format, save);
+    open!(error, limits, grid, entity, world, delta, update, format, save);
 }

@@ -2,13 +2,15 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use tilevault::internals::delta::{OnChange, SaveKind};
 use tilevault::internals::format::{Save, decode, decode_update};
 use tilevault::internals::limits::Budget;
 use tilevault::internals::save::{Resolved, Setup, resolve};
-use tilevault::internals::world::{Baseline, State};
+use tilevault::internals::update::{Destination, Note, OnChange, list_aside};
+use tilevault::internals::world::SaveKind;
+use tilevault::internals::world::{Baseline, KeptBatch, State};
 
 use crate::output;
 
@@ -74,13 +76,8 @@ impl Release {
     /// What a game with this release would hold after loading the save.
     pub fn load(&self, save: Save) -> Result<Resolved> {
         ensure!(save.head.kind != SaveKind::Update, "this is an update record, not a save");
-        Ok(resolve(
-            save,
-            self.baseline.as_ref(),
-            &self.setup.updates,
-            OnChange::default(),
-            &mut Budget::default(),
-        )?)
+        let (baseline, updates) = (self.baseline.as_ref(), &self.setup.updates);
+        Ok(resolve(save, Destination { baseline, updates, on_change: OnChange::default(), live: None })?)
     }
 
     /// Also passes on the load's notes as warnings.
@@ -91,4 +88,12 @@ impl Release {
         }
         Ok(resolved)
     }
+}
+
+/// The notes on what a save has set aside, as far as they can be given without its baseline.
+pub fn notes_on_aside(save: &Save) -> Vec<Note> {
+    let mut state = State::default();
+    let batches = save.extras.batches.iter().map(|batch| KeptBatch { sequence: 0, batch: batch.clone() });
+    state.kept.batches = Arc::new(batches.collect());
+    list_aside(&state, None, &[]).notes
 }

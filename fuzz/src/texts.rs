@@ -5,10 +5,10 @@ use crate::game::{MAPS, World};
 use anyhow::Context;
 use std::path::Path;
 use std::sync::LazyLock;
-use tilevault::internals::delta::Update;
 use tilevault::internals::format::{decode, encode, encode_update};
 use tilevault::internals::limits::Budget;
 use tilevault::internals::save::{SaveOptions, select};
+use tilevault::internals::update::Update;
 use tilevault::internals::world::{Floors, Snapshot, State};
 use tilevault_cli::commands::pack::add_floor;
 use tilevault_cli::import::{Importer, sources};
@@ -48,7 +48,10 @@ pub fn overrides(input: &[u8]) {
     let ([old, new], text) = (&*RELEASES, String::from_utf8_lossy(input));
     if let Ok(findings) = Overrides::parse(&text, old, new).and_then(|given| infer(old, new, &given, &|| ()))
     {
-        let mut update = Update { rules: findings.rules, ..Update::new(old.release(), new.release()) };
+        let mut update = Update {
+            rules: findings.rules.into_iter().collect(),
+            ..Update::new(old.release(), new.release())
+        };
         update.record_old_release(old, new);
         assert!(World::new(None).add_update(&encode_update(&update).unwrap()), "the record does not load");
     }

@@ -1,29 +1,10 @@
 //! Taking the delta of entities, component by component.
 
-use super::Fate;
 use crate::entity::{Column, Entities, EntityChunk};
 use crate::grid::{Mask, Name, Shared};
+use crate::world::{Aspect, ChunkDelta, Fate};
+use std::collections::BTreeMap;
 use triomphe::Arc;
-
-#[derive(Clone, Debug)]
-pub struct ChunkDelta {
-    pub number: u64,
-    pub fate: Fate,
-    /// Its cluster or its owner is not the baseline's.
-    pub moved: bool,
-    /// The slots that differ in any way. Each mask below is a part of it.
-    pub slots: Mask,
-    /// The slots that hold an entity in the baseline.
-    pub shipped: Mask,
-    /// The slots whose entity was created or destroyed. None of the baseline's components apply to them.
-    pub reborn: Mask,
-    /// The other slots whose entity was enabled or disabled.
-    pub toggled: Mask,
-    /// The state of `slots`, with only the components that were set.
-    pub body: Arc<EntityChunk>,
-    /// The components that were removed, by key in name order.
-    pub removed: Vec<(Name, Mask)>,
-}
 
 impl ChunkDelta {
     /// The body is the chunk itself, so saving and loading new entities copies no column twice.
@@ -105,6 +86,73 @@ impl ChunkDelta {
         }
     }
 
+    /// The slots whose entity lives on, and so can have edits of its own.
+    pub fn surviving(&self) -> Mask {
+        self.slots & !self.reborn
+    }
+
+    /// What is changed about the surviving entities, each aspect with its slots.
+    pub fn aspects(&self) -> Vec<(Aspect, Mask)> {
+        let set = self.body.columns.iter().map(|column| (&column.schema.key, column.present));
+        let removed = self.removed.iter().map(|(key, slots)| (key, *slots));
+        let components = set.chain(removed).map(|(key, slots)| (Aspect::Component(key.clone()), slots));
+        let all = components.chain([(Aspect::Enabled, self.toggled)]);
+        all.map(|(aspect, slots)| (aspect, slots & self.surviving()))
+            .filter(|(_, slots)| !slots.is_empty())
+            .collect()
+    }
+
+    /// One that sets these aspects of shipped entities to what they are in `chunk`.
+    pub fn of_aspects(number: u64, chunk: &EntityChunk, aspects: &[(Aspect, Mask)]) -> Self {
+        let (mut body, mut slots, mut toggled) = (chunk.emptied(), Mask::NONE, Mask::NONE);
+        let mut removed: BTreeMap<Name, Mask> = BTreeMap::new();
+        for (aspect, its_slots) in aspects {
+            slots = slots | *its_slots;
+            let Aspect::Component(key) = aspect else {
+                toggled = toggled | *its_slots;
+                continue;
+            };
+            chunk.columns_of(key).for_each(|column| body.lay(column, *its_slots));
+            let gone = *its_slots & !chunk.slots_with(key);
+            if !gone.is_empty() {
+                let all_gone = removed.entry(key.clone()).or_default();
+                *all_gone = *all_gone | gone;
+            }
+        }
+        body.copy_slots(chunk, slots);
+        let (removed, blank) =
+            (removed.into_iter().collect(), Self::blank(number, Fate::Changed, Arc::new(body)));
+        Self { slots, shipped: slots, toggled, removed, ..blank }
+    }
+
+    /// Takes out the slots that `pick` gives for each aspect, and gives them as a delta of their own.
+    pub fn extract_aspects(&mut self, mut pick: impl FnMut(&Aspect, Mask) -> Mask) -> Self {
+        let (mut picked, mut left) = (Vec::new(), Vec::new());
+        for (aspect, slots) in self.aspects() {
+            let its_pick = pick(&aspect, slots) & slots;
+            picked.push((aspect.clone(), its_pick));
+            left.push((aspect, slots & !its_pick));
+        }
+        let extracted = Self::of_aspects(self.number, &self.body, &picked);
+        if !extracted.slots.is_empty() {
+            // A slot that had only the picked edits is no edit now. All other slots stay.
+            let still_edited = left.iter().fold(Mask::NONE, |all, (_, slots)| all | *slots);
+            *self = self.only(!extracted.slots | still_edited | self.body.unloaded);
+            for (aspect, slots) in &picked {
+                match aspect {
+                    Aspect::Enabled => self.toggled = self.toggled & !*slots,
+                    Aspect::Component(key) => {
+                        Arc::make_mut(&mut self.body).remove(*slots, Some(key));
+                        let of_key = self.removed.iter_mut().filter(|(its, _)| its == key);
+                        of_key.for_each(|(_, gone)| *gone = *gone & !*slots);
+                    }
+                }
+            }
+            self.removed.retain(|(_, gone)| !gone.is_empty());
+        }
+        extracted
+    }
+
     /// The part that concerns these slots.
     #[must_use]
     pub fn only(&self, slots: Mask) -> Self {
@@ -124,4 +172,12 @@ impl ChunkDelta {
             ..*self
         }
     }
+}
+
+/// Those of `slots` in which two chunks agree about one aspect.
+pub fn agreement(ours: &EntityChunk, theirs: &EntityChunk, aspect: &Aspect, slots: Mask) -> Mask {
+    let Aspect::Component(key) = aspect else { return slots & !(ours.disabled ^ theirs.disabled) };
+    let both_lack = !(ours.slots_with(key) | theirs.slots_with(key));
+    let pairs = ours.columns_of(key).filter_map(|column| Some((column, theirs.column(&column.schema)?)));
+    slots & pairs.fold(both_lack, |same, (ours, theirs)| same | ours.agreement(theirs))
 }

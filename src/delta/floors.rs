@@ -1,38 +1,8 @@
 //! Taking the delta of floors and layers.
 
-use super::Fate;
 use crate::grid::sorting::sort_by_key;
 use crate::grid::{Cells, Grid, Name, Shape};
-use crate::world::{Floor, Floors, Layer, Tilesets};
-
-#[derive(Clone, Debug)]
-pub struct FloorDelta {
-    pub id: Name,
-    pub fate: Fate,
-    /// Of the baseline's floor; 0 for a new one.
-    pub fingerprint: u32,
-    /// A changed floor that goes to the end of the order, as new ones do.
-    pub moved: bool,
-    pub background: Option<u32>,
-    pub active: Option<bool>,
-    pub tilesets: Option<Tilesets>,
-    /// By rising z. A layer that was replaced is there as removed and then as new.
-    pub layers: Vec<LayerDelta>,
-}
-
-#[derive(Clone, Debug)]
-pub struct LayerDelta {
-    pub z: i32,
-    pub fate: Fate,
-    /// As in the baseline, unless the layer is new.
-    pub name: Option<Name>,
-    /// As in the baseline, unless the layer is new.
-    pub shape: Shape,
-    pub renamed: Option<Option<Name>>,
-    pub resized: Option<Shape>,
-    /// What differs once the baseline's layer is resized.
-    pub cells: Cells,
-}
+use crate::world::{Fate, Floor, FloorDelta, Floors, Layer, LayerDelta, Tilesets};
 
 fn differing<T: PartialEq + Clone>(base: &T, live: &T) -> Option<T> {
     (base != live).then(|| live.clone())
@@ -44,8 +14,25 @@ impl LayerDelta {
         Self { z, fate, name, shape, renamed: None, resized: None, cells: Cells::default() }
     }
 
-    pub(super) fn naming(layer: &Layer, fate: Fate) -> Self {
+    pub fn naming(layer: &Layer, fate: Fate) -> Self {
         Self::blank(layer.z, fate, layer.name.clone(), layer.grid.shape())
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.fate == Fate::Changed
+            && self.renamed.is_none()
+            && self.resized.is_none()
+            && self.cells.is_empty()
+    }
+
+    /// One that names the same layer, and changes only these cells.
+    #[must_use]
+    pub fn with_cells(&self, cells: Cells) -> Self {
+        Self {
+            cells,
+            resized: self.resized,
+            ..Self::blank(self.z, Fate::Changed, self.name.clone(), self.shape)
+        }
     }
 
     pub fn final_name(&self) -> &Option<Name> {

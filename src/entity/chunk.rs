@@ -171,7 +171,7 @@ impl EntityChunk {
         self.remove(slots, None);
     }
 
-    pub fn relink(&mut self, map: &impl Fn(Id) -> Option<Id>) {
+    pub fn relink(&mut self, map: &mut impl FnMut(Id) -> Option<Id>) {
         for column in self.columns.iter_mut().filter(|column| !column.schema.links.is_empty()) {
             let Column { schema, data, .. } = Arc::make_mut(column);
             schema.relink(data, map);

@@ -15,7 +15,7 @@ pub struct Queue {
 }
 
 impl Queue {
-    pub fn relink(&mut self, map: &impl Fn(Id) -> Option<Id>) {
+    pub fn relink(&mut self, map: &mut impl FnMut(Id) -> Option<Id>) {
         for event in &mut self.events {
             self.schema.relink(Bytes::make_mut(event), map);
         }

@@ -92,7 +92,7 @@ impl Schema {
     }
 
     /// Replaces each link in a run of whole values for which `map` has another id.
-    pub fn relink(&self, values: &mut [u8], map: &impl Fn(Id) -> Option<Id>) {
+    pub fn relink(&self, values: &mut [u8], map: &mut impl FnMut(Id) -> Option<Id>) {
         for element in values.chunks_exact_mut(self.size.max(1) as usize) {
             for offset in &self.links {
                 let link = &mut element[*offset as usize..].as_chunks_mut().0[0];

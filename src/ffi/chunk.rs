@@ -80,7 +80,11 @@ fn change(world: tv_world, number: u32, edit: impl FnOnce(&mut EntityChunk)) -> 
     WorldHandle(world).with(|vault| {
         let entities = &mut vault.world.state.entities;
         let mut chunk = EntityChunk::clone(entities.existing_chunk(number.into())?);
+        let cluster = chunk.cluster.clone();
         edit(&mut chunk);
+        if chunk.cluster != cluster {
+            vault.world.state.kept.forget_origin_of_chunk(number.into());
+        }
         entities.put(number.into(), Some(chunk.into()));
         Ok(())
     })

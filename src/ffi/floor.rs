@@ -133,7 +133,7 @@ pub unsafe extern "C" fn tv_floor_get_id(
 /// Active means that the player can reach the floor. The flag is saved.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_floor_set_active(floor: tv_floor, active: bool) -> tv_status {
-    guard(|| change(floor, |floor| floor.active = active))
+    guard(|| change(floor, |floor| floor.set_active(active)))
 }
 
 /// Gives the flag that tv_floor_set_active sets.
@@ -145,7 +145,7 @@ pub unsafe extern "C" fn tv_floor_get_active(floor: tv_floor, out: *mut bool) ->
 /// Sets the tile that the game draws under all layers.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_floor_set_background(floor: tv_floor, tile: u32) -> tv_status {
-    guard(|| change(floor, |floor| floor.background = tile))
+    guard(|| change(floor, |floor| floor.set_background(tile)))
 }
 
 /// Gives the tile that tv_floor_set_background sets.

@@ -1,9 +1,9 @@
 use super::args::{Buffer, Growing, c_pointer, c_string};
 use super::details::LentDetails;
 use super::prelude::*;
-use crate::delta::{Conflict, Report};
 use crate::entity::Id;
 use crate::grid::sorting::gathered;
+use crate::update::{Conflict, Report};
 
 /// What a load has to tell: notes, conflicts and changed ids.
 pub type tv_report = u64;
@@ -33,7 +33,7 @@ pub const TV_NOTE_SECTION_UNKNOWN: u32 = 10;
 pub const TV_NOTE_TYPE_UNKNOWN: u32 = 11;
 /// count bytes of the save are from a newer tilevault. They stay until tv_world_discard_aside.
 pub const TV_NOTE_NEWER_DATA: u32 = 12;
-/// The save lacks count entities of the cluster name, which were unloaded.
+/// The save or the part lacks count entities of the cluster name, which were unloaded.
 pub const TV_NOTE_UNLOADED: u32 = 13;
 /// count of the part's entities have been destroyed since it was saved, and were not loaded.
 pub const TV_NOTE_STALE_ENTITIES: u32 = 14;
@@ -44,6 +44,12 @@ pub const TV_NOTE_BACKUP_USED: u32 = 16;
 /// The game uses update records, and none leads from the save's release all the way to the baseline: a record
 /// is missing, or the save is from a later release. The player's tiles may be in the wrong numbers or places.
 pub const TV_NOTE_NO_RECORD: u32 = 17;
+/// The update removed this floor, and the player had left count entities on it. They are still in the world, in
+/// the cluster name.
+pub const TV_NOTE_FLOOR_GONE: u32 = 18;
+/// The part is not the one that count entities of the cluster name were unloaded into. It has been loaded, but is
+/// from an earlier or a later moment than the world, as after a crash between the two writes.
+pub const TV_NOTE_PART_DIFFERS: u32 = 19;
 
 /// One note of a report. Its strings are valid until the report is destroyed.
 #[repr(C)]

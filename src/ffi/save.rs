@@ -1,12 +1,13 @@
 use super::args::Buffer;
 use super::options::{load_options, save_options};
 use super::prelude::*;
-use crate::delta::Report;
 use crate::format::Encoded;
 use crate::save::{
-    Disk, LoadOptions, SaveOptions, load, read_file, save_snapshot, save_world, write_atomically,
+    Disk, LoadOptions, SaveOptions, check_may_replace, load, read_file, save_snapshot, save_world,
+    write_atomically,
 };
-use crate::world::{Snapshot, Versions};
+use crate::update::Report;
+use crate::world::Snapshot;
 
 /// Is given a whole save, once. The bytes are valid until it returns.
 pub type tv_write_fn =
@@ -22,7 +23,7 @@ impl Source {
     pub(super) fn save(
         self,
         options: &SaveOptions,
-        deliver: impl FnOnce(&Encoded, &Versions) -> Result,
+        deliver: impl FnOnce(&Encoded, &Snapshot) -> Result,
     ) -> Result {
         match self {
             Self::World(world) => save_world(&WorldHandle(world), options, deliver),
@@ -51,7 +52,10 @@ impl Source {
 
     unsafe fn to_file(self, options: &SaveOptions, path: *const c_char) -> Result {
         let path = args::path(path, "path")?;
-        self.save(options, |save, _| write_atomically(&Disk, path, &save.to_vec()?))
+        self.save(options, |save, snapshot| {
+            check_may_replace(&Disk, path, &snapshot.state)?;
+            write_atomically(&Disk, path, &save.to_vec()?)
+        })
     }
 }
 

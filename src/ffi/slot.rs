@@ -74,7 +74,9 @@ unsafe fn save(
     if details.time == 0 && !cfg!(target_os = "unknown") {
         details.time = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs() as i64);
     }
-    source.save(&options, |save, versions| {
+    source.save(&options, |save, snapshot| {
+        crate::save::check_may_replace(&Disk, &slots::path_of(folder, name)?, &snapshot.state)?;
+        let versions = &snapshot.versions;
         let save = NewSave { bytes: &save.to_vec()?, versions, without_backup: options.without_backup };
         slots::write(&Disk, folder, name, &save)
     })

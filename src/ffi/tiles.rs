@@ -2,7 +2,7 @@ use super::guard::guard_hot;
 use super::layer::{change, look};
 use super::prelude::*;
 use super::worlds::{read_cell, write_cell};
-use crate::grid::{FilledCells, Grid, Rect, Tile};
+use crate::grid::{FilledCells, Rect, Tile};
 use parking_lot::Mutex;
 
 /// A walk over the filled cells of a layer.
@@ -85,7 +85,7 @@ pub unsafe extern "C" fn tv_layer_get_bounds(
 pub extern "C" fn tv_layer_clear(layer: tv_layer) -> tv_status {
     guard(|| {
         change(layer, |grid| {
-            *grid = Grid::new(grid.shape());
+            grid.clear();
             Ok(())
         })
     })

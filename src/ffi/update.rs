@@ -1,8 +1,8 @@
 use super::args::Buffer;
 use super::prelude::*;
-use crate::delta::{Action, Rule, Update};
 use crate::format::{decode_update, encode_update};
 use crate::limits::Budget;
+use crate::update::{Action, Rule, Update};
 use crate::world::Snapshot;
 use parking_lot::Mutex;
 

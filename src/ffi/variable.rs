@@ -22,12 +22,10 @@ unsafe fn update(
 ) -> Result<Value> {
     let name = args::name(name, "name")?;
     WorldHandle(world).with(|vault| {
-        let variables = &mut vault.world.state.variables;
-        let value =
-            change(variables.get(&name)).map_err(|error| error.within(format_args!("variable {name:?}")))?;
-        if variables.get(&name) != Some(&value) {
-            variables.insert(&name, value.clone());
-        }
+        let state = &mut vault.world.state;
+        let value = change(state.variables.get(&name))
+            .map_err(|error| error.within(format_args!("variable {name:?}")))?;
+        state.set_variable(&name, Some(value.clone()));
         Ok(value)
     })
 }
@@ -207,7 +205,10 @@ pub unsafe extern "C" fn tv_variable_add_float(
 pub unsafe extern "C" fn tv_variable_remove(world: tv_world, name: *const c_char) -> tv_status {
     guard(|| {
         let name = args::text(name, "name")?;
-        WorldHandle(world).with(|vault| Ok(vault.world.state.variables.remove(name))).map(drop)
+        WorldHandle(world).with(|vault| {
+            vault.world.state.set_variable(&name.into(), None);
+            Ok(())
+        })
     })
 }
 

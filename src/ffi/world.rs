@@ -83,22 +83,25 @@ pub unsafe extern "C" fn tv_world_get_release(world: tv_world, out: *mut u64) ->
 pub unsafe extern "C" fn tv_world_list_aside(world: tv_world, out: *mut tv_report) -> tv_status {
     guard(|| {
         let out = Out::new(out, "out")?;
-        let (carried, baseline, setup) = WorldHandle(world).with(|vault| {
-            Ok((vault.world.state.carried.clone(), vault.world.baseline.clone(), vault.setup.clone()))
+        let (state, baseline, setup) = WorldHandle(world).with(|vault| {
+            Ok((vault.world.state.clone(), vault.world.baseline.clone(), vault.setup.clone()))
         })?;
-        out.set(super::report::create(save::list_aside(&carried, baseline.as_deref(), &setup.updates)?)?)
+        out.set(super::report::create(crate::update::list_aside(
+            &state,
+            baseline.as_deref(),
+            &setup.updates,
+        ))?)
     })
 }
 
 /// Discards for good what is set aside: all of it if floor is NULL, or else the edits to that floor, by its
-/// saved id, and to the entities of the cluster of that name.
+/// saved id, and to the entities of the cluster of that name. Edits that are in place stay as they are.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_world_discard_aside(world: tv_world, floor: *const c_char) -> tv_status {
     guard(|| {
         let floor = args::optional_text(floor, "floor")?;
         WorldHandle(world).with(|vault| {
-            let carried = &mut vault.world.state.carried;
-            *carried = floor.map_or(Ok(Vec::new()), |floor| save::discard_aside(carried, floor))?;
+            crate::update::discard_aside(&mut vault.world.state.kept, floor);
             Ok(())
         })
     })

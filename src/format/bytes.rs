@@ -111,6 +111,10 @@ impl<'a> Input<'a> {
         Ok(self.take(1)?[0])
     }
 
+    pub fn u64(&mut self) -> Result<u64> {
+        self.array().map(u64::from_le_bytes)
+    }
+
     /// A byte in which only the bits of `known` may be set.
     #[inline]
     pub fn flags(&mut self, known: u8) -> Result<u8> {

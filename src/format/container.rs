@@ -11,7 +11,7 @@ pub const FORMAT_VERSION: u8 = 1;
 const CHUNK_VERSION: u32 = 1;
 pub const CHECKSUM_BYTES: usize = 4;
 
-/// The chunks that this version knows, in the order in which they stand. All are marked as required.
+/// The chunks that this version knows, in the order in which they stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Type {
     Head = 1,
@@ -26,6 +26,8 @@ pub enum Type {
     Tracking,
     Rules,
     Aside,
+    Receipts,
+    Aliases,
 }
 
 impl Type {
@@ -33,13 +35,18 @@ impl Type {
         use Type::*;
         let all = [
             Head, Scope, Whole, Shipped, Floors, Variables, Sections, Entities, Events, Tracking, Rules,
-            Aside,
+            Aside, Receipts, Aliases,
         ];
         all.into_iter().find(|known| (known.tag(), CHUNK_VERSION) == (tag, version))
     }
 
+    /// Version 1.0 passes over these, and repeats them wherever it likes.
+    pub fn is_optional(self) -> bool {
+        self > Self::Aside
+    }
+
     fn tag(self) -> u32 {
-        (self as u32) << 1 | 1
+        (self as u32) << 1 | u32::from(!self.is_optional())
     }
 }
 
@@ -70,8 +77,9 @@ impl<'a> Outgoing<'a> {
         Ok(Self::new(of, body))
     }
 
-    pub fn into_carried(self) -> Carried {
-        Carried { tag: self.tag, version: self.version, bytes: self.body.into() }
+    /// The contents of a chunk that has no tail.
+    pub fn into_body(self) -> Vec<u8> {
+        self.body
     }
 
     fn pieces(&self) -> impl Iterator<Item = &[u8]> {

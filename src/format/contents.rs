@@ -1,10 +1,10 @@
 //! A delta as a run of chunks: at the top of a save, and inside the chunks that hold another delta.
 
 use super::block::{put_block, take_block};
-use super::bytes::{Input, Put};
+use super::bytes::Input;
 use super::container::{Incoming, Outgoing, Type};
 use super::{Level, entities, events, floors, values};
-use crate::delta::{Batch, BatchKind, Delta};
+use crate::delta::Delta;
 use crate::error::{Result, ensure, error};
 use crate::limits::Budget;
 use crate::world::{Carried, Floors};
@@ -63,7 +63,7 @@ pub fn push_delta<'a>(
 pub struct Contents {
     pub delta: Delta,
     pub floor_sizes: Vec<usize>,
-    pub carried: Vec<Carried>,
+    pub unknown: Vec<Carried>,
     last: Option<Type>,
 }
 
@@ -78,7 +78,7 @@ impl Contents {
         let Some(known) = chunk.known_type()? else {
             return self.carry(chunk, budget).map(|()| None);
         };
-        let in_order = self.last.replace(known) < Some(known) || known == Type::Aside;
+        let in_order = known.is_optional() || self.last.replace(known) < Some(known) || known == Type::Aside;
         ensure!(
             in_order,
             Damaged,
@@ -101,9 +101,9 @@ impl Contents {
         Ok(None)
     }
 
-    pub fn carry(&mut self, chunk: &Incoming, budget: &mut Budget) -> Result {
+    fn carry(&mut self, chunk: &Incoming, budget: &mut Budget) -> Result {
         budget.spend(1, chunk.bytes.len() + 512)?;
-        self.carried.push(chunk.to_carried());
+        self.unknown.push(chunk.to_carried());
         Ok(())
     }
 
@@ -121,32 +121,4 @@ impl Contents {
 
 pub fn misplaced(chunk: &Incoming) -> crate::error::Error {
     error!(Damaged, "the {} chunk at byte {} does not belong there", chunk.name(), chunk.offset)
-}
-
-/// Encodes edits that are set aside, once: every later save repeats these bytes, at any level.
-pub fn carry_batch(batch: &Batch) -> Result<Carried> {
-    let mut header = vec![batch.kind as u8];
-    header.put(&batch.release.to_le_bytes());
-    header.put(&batch.tried.to_le_bytes());
-    let mut chunks = Vec::new();
-    push_delta(&mut chunks, &batch.edits, Level::High, false)?;
-    chunks.extend(batch.unknown.iter().map(Outgoing::carrying));
-    Ok(Outgoing::nesting(Type::Aside, header, &chunks)?.into_carried())
-}
-
-/// `None` for a chunk of a later version.
-pub fn batch_of(carried: &Carried, budget: &mut Budget) -> Result<Option<Batch>> {
-    if Type::of(carried.tag, carried.version) != Some(Type::Aside) {
-        return Ok(None);
-    }
-    let mut read = |mut input: Input| {
-        let [number] = input.array()?;
-        let kinds = [BatchKind::Unplaced, BatchKind::Covered, BatchKind::Origin];
-        let kind =
-            *kinds.get(usize::from(number)).ok_or_else(|| error!(Damaged, "{number} is no kind of them"))?;
-        let (release, tried) = (u64::from_le_bytes(input.array()?), u64::from_le_bytes(input.array()?));
-        let contents = Contents::nested(&mut input, budget)?;
-        Ok(Some(Batch { kind, release, tried, edits: contents.delta, unknown: contents.carried }))
-    };
-    read(Input(&carried.bytes)).map_err(|error: crate::error::Error| error.within("the edits set aside"))
 }

@@ -2,10 +2,11 @@
 
 use super::Level;
 use super::bytes::{Input, Put, flag};
-use crate::delta::{Details, SaveKind, Scope};
+use crate::delta::Scope;
 use crate::error::{Result, ensure, error};
 use crate::limits::Budget;
 use crate::world::Stamp;
+use crate::world::{Details, SaveKind};
 
 #[derive(Clone, Debug, Default)]
 pub struct Head {

@@ -7,6 +7,7 @@ pub mod container;
 mod contents;
 mod entities;
 mod events;
+mod extras;
 pub mod fields;
 mod floors;
 mod head;
@@ -17,9 +18,8 @@ mod stored_versions;
 mod values;
 mod whole;
 
-pub use crate::delta::Details;
+pub use crate::world::Details;
 pub use container::Encoded;
-pub use contents::{batch_of, carry_batch};
 pub use head::Head;
 pub use save::{Layout, Save, Whole, check, decode, decode_update, encode, encode_update, read_head};
 pub use stored_versions::{Versioned, stored_versions};

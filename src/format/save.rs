@@ -2,11 +2,14 @@
 
 use super::container::{Encoded, Incoming, MAGIC, Outgoing, Reader, Type};
 use super::contents::{Contents, block_chunk, misplaced, push_delta, read_block_chunk};
+use super::extras::{push_extras, take_aliases, take_batch, take_receipts};
 use super::{Head, Level, floors, head, rules, whole};
-use crate::delta::{Delta, SaveKind, Scope, Update};
+use crate::delta::{Delta, Scope};
 use crate::error::{Result, ensure, error};
 use crate::limits::Budget;
-use crate::world::{Carried, Floors};
+use crate::update::{Extras, Update};
+use crate::world::Floors;
+use crate::world::SaveKind;
 
 /// What level NONE adds, so that it loads without a baseline.
 #[derive(Clone, Debug, Default)]
@@ -24,7 +27,7 @@ pub struct Save {
     pub scope: Scope,
     pub whole: Option<Whole>,
     pub delta: Delta,
-    pub carried: Vec<Carried>,
+    pub extras: Extras,
     /// The rules of an update record, whose `before` is `delta.floors`.
     pub update: Option<Update>,
 }
@@ -51,7 +54,7 @@ pub fn encode(save: &Save) -> Result<Encoded<'_>> {
         }
     }
     push_delta(&mut chunks, &save.delta, level, save.whole.is_some())?;
-    chunks.extend(save.carried.iter().map(Outgoing::carrying));
+    push_extras(&mut chunks, &save.extras, &save.delta, level)?;
     Ok(Encoded::new(|following| head::encode(&save.head, following), chunks))
 }
 
@@ -108,11 +111,12 @@ pub fn check(bytes: &[u8]) -> Result<(Head, Vec<Incoming<'_>>)> {
     Ok((head, chunks))
 }
 
-/// Needs no baseline. The edits set aside stay encoded in `carried`: see [`super::batch_of`].
+/// Needs no baseline.
 pub fn decode<'a>(bytes: &'a [u8], budget: &mut Budget) -> Result<(Save, Layout<'a>)> {
     let (head, chunks) = check(bytes)?;
     chunks.iter().try_for_each(|chunk| chunk.known_type().map(drop))?;
     let (mut save, mut contents) = (Save { head, ..Save::default() }, Contents::default());
+    let mut receipts = Vec::new();
     for chunk in &chunks[1..] {
         let whole = save.whole.as_ref().map(|whole| &whole.floors);
         match (contents.read(chunk, whole, budget)?, &mut save.whole) {
@@ -127,10 +131,14 @@ pub fn decode<'a>(bytes: &'a [u8], budget: &mut Budget) -> Result<(Save, Layout<
             (Some(Type::Shipped), Some(whole)) => {
                 let nested = chunk.read(|input| Contents::nested(input, budget))?;
                 whole.shipped = nested.delta;
-                contents.carried.extend(nested.carried);
+                contents.unknown.extend(nested.unknown);
             }
             (Some(Type::Rules), _) => save.update = Some(read_block_chunk(chunk, budget, rules::take_rules)?),
-            (Some(Type::Aside), _) => contents.carry(chunk, budget)?,
+            (Some(Type::Aside), _) => save.extras.batches.push(take_batch(chunk, budget)?),
+            (Some(Type::Receipts), _) => receipts.push(chunk),
+            (Some(Type::Aliases), _) => {
+                save.extras.aliases.extend(read_block_chunk(chunk, budget, take_aliases)?)
+            }
             _ => return Err(misplaced(chunk)),
         }
     }
@@ -139,7 +147,12 @@ pub fn decode<'a>(bytes: &'a [u8], budget: &mut Budget) -> Result<(Save, Layout<
         Damaged,
         "the save's kind does not fit its chunks"
     );
-    (save.delta, save.carried) = (contents.delta, contents.carried);
+    (save.delta, save.extras.unknown) = (contents.delta, contents.unknown);
+    let inhabited = save.delta.floors.extract_if(.., |floor| floor.is_blank());
+    save.extras.inhabited = inhabited.map(|floor| floor.id).collect();
+    for chunk in receipts {
+        take_receipts(chunk, &save.delta, &mut save.extras, budget)?;
+    }
     Ok((save, Layout { chunks, floor_sizes: contents.floor_sizes }))
 }
 

@@ -46,12 +46,19 @@ impl Cells {
 
     /// Takes out the cells for which `pick(x, y, tile)` holds.
     pub fn extract(&mut self, mut pick: impl FnMut(i32, i32, u32) -> bool) -> Self {
-        let mut picked = Vec::new();
-        self.0.retain_mut(|patch| {
-            let mask = patch.mask.filter(|cell| {
+        self.extract_masks(|patch| {
+            patch.mask.filter(|cell| {
                 let (x, y) = cell_position(patch.x, patch.y, cell);
                 pick(x, y, patch.tiles[cell])
-            });
+            })
+        })
+    }
+
+    /// Takes out the cells in the mask that `pick` gives for each patch.
+    pub fn extract_masks(&mut self, mut pick: impl FnMut(&Patch) -> Mask) -> Self {
+        let mut picked = Vec::new();
+        self.0.retain_mut(|patch| {
+            let mask = pick(patch) & patch.mask;
             if !mask.is_empty() {
                 picked.push(Patch { mask, ..patch.clone() });
             }
@@ -114,6 +121,24 @@ impl Grid {
             }
         });
         Cells(patches)
+    }
+
+    /// The cells of a patch that lie in the layer, and have the same tile here.
+    pub fn agreement(&self, patch: &Patch) -> Mask {
+        let inside = patch.mask & self.shape.cells_in_chunk(patch.x, patch.y);
+        if inside.is_empty() {
+            return Mask::NONE;
+        }
+        let differing = match self.chunk(patch.x, patch.y) {
+            Some(square) => kernels::compare(square, &patch.tiles),
+            None => self.with_blank(|blank| kernels::compare(blank, &patch.tiles)),
+        };
+        inside & !differing
+    }
+
+    /// Takes out the cells that have the same tile here.
+    pub fn extract_agreeing(&self, cells: &mut Cells) -> Cells {
+        cells.extract_masks(|patch| self.agreement(patch))
     }
 
     /// Every cell must lie in the layer. A patch's chunk becomes the grid's, without a copy if it can.

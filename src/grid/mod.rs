@@ -3,6 +3,7 @@
 mod cells;
 pub mod digest;
 pub mod kernels;
+mod marks;
 mod mask;
 mod name_map;
 mod rect;
@@ -12,6 +13,7 @@ mod tiles;
 mod trie;
 
 pub use cells::{Cells, FilledCells, Patch};
+pub use marks::{Creation, Marks, Source};
 pub use mask::Mask;
 pub use name_map::{Name, NameMap};
 pub use rect::Rect;

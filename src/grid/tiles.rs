@@ -1,6 +1,7 @@
 //! One layer's tiles, in copy-on-write chunks. A chunk of nothing but the empty tile is never stored.
 
 use super::digest::Digest;
+use super::marks::GridMarks;
 use super::trie::own;
 use super::{Mask, Rect, Trie, kernels};
 use crate::error::{Result, ensure};
@@ -110,6 +111,7 @@ pub struct Grid {
     pub(super) chunks: Trie<Arc<Chunk>>,
     /// How many cells are not empty. Kept for sparse layers only, where games ask for it often.
     filled: u64,
+    pub(super) marks: Option<Arc<GridMarks>>,
 }
 
 #[inline]
@@ -119,7 +121,7 @@ pub(super) fn cell_index(x: i32, y: i32) -> usize {
 
 impl Grid {
     pub fn new(shape: Shape) -> Self {
-        Self { shape, chunks: Trie::default(), filled: 0 }
+        Self { shape, chunks: Trie::default(), filled: 0, marks: None }
     }
 
     #[inline]
@@ -161,7 +163,16 @@ impl Grid {
         if self.shape.is_sparse() {
             self.filled = self.filled + u64::from(old == empty) - u64::from(tile == empty);
         }
+        if self.has_marks() {
+            self.unmark_cell(x, y);
+        }
         Some(old)
+    }
+
+    /// Sets every cell to the empty tile.
+    pub fn clear(&mut self) {
+        let old = std::mem::replace(self, Self::new(self.shape));
+        self.inherit_marks(&old);
     }
 
     #[inline(never)]
@@ -197,6 +208,9 @@ impl Grid {
 
     pub(super) fn put_chunk(&mut self, x: i32, y: i32, chunk: Arc<Chunk>) {
         let key = self.shape.key(x, y);
+        if self.has_marks() {
+            self.unmark_changed(x, y, &chunk);
+        }
         if self.shape.is_sparse() {
             let before = self.chunks.get(key).map_or(0, |old| self.filled_cells(old).count());
             self.filled = self.filled + self.filled_cells(&chunk).count() as u64 - before as u64;
@@ -225,6 +239,7 @@ impl Grid {
             }
             resized.put_chunk(x, y, chunk);
         }
+        resized.inherit_marks(self);
         resized
     }
 

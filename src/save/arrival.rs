@@ -1,9 +1,9 @@
 //! What a state that comes into a world means for each registered section.
 
 use super::setup::SectionSetup;
-use crate::delta::SaveKind;
 use crate::error::Result;
 use crate::grid::{Name, NameMap};
+use crate::world::SaveKind;
 use crate::world::{Baseline, Section};
 use std::sync::Arc;
 

@@ -7,8 +7,9 @@ use super::load::load_revocably;
 use super::migrate::migrate;
 use super::restore::announce_restore;
 use super::vault::{Access, Vault, keeping_history};
-use crate::delta::{SaveKind, rebased};
+use crate::delta::rebased;
 use crate::error::{Result, ensure};
+use crate::world::SaveKind;
 use crate::world::{Baseline, State};
 use std::sync::Arc;
 

@@ -4,9 +4,9 @@ use super::attempts::Rounds;
 use super::hooks::ask;
 use super::setup::{HookCall, Moment, SectionSetup};
 use super::vault::{Access, Vault, keeping_history};
-use crate::delta::SaveKind;
 use crate::error::Result;
 use crate::format::Level;
+use crate::world::SaveKind;
 use crate::world::{Section, Snapshot};
 use std::ops::ControlFlow::{Break, Continue};
 

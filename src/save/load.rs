@@ -2,19 +2,20 @@
 
 use super::arrival::{Coverage, Incoming};
 use super::commit::{Change, HistoryChange, Registered, Transaction};
-use super::graft::Part;
 use super::hooks::{ask, has_hook, tell};
 use super::migrate::{check_types, migrate};
 use super::resolve::{Resolved, resolve};
 use super::review::{review_entities, review_sections};
 use super::setup::{HookCall, Moment};
 use super::vault::{Access, Vault, keeping_history};
-use crate::delta::{OnChange, Report, SaveKind, rebased};
+use crate::delta::rebased;
 use crate::entity::Id;
 use crate::error::{Result, ensure};
 use crate::format::decode;
 use crate::grid::Name;
 use crate::limits::{Budget, Limits};
+use crate::update::{Destination, Graft, GraftOptions, OnChange, Report};
+use crate::world::SaveKind;
 use crate::world::State;
 
 #[derive(Clone, Debug, Default)]
@@ -31,7 +32,7 @@ pub struct LoadOptions {
 }
 
 pub fn load(world: &impl Access, bytes: &[u8], options: &LoadOptions) -> Result<Report> {
-    let mut load = Load::read(bytes, options, world.with(|vault| Ok(Registered::on(vault)))?)?;
+    let mut load = Load::read(world, bytes, options, world.with(|vault| Ok(Registered::on(vault)))?)?;
     if options.preview {
         if load.kind() != SaveKind::World {
             load.graft(world.with(|vault| Ok(vault.world.state.clone()))?)?;
@@ -46,7 +47,7 @@ pub fn load(world: &impl Access, bytes: &[u8], options: &LoadOptions) -> Result<
 /// Loads a save in such a way that the caller can still take it back.
 pub(super) fn load_revocably<'a, W: Access>(world: &'a W, bytes: &[u8]) -> Result<Transaction<'a, W>> {
     let options = LoadOptions::default();
-    let load = Load::read(bytes, &options, world.with(|vault| Ok(Registered::on(vault)))?)?;
+    let load = Load::read(world, bytes, &options, world.with(|vault| Ok(Registered::on(vault)))?)?;
     Load { stays_revocable: true, ..load }.run_between_hooks(world)
 }
 
@@ -65,19 +66,30 @@ struct Load<'a> {
 
 impl<'a> Load<'a> {
     /// Decodes the save and checks it against what is registered. It runs no callback.
-    fn read(bytes: &'a [u8], options: &'a LoadOptions, registered: Registered) -> Result<Self> {
-        use SaveKind::*;
+    fn read(
+        world: &impl Access,
+        bytes: &'a [u8],
+        options: &'a LoadOptions,
+        registered: Registered,
+    ) -> Result<Self> {
         let mut budget = Budget::new(options.limits);
         let (save, _) = decode(bytes, &mut budget)?;
         let (kind, stands_alone) = (save.head.kind, save.head.stamp.is_none());
-        let has_entities = matches!(kind, Floors | Clusters | Chunks | Entities);
         ensure!(
-            has_entities || !options.as_new,
+            kind.is_part_with_entities() || !options.as_new,
             InvalidArgument,
             "only parts with entities load as new, and this save is of the kind {kind:?}"
         );
         let (setup, baseline) = (registered.setup.clone(), registered.baseline.as_deref());
-        let resolved = resolve(save, baseline, &setup.updates, options.on_change, &mut budget)?;
+        let replaces_some = kind != SaveKind::World && !options.as_new;
+        let live = replaces_some.then(|| world.with(|vault| Ok(vault.world.state.clone()))).transpose()?;
+        let to = Destination {
+            baseline,
+            updates: &setup.updates,
+            on_change: options.on_change,
+            live: live.as_ref(),
+        };
+        let resolved = resolve(save, to)?;
         let load = Self {
             bytes,
             options,
@@ -98,10 +110,10 @@ impl<'a> Load<'a> {
     }
 
     fn incoming(&self) -> Incoming {
-        let Resolved { state, scope, sections, .. } = &self.resolved;
+        let Resolved { state, part, sections, .. } = &self.resolved;
         let coverage = Coverage::Save {
             kind: self.kind(),
-            group: scope.group.clone(),
+            group: part.scope.group.clone(),
             listed: sections.as_slice().into(),
         };
         Incoming { coverage, sections: state.sections.clone() }
@@ -138,27 +150,33 @@ impl<'a> Load<'a> {
     }
 
     /// Gives `live` with the part in it.
-    fn graft(&mut self, live: State) -> Result<State> {
-        let Resolved { state, scope, sections, report, .. } = &mut self.resolved;
-        let (options, baseline) = (self.options, self.read_for.baseline.as_deref());
-        let part = Part { scope: scope.clone(), sections: sections.clone(), options, baseline };
-        let (grafted, ids) = part.graft(live, state, report)?;
-        self.grafted = ids;
-        Ok(grafted)
+    fn graft(&mut self, mut live: State) -> Result<State> {
+        let Resolved { state, part, sections, report, .. } = &mut self.resolved;
+        let LoadOptions { as_new, cluster, replace, .. } = self.options;
+        let graft = Graft {
+            kind: report.kind,
+            part,
+            saved: state,
+            sections,
+            shipped: self.read_for.baseline.as_ref().map(|baseline| &baseline.state.entities),
+            options: GraftOptions { as_new: *as_new, cluster: cluster.as_ref(), replace: *replace },
+        };
+        self.grafted = graft.run(&mut live, report)?;
+        Ok(live)
     }
 
     fn review(&mut self, registered: &Registered) {
         let incoming = self.incoming();
-        let Resolved { state, scope, sections, report, .. } = &mut self.resolved;
+        let Resolved { state, part, sections, report, .. } = &mut self.resolved;
         review_sections(&incoming, sections, registered, report);
-        review_entities(state, scope, &registered.setup, report);
+        review_entities(state, &part.scope, &registered.setup, report);
     }
 }
 
 impl Change for Load<'_> {
     fn prepare(&mut self, world: &impl Access, registered: &Registered) -> Result<Coverage> {
         if !self.was_read_for(registered) {
-            let again = Self::read(self.bytes, self.options, registered.clone())?;
+            let again = Self::read(world, self.bytes, self.options, registered.clone())?;
             *self = Self { stays_revocable: self.stays_revocable, ..again };
         }
         migrate(world, &mut self.resolved.state, &registered.setup.types)?;

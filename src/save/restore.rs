@@ -7,8 +7,8 @@ use super::hooks::tell;
 use super::migrate::{fits_types, migrate};
 use super::setup::{HookCall, Moment};
 use super::vault::{Access, Vault, keeping_history};
-use crate::delta::SaveKind;
 use crate::error::{Result, error};
+use crate::world::SaveKind;
 use crate::world::{Direction, State};
 use triomphe::Arc;
 

@@ -4,9 +4,11 @@ use super::arrival::{Arrival, Incoming, shipped};
 use super::commit::Registered;
 use super::migrate::schemas;
 use super::setup::Setup;
-use crate::delta::{NoteCode, Report, SaveKind, Scope};
+use crate::delta::Scope;
 use crate::format::object;
 use crate::grid::Name;
+use crate::update::{NoteCode, Report};
+use crate::world::SaveKind;
 use crate::world::State;
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,12 +1,15 @@
 //! From a snapshot and the caller's options to what a save holds.
 
-use crate::delta::{ChunkDelta, Delta, Fate, FloorDelta, SaveKind, Scope};
+use crate::delta::{ChunkDelta, Delta, Fate, FloorDelta, Scope};
 use crate::entity::{Entities, EntityChunk, Id};
 use crate::error::{Result, ensure};
 use crate::format::{Details, Head, Level, Save, Whole};
 use crate::grid::sorting::{gathered, sort_by, sorted_without_repeats};
 use crate::grid::{Mask, Name};
-use crate::world::{Floors, Snapshot, State};
+use crate::update::{Extras, check_part_is_not_hollow};
+use crate::world::SaveKind;
+use crate::world::{Floors, Snapshot, State, Versions};
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use triomphe::Arc;
 
@@ -93,23 +96,13 @@ impl SaveOptions {
             group: self.group.clone(),
             slots: Vec::new(),
         };
-        let (mut loaded, mut unloaded) = (0, 0);
         for (number, slots) in self.chosen_slots(entities)? {
             let chunk = entities.existing_chunk(number)?;
-            (loaded, unloaded) =
-                (loaded + (slots & chunk.loaded()).count(), unloaded + (slots & chunk.unloaded).count());
             scope.slots.push((
                 number,
                 if self.kind == SaveKind::Ids { slots } else { slots & chunk.used() & !chunk.unloaded },
             ));
         }
-        // Such a part would hold nothing, and would probably be written over the one that holds them.
-        let is_hollow = loaded == 0 && unloaded > 0 && !matches!(self.kind, SaveKind::World | SaveKind::Ids);
-        ensure!(
-            !is_hollow,
-            Unloaded,
-            "all {unloaded} chosen entities are unloaded; load them before saving them again"
-        );
         Ok(scope)
     }
 }
@@ -127,31 +120,53 @@ pub fn select(snapshot: &Snapshot, options: &SaveOptions) -> Result<Save> {
         details: options.details.clone(),
     };
     let mut save = Save { head, ..Save::default() };
+    // Also a save that stands alone keeps the edits that the baseline agrees with.
+    let shipped = snapshot.baseline.as_deref();
     if options.kind == SaveKind::World {
-        save.delta = world_delta(base, snapshot, options)?;
-        save.carried = live.carried.clone();
+        let state = filtered(live, options)?;
+        save.delta = world_delta(base, &state, &snapshot.versions, options);
+        save.extras = Extras::of_world(&state, shipped, &save.delta);
     } else {
         save.scope = options.scope(&live.entities)?;
         save.delta = part_delta(base, live, &save.scope, options)?;
+        if options.kind == SaveKind::Ids {
+            save.extras = Extras::of_ids(live, shipped, &save.delta, &save.scope);
+        } else {
+            check_part_is_not_hollow(live, &save.scope, &save.delta)?;
+            save.extras = Extras::of_part(live, shipped, &save.delta, &save.scope, &options.clusters);
+        }
     }
     if options.level == Level::None {
         save.whole = Some(whole(base, live, &save)?);
     }
+    let keeps_a_guess = save.extras.releases().any(|release| live.kept.guessed_releases.contains(&release));
+    save.head.has_rules |= baseline.is_some() && keeps_a_guess;
+    save.delta.floors.extend(Extras::inhabited_floors(base, &save.delta));
     Ok(save)
 }
 
-fn world_delta(base: &State, snapshot: &Snapshot, options: &SaveOptions) -> Result<Delta> {
-    let live = &snapshot.state;
-    let mut delta = if options.clusters.is_empty() && options.foreign.is_none() {
-        Delta::between(base, live)
-    } else {
+/// The state without the entities that the options leave out, and without marks on the floors that they do.
+fn filtered<'a>(live: &'a State, options: &SaveOptions) -> Result<Cow<'a, State>> {
+    let mut state = Cow::Borrowed(live);
+    if !options.clusters.is_empty() || options.foreign.is_some() {
         // The entities that are filtered out keep their ids, as if they had been unloaded.
-        let (mut filtered, chosen) = (live.clone(), options.chosen_slots(&live.entities)?);
+        let chosen = options.chosen_slots(&live.entities)?;
         for (number, _) in live.entities.chunks().iter().filter(|(number, _)| !chosen.contains_key(number)) {
-            filtered.entities.edit(number, |chunk| chunk.unload(Mask::ALL));
+            state.to_mut().entities.edit(number, |chunk| chunk.unload(Mask::ALL));
         }
-        Delta::between(base, &filtered)
-    };
+    }
+    if options.active_floors_only {
+        for floor in live.floors.iter().filter(|floor| !floor.active && floor.has_marks()) {
+            let unmarked = state.to_mut().floors.get_mut(&floor.id).expect("it is a copy of the live floors");
+            unmarked.remove_marks();
+            unmarked.active_mark = floor.active_mark;
+        }
+    }
+    Ok(state)
+}
+
+fn world_delta(base: &State, live: &State, versions: &Versions, options: &SaveOptions) -> Delta {
+    let mut delta = Delta::between(base, live);
     if options.active_floors_only {
         delta.floors.retain_mut(|floor| {
             if live.floors.get(&floor.id).is_none_or(|floor| floor.active) {
@@ -169,13 +184,13 @@ fn world_delta(base: &State, snapshot: &Snapshot, options: &SaveOptions) -> Resu
     if options.without_sections {
         delta.sections.clear();
     } else {
-        let ids = snapshot.versions.sections.names().into_iter();
+        let ids = versions.sections.names().into_iter();
         let registered = ids.filter_map(|id| Some((id.clone(), Some(live.sections.get(&id)?.clone()))));
         delta.sections.extend(registered);
         sort_by(&mut delta.sections, |a, b| a.0.cmp(&b.0));
         delta.sections.dedup_by(|a, b| a.0 == b.0);
     }
-    Ok(delta)
+    delta
 }
 
 fn part_delta(base: &State, live: &State, scope: &Scope, options: &SaveOptions) -> Result<Delta> {
@@ -189,6 +204,8 @@ fn part_delta(base: &State, live: &State, scope: &Scope, options: &SaveOptions) 
         if options.kind == SaveKind::Ids {
             Arc::make_mut(&mut chunk).unload(Mask::ALL);
         }
+        // Outside the scope, these tell a load that the part lacks some of its cluster.
+        let slots = if options.kind == SaveKind::Entities { slots } else { slots | chunk.unloaded };
         let changes = ChunkDelta::between(number, base.entities.chunk(number), Some(&chunk));
         delta
             .entities

@@ -1,11 +1,12 @@
 //! What a game registers on a world: sections, component types, hooks and update records.
 
-use crate::delta::{SaveKind, Update};
 use crate::entity::{Bytes, Id, SchemaRef};
 use crate::error::{Error, Result, ensure, error};
 use crate::format::Level;
 use crate::grid::Name;
 use crate::limits::{MAX_COMPONENT_TYPES, MAX_VALUE_BYTES, check_size};
+use crate::update::Update;
+use crate::world::SaveKind;
 use crate::world::{Section, TypeVersion, Versions};
 use std::collections::BTreeMap;
 use std::sync::Arc;

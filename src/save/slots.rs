@@ -4,14 +4,15 @@ mod names;
 mod readable;
 mod write;
 
+pub use names::path_of;
 pub use write::{NewSave, write};
 
 use super::storage::{Storage, TEMPORARY, failure, read_file, remove_if_there, sync_folder_of, with_suffix};
-use crate::delta::{NoteCode, Report};
 use crate::error::{Error, Kind, Result, ensure};
 use crate::format::{Head, read_head};
 use crate::grid::sorting::sorted_without_repeats;
-use names::{BACKUP, file_name, path_of, slot_name};
+use crate::update::{NoteCode, Report};
+use names::{BACKUP, file_name, slot_name};
 use std::io::ErrorKind;
 use std::path::Path;
 

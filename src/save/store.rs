@@ -4,31 +4,29 @@ use super::capture::capture_sections;
 use super::hooks::{ask, has_hook, tell};
 use super::vault::{Access, keeping_history};
 use super::{HookCall, Moment, SaveOptions, select};
-use crate::delta::Scope;
-use crate::entity::Entities;
 use crate::error::{Result, ensure};
 use crate::format::{Encoded, Save, encode};
-use crate::grid::Shared;
-use crate::world::{Snapshot, Versions};
+use crate::update::unload;
+use crate::world::Snapshot;
 
 /// Holds no lock and runs no callback but `deliver`.
 pub fn save_snapshot(
     snapshot: &Snapshot,
     options: &SaveOptions,
-    deliver: impl FnOnce(&Encoded, &Versions) -> Result,
+    deliver: impl FnOnce(&Encoded, &Snapshot) -> Result,
 ) -> Result {
     ensure!(
         !options.unload,
         InvalidArgument,
         "a snapshot cannot unload; save the world itself with TV_SAVE_UNLOAD"
     );
-    deliver(&encode(&select_loadable(snapshot, options)?)?, &snapshot.versions)
+    deliver(&encode(&select_loadable(snapshot, options)?)?, snapshot)
 }
 
 pub fn save_world(
     world: &impl Access,
     options: &SaveOptions,
-    deliver: impl FnOnce(&Encoded, &Versions) -> Result,
+    deliver: impl FnOnce(&Encoded, &Snapshot) -> Result,
 ) -> Result {
     options.check()?;
     world.with_sound(|_| Ok(()))?;
@@ -61,9 +59,9 @@ fn select_loadable(snapshot: &Snapshot, options: &SaveOptions) -> Result<Save> {
 fn save_between_hooks(
     world: &impl Access,
     options: &SaveOptions,
-    deliver: impl FnOnce(&Encoded, &Versions) -> Result,
+    deliver: impl FnOnce(&Encoded, &Snapshot) -> Result,
 ) -> Result {
-    if has_hook(world, Moment::EntitySave) && options.kind != crate::delta::SaveKind::Ids {
+    if has_hook(world, Moment::EntitySave) && options.kind != crate::world::SaveKind::Ids {
         let entities = world.with(|vault| Ok(vault.world.state.entities.clone()))?;
         let ids = options.scope(&entities)?.loaded_ids(&entities);
         drop(entities);
@@ -73,23 +71,18 @@ fn save_between_hooks(
     }
     let snapshot = capture_sections(world, options.level, |section| options.takes_section(&section.group))?;
     let save = select_loadable(&snapshot, options)?;
-    deliver(&encode(&save)?, &snapshot.versions)?;
+    deliver(&encode(&save)?, &snapshot)?;
     if options.unload {
-        world.with(|vault| unload(&mut vault.world.state.entities, &snapshot.state.entities, &save.scope))?;
+        world.with(|vault| {
+            unload(
+                &mut vault.world.state,
+                &snapshot,
+                options.kind,
+                &save.scope,
+                &save.delta,
+                save.extras.sets_entities_aside(),
+            )
+        })?;
     }
-    Ok(())
-}
-
-fn unload(live: &mut Entities, saved: &Entities, scope: &Scope) -> Result {
-    for (number, _, chunk) in scope.chunks_in(saved) {
-        let untouched = live.chunk(number).is_some_and(|ours| ours.is(chunk) || ours == chunk);
-        ensure!(
-            untouched,
-            Conflict,
-            "entities of cluster {:?} changed during the save, so none were unloaded; save again",
-            chunk.cluster
-        );
-    }
-    scope.chunks_in(saved).for_each(|(number, slots, _)| live.edit(number, |chunk| chunk.unload(slots)));
     Ok(())
 }

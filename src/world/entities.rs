@@ -1,12 +1,15 @@
 //! The game's edits to entities: each is checked whole before anything changes, and then tracked.
 
-use super::{State, World};
+use super::{Aspect, State, World};
 use crate::entity::{Change, Entities, Id, SchemaRef};
 use crate::error::Result;
 use crate::grid::{Mask, Name};
 
 impl World {
     fn track(&mut self, change: Change, key: Option<&Name>, id: Id) {
+        if let Some(key) = key {
+            self.state.kept.entities.unmark_component(id, key);
+        }
         if self.tracked_ticks > 0 {
             self.state.tracking.record(change, key, id);
         }
@@ -36,14 +39,18 @@ impl World {
                 }
             }
             self.state.entities.destroy(*id);
+            self.state.kept.entities.remove(id.chunk(), None, Mask::one(id.slot()));
+            self.state.kept.receipts.remove(id.chunk(), Mask::one(id.slot()));
             self.track(Change::Destroyed, None, *id);
         }
         Ok(())
     }
 
     pub fn set_entity_enabled(&mut self, id: Id, enabled: bool) -> Result {
-        self.state.entities.loaded_chunk_of(id)?;
-        self.state.entities.edit(id.chunk(), |chunk| chunk.disabled.set(id.slot(), !enabled));
+        if self.state.entities.loaded_chunk_of(id)?.disabled.has(id.slot()) == enabled {
+            self.state.entities.edit(id.chunk(), |chunk| chunk.disabled.set(id.slot(), !enabled));
+            self.state.kept.entities.remove(id.chunk(), Some(&Aspect::Enabled), Mask::one(id.slot()));
+        }
         Ok(())
     }
 
@@ -58,8 +65,9 @@ impl World {
             schema.check_length(value.len())?;
             finder.check(id)?;
         }
-        let State { entities, tracking, .. } = &mut self.state;
+        let State { entities, tracking, kept, .. } = &mut self.state;
         let mut track = |existed: bool, id| {
+            kept.entities.unmark_component(id, &schema.key);
             if self.tracked_ticks > 0 {
                 tracking.record(if existed { Change::Changed } else { Change::Added }, Some(&schema.key), id);
             }

@@ -2,7 +2,7 @@
 
 use crate::error::{Result, ensure, error};
 use crate::grid::digest::{Digest, Memo};
-use crate::grid::{Grid, Name};
+use crate::grid::{Grid, Name, Source};
 use crate::limits::MAX_LAYERS_PER_FLOOR;
 
 #[derive(Clone, Debug)]
@@ -31,14 +31,47 @@ pub struct Floor {
     pub tilesets: Tilesets,
     /// By rising z.
     pub layers: Vec<Layer>,
+    pub background_mark: Option<Source>,
+    pub active_mark: Option<Source>,
     /// [`super::Floors`] blanks it whenever it hands the floor out to be changed.
     pub(super) digest: Memo,
 }
 
 impl Floor {
     pub fn new(id: &Name) -> Self {
-        let (tilesets, layers, digest) = Default::default();
-        Self { id: id.clone(), background: 0, active: false, tilesets, layers, digest }
+        Self {
+            id: id.clone(),
+            background: 0,
+            active: false,
+            tilesets: Tilesets::default(),
+            layers: Vec::new(),
+            background_mark: None,
+            active_mark: None,
+            digest: Memo::default(),
+        }
+    }
+
+    pub fn set_background(&mut self, tile: u32) {
+        if self.background != tile {
+            (self.background, self.background_mark) = (tile, None);
+        }
+    }
+
+    pub fn set_active(&mut self, active: bool) {
+        if self.active != active {
+            (self.active, self.active_mark) = (active, None);
+        }
+    }
+
+    pub fn has_marks(&self) -> bool {
+        self.background_mark.is_some()
+            || self.active_mark.is_some()
+            || self.layers.iter().any(|layer| layer.grid.has_marks())
+    }
+
+    pub fn remove_marks(&mut self) {
+        (self.background_mark, self.active_mark) = (None, None);
+        self.layers.iter_mut().for_each(|layer| layer.grid.remove_marks());
     }
 
     #[inline]

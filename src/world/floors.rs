@@ -32,7 +32,11 @@ impl Floors {
     }
 
     pub fn find(&self, id: &str) -> Result<&Arc<Floor>> {
-        self.get(id).ok_or_else(|| error!(NotFound, "there is no floor {id:?}"))
+        Ok(self.by_rank.get(self.find_rank(id)?).expect("each rank has its floor"))
+    }
+
+    pub fn find_rank(&self, id: &str) -> Result<u64> {
+        self.rank_of(id).ok_or_else(|| error!(NotFound, "there is no floor {id:?}"))
     }
 
     /// The floor's id must stay as it is.

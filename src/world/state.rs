@@ -1,25 +1,10 @@
 //! All that a save holds, as one value whose clones share their storage.
 
-use super::{Floors, Value, Versions};
-use crate::entity::{Bytes, Entities, Events, Tracking};
+use super::{Floor, Floors, Kept, Section, Value, Versions};
+use crate::entity::{Entities, Events, Tracking};
 use crate::grid::digest::Digest;
 use crate::grid::{Name, NameMap};
 use std::sync::Arc;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Section {
-    pub version: u32,
-    pub group: Option<Name>,
-    pub bytes: Bytes,
-}
-
-/// A chunk of a loaded save that later saves repeat as it is: edits set aside, or a later version's data.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Carried {
-    pub tag: u32,
-    pub version: u32,
-    pub bytes: Bytes,
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct State {
@@ -29,10 +14,28 @@ pub struct State {
     pub entities: Entities,
     pub events: Events,
     pub tracking: Tracking,
-    pub carried: Vec<Carried>,
+    pub kept: Kept,
 }
 
 impl State {
+    /// Sets a variable as the game does, or removes it when given `None`.
+    pub fn set_variable(&mut self, name: &Name, value: Option<Value>) {
+        if self.variables.get(name) != value.as_ref() {
+            self.variables.put(name, value);
+            self.kept.variables.remove(name);
+        }
+    }
+
+    /// Leaves only what the game can see.
+    pub fn remove_kept(&mut self) {
+        self.kept = Kept::default();
+        let marked: Vec<Name> =
+            self.floors.iter().filter(|floor| floor.has_marks()).map(|floor| floor.id.clone()).collect();
+        for id in &marked {
+            self.floors.get_mut(id).into_iter().for_each(Floor::remove_marks);
+        }
+    }
+
     fn digest_beside_maps(&self) -> Digest {
         let variables = self.variables.digest(|digest, value| value.digest(digest));
         Digest(self.floors.arrangement()).number(variables).number(self.entities.digest())
@@ -64,7 +67,7 @@ pub struct Baseline {
 
 impl Baseline {
     pub fn new(mut state: State) -> Self {
-        state.carried.clear();
+        state.remove_kept();
         let stamp = Stamp { release: state.floors.release(), rest: state.digest_beside_maps().0 as u32 };
         Self { state, stamp }
     }

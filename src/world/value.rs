@@ -1,8 +1,16 @@
-//! The value of a variable or of an object's property.
+//! The value of a section, a variable or an object's property.
 
 use crate::entity::Bytes;
 use crate::error::{Error, Result, error};
+use crate::grid::Name;
 use crate::grid::digest::Digest;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Section {
+    pub version: u32,
+    pub group: Option<Name>,
+    pub bytes: Bytes,
+}
 
 #[derive(Clone, Debug)]
 pub enum Value {

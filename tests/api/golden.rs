@@ -102,10 +102,8 @@ fn edits_that_were_set_aside_return() {
 
 #[test]
 fn cells_that_went_through_a_rollback_are_not_converted_again() {
-    // The player's own layer grows with each shift, to make room for what was set in between.
-    for (name, fog_width) in [("rules-low.sav", 6), ("origin-low.sav", 8)] {
+    for name in ["rules-low.sav", "origin-low.sav"] {
         let (world, expected) = (farm(2), on_farm(&played_farm(), 2).0);
-        ok!(tv_layer_resize(expected.layer("farm", 2), fog_width, 2));
         world.load(&golden(name));
         assert_same(&world, &expected);
     }
@@ -124,7 +122,9 @@ fn a_later_versions_optional_chunks_are_reported_and_kept() {
         assert_eq!(other.load(&save).about(TV_NOTE_NEWER_DATA), ["11", "3"]);
     }
     ok!(tv_world_discard_aside(world.0, null()));
-    assert_eq!(world.save(TV_LEVEL_LOW), played().save(TV_LEVEL_LOW));
+    let plain = on("maps-1.tv");
+    plain.load(&golden("world-low.sav"));
+    assert_eq!(world.save(TV_LEVEL_LOW), plain.save(TV_LEVEL_LOW));
 }
 
 #[test]

@@ -69,6 +69,8 @@ namespace Tilevault
         public const uint TV_NOTE_IDS_CHANGED = 15;
         public const uint TV_NOTE_BACKUP_USED = 16;
         public const uint TV_NOTE_NO_RECORD = 17;
+        public const uint TV_NOTE_FLOOR_GONE = 18;
+        public const uint TV_NOTE_PART_DIFFERS = 19;
         public const uint TV_VALUE_INT = 1;
         public const uint TV_VALUE_FLOAT = 2;
         public const uint TV_VALUE_BOOL = 3;

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
-use tilevault::internals::delta::{self, NoteCode, Route, SaveKind};
 use tilevault::internals::format::container::MAGIC;
 use tilevault::internals::format::decode;
 use tilevault::internals::limits::Budget;
+use tilevault::internals::update::{self, NoteCode, Records};
+use tilevault::internals::world::SaveKind;
 use walkdir::WalkDir;
 
 use super::Outcome;
@@ -27,7 +28,8 @@ Examples:
   tilevault check saves --baseline v2.tv --update v1-v2.tvu
   tilevault check saves -b v3.tv -u v1-v2.tvu -u v2-v3.tvu --json
 
-Exits with 1 if any edit is set aside or in conflict, and with 3 if a save does not load.")]
+Exits with 1 if any edit is set aside or in conflict, or an entity is left on a removed floor.
+Exits with 3 if a save does not load.")]
 pub struct Check {
     /// Saves, or folders of them
     #[arg(value_name = "SAVES", required = true)]
@@ -45,17 +47,31 @@ struct Verdict {
     error: Option<String>,
     /// The save is from another release, and the records do not lead from there to the baseline.
     lacks_record: bool,
-    set_aside: Vec<SetAside>,
+    set_aside: Vec<Finding>,
+    /// The entities that the player left on floors which the update removed.
+    stranded: Vec<Finding>,
     conflicts: Vec<Conflict>,
 }
 
 #[derive(Serialize)]
-struct SetAside {
+struct Finding {
     floor: Option<String>,
     z: Option<i32>,
     name: Option<String>,
     count: u64,
     message: String,
+}
+
+impl Finding {
+    fn of(note: &update::Note) -> Self {
+        Self {
+            floor: note.floor.as_deref().map(str::to_owned),
+            z: note.z,
+            name: note.name.as_deref().map(str::to_owned),
+            count: note.count,
+            message: note.message.clone(),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -149,20 +165,13 @@ fn judge(path: &Path, release: &Release) -> Result<Option<Verdict>> {
         return Ok(None);
     }
     let lacks_record = save.head.stamp.zip(release.baseline.as_ref()).is_some_and(|(saved, baseline)| {
-        !Route::exists(&release.setup.updates, saved.release, baseline.stamp.release)
+        !Records::new(&release.setup.updates, baseline.stamp, false).lead_to_baseline(saved.release)
     });
     let report = release.load(save)?.report;
-    let notes = report.notes.into_iter().filter(|note| note.code == NoteCode::SetAside);
-    let set_aside: Vec<_> = notes
-        .map(|note| SetAside {
-            floor: note.floor.as_deref().map(str::to_owned),
-            z: note.z,
-            name: note.name.as_deref().map(str::to_owned),
-            count: note.count,
-            message: note.message,
-        })
-        .collect();
-    let conflict = |delta::Conflict { floor, z, x, y, old, update, player }| Conflict {
+    let notes_of = |code| report.notes.iter().filter(|note| note.code == code).map(Finding::of).collect();
+    let (set_aside, stranded): (Vec<_>, Vec<_>) =
+        (notes_of(NoteCode::SetAside), notes_of(NoteCode::FloorGone));
+    let conflict = |update::Conflict { floor, z, x, y, old, update, player }| Conflict {
         floor: floor.to_string(),
         z,
         x,
@@ -172,23 +181,28 @@ fn judge(path: &Path, release: &Release) -> Result<Option<Verdict>> {
         player,
     };
     let conflicts: Vec<_> = report.conflicts.into_iter().map(conflict).collect();
-    let ok = set_aside.is_empty() && conflicts.is_empty();
-    Ok(Some(Verdict { ok, lacks_record, set_aside, conflicts, ..Verdict::default() }))
+    let ok = set_aside.is_empty() && stranded.is_empty() && conflicts.is_empty();
+    Ok(Some(Verdict { ok, lacks_record, set_aside, stranded, conflicts, ..Verdict::default() }))
 }
 
 fn lines(verdicts: &[Verdict]) -> Vec<String> {
     let mut lines = Vec::new();
-    for Verdict { file, ok, error, set_aside, conflicts, .. } in verdicts {
+    for Verdict { file, ok, error, set_aside, stranded, conflicts, .. } in verdicts {
         let status = match (ok, error) {
             (true, _) => "ok".to_owned(),
             (_, Some(_)) => "does not load".to_owned(),
             _ => {
                 let edits: u64 = set_aside.iter().map(|aside| aside.count.max(1)).sum();
-                format!("{} set aside, {}", counted(edits, "edit"), counted(conflicts.len(), "conflict"))
+                let mut status =
+                    format!("{} set aside, {}", counted(edits, "edit"), counted(conflicts.len(), "conflict"));
+                if !stranded.is_empty() {
+                    status += &format!(", entities on {}", counted(stranded.len(), "removed floor"));
+                }
+                status
             }
         };
         lines.push(format!("{file}: {status}"));
-        lines.extend(set_aside.iter().map(|aside| format!("  {}", aside.message)));
+        lines.extend(set_aside.iter().chain(stranded).map(|finding| format!("  {}", finding.message)));
         for Conflict { floor, z, x, y, old, update, player } in conflicts.iter().take(LISTED_CONFLICTS) {
             lines.push(format!("  floor {floor:?}, z {z}, cell {x},{y}: was {old}, the update has {update}, the player {player}"));
         }

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
-use tilevault::internals::delta::{BatchKind, Delta, SaveKind, Scope};
-use tilevault::internals::format::{Save, Whole, batch_of};
-use tilevault::internals::limits::Budget;
+use tilevault::internals::delta::{Delta, Scope};
+use tilevault::internals::format::{Save, Whole};
+use tilevault::internals::update::Extras;
+use tilevault::internals::world::{BatchKind, SaveKind};
 use tilevault::internals::world::{Carried, State};
 
 use super::Outcome;
@@ -57,25 +58,17 @@ impl Export {
         let mut save = saves::read(&self.file)?;
         let head = head(&save);
         if self.release.baseline.is_some() {
-            let state = self.release.read()?.load_file(&self.file, save)?.state;
-            save = Save {
-                delta: Delta::between(&State::default(), &state),
-                carried: state.carried,
-                ..Save::default()
-            };
+            let release = self.release.read()?;
+            let state = release.load_file(&self.file, save)?.state;
+            let delta = Delta::between(&State::default(), &state);
+            let extras = Extras::of_world(&state, release.baseline.as_ref(), &delta);
+            save = Save { delta, extras, ..Save::default() };
         }
         let whole = save.whole.map(|Whole { floors, shipped }| Delta {
             floors: Delta::between(&State::default(), &State { floors, ..State::default() }).floors,
             ..shipped
         });
-        let (mut batches, mut unknown_chunks) = (Vec::new(), Vec::new());
-        for chunk in &save.carried {
-            match batch_of(chunk, &mut Budget::default()).with_context(|| self.file.display().to_string())? {
-                Some(batch) => batches.push(batch),
-                None => unknown_chunks.push(unknown_chunk(chunk)),
-            }
-        }
-        let set_aside = batches.iter().map(|batch| SetAside {
+        let set_aside = save.extras.batches.iter().map(|batch| SetAside {
             release: release_name(batch.release),
             kind: match batch.kind {
                 BatchKind::Unplaced => "unplaced",
@@ -89,7 +82,7 @@ impl Export {
             contents: describe::delta(&save.delta),
             whole: whole.as_ref().map(describe::delta),
             set_aside: set_aside.collect(),
-            unknown_chunks,
+            unknown_chunks: save.extras.unknown.iter().map(unknown_chunk).collect(),
         };
         match &self.output {
             None => output::print_json(&document)?,

@@ -7,7 +7,6 @@ use serde::Serialize;
 use serde_json::Value as Json;
 use tilevault::internals::format::{Details, Layout, Save, decode};
 use tilevault::internals::limits::Budget;
-use tilevault::internals::save::list_aside;
 
 use super::Outcome;
 use crate::describe::{self, release_name, word};
@@ -129,7 +128,7 @@ impl Report {
                 .map(|chunk| (chunk.slots & (chunk.body.occupied | chunk.shipped)).count())
                 .sum(),
             events: delta.events.iter().map(|queue| queue.events.len()).sum(),
-            set_aside: set_aside(save)?,
+            set_aside: set_aside(save),
             chunks: chunks.collect(),
             floors: floors.collect(),
             sections: sections.collect(),
@@ -182,14 +181,14 @@ impl Report {
 }
 
 /// Why they were set aside only the baseline can tell, so this names just what.
-fn set_aside(save: &Save) -> Result<Vec<String>> {
-    let notes = list_aside(&save.carried, None, &[])?.notes;
+fn set_aside(save: &Save) -> Vec<String> {
+    let notes = saves::notes_on_aside(save);
     let what = notes.iter().filter_map(|note| match (&note.floor, &note.name) {
         (Some(floor), _) => Some(format!("{} of floor {floor:?}", counted(note.count, "cell"))),
         (None, Some(name)) => Some(format!("{} of {name:?}", counted(note.count, "entity edit"))),
         (None, None) => None,
     });
-    Ok(what.collect())
+    what.collect()
 }
 
 fn details(details: &Details) -> Vec<(&'static str, String)> {

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
-use tilevault::internals::delta::{self, Rule};
 use tilevault::internals::format::encode_update;
+use tilevault::internals::update::{self, Rule};
 use tilevault::internals::world::Floors;
 
 use super::Outcome;
@@ -75,7 +75,7 @@ impl Update {
         );
         let progress = output::progress(old.iter().count(), "comparing floors");
         let Findings { rules, found, unsure, gone } = self.findings(&old, &new, &|| progress.inc(1))?;
-        let mut update = delta::Update::new(old.release(), new.release());
+        let mut update = update::Update::new(old.release(), new.release());
         update.rules = rules.into_iter().map(Rule::checked).collect::<Result<_, _>>()?;
         update.record_old_release(&old, &new);
         let bytes = encode_update(&update)?;

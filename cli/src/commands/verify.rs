@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::Serialize;
-use tilevault::internals::delta::OnChange;
 use tilevault::internals::error::Kind;
 use tilevault::internals::format::decode;
 use tilevault::internals::limits::Budget;
-use tilevault::internals::save::{list_aside, resolve};
+use tilevault::internals::save::resolve;
+use tilevault::internals::update::{Destination, OnChange};
 
 use super::Outcome;
 use crate::output::{self, Style};
@@ -70,10 +70,12 @@ impl Verify {
 
 /// Goes as far as a load does without a baseline.
 fn verify(bytes: &[u8]) -> tilevault::internals::error::Result {
-    let mut budget = Budget::default();
-    let (save, _) = decode(bytes, &mut budget)?;
+    let (save, _) = decode(bytes, &mut Budget::default())?;
     if save.update.is_none() && (save.head.stamp.is_none() || save.whole.is_some()) {
-        return resolve(save, None, &[], OnChange::default(), &mut budget).map(drop);
+        resolve(
+            save,
+            Destination { baseline: None, updates: &[], on_change: OnChange::default(), live: None },
+        )?;
     }
-    list_aside(&save.carried, None, &[]).map(drop)
+    Ok(())
 }

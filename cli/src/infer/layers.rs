@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tilevault::internals::delta::Action;
 use tilevault::internals::grid::{Name, Shape};
+use tilevault::internals::update::Action;
 use tilevault::internals::world::{Floor, Layer};
 
 use super::align::{Fit, Pair, align, likeness};

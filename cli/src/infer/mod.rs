@@ -11,8 +11,8 @@ mod tilesets;
 use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
-use tilevault::internals::delta::{Action, Rule};
 use tilevault::internals::grid::Name;
+use tilevault::internals::update::{Action, Rule};
 use tilevault::internals::world::{Floor, Floors};
 
 pub use overrides::Overrides;

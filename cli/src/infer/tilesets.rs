@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use tilevault::internals::delta::{Action, Rule};
 use tilevault::internals::grid::Name;
+use tilevault::internals::update::{Action, Rule};
 use tilevault::internals::world::{Floor, Floors, Tileset};
 
 use super::align::Pair;

@@ -1,11 +1,10 @@
 //! An update record: the rules that lead from one release of the maps to the next.
 
-use super::{Fate, FloorDelta, LayerDelta, Route};
 use crate::error::{Result, ensure};
+use crate::grid::Name;
 use crate::grid::digest::Digest;
-use crate::grid::sorting::sort_by_key;
-use crate::grid::{Cells, Grid, Name, Shape};
-use crate::world::{Floors, Layer};
+use crate::world::FloorDelta;
+use std::collections::HashMap;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -58,14 +57,72 @@ impl Rule {
     }
 }
 
+/// A record's rules in their order, with indexes by floor.
+#[derive(Clone, Debug, Default)]
+pub struct Rules {
+    list: Vec<Rule>,
+    /// Indexes into `list`. `None` stands for all floors.
+    by_floor: HashMap<Option<Name>, Vec<usize>>,
+    new_ids: HashMap<Name, Name>,
+    old_ids: HashMap<Name, Name>,
+}
+
+impl Rules {
+    pub fn push(&mut self, rule: Rule) {
+        if let (Some(old), Action::RenameFloor(new)) = (&rule.floor, &rule.action) {
+            self.new_ids.entry(old.clone()).or_insert_with(|| new.clone());
+            self.old_ids.entry(new.clone()).or_insert_with(|| old.clone());
+        }
+        self.by_floor.entry(rule.floor.clone()).or_default().push(self.list.len());
+        self.list.push(rule);
+    }
+
+    /// The rules that concern a floor, the most particular first.
+    pub fn for_floor(&self, id: &Name) -> Vec<&Rule> {
+        let indexes = [Some(id.clone()), None].into_iter().filter_map(|floor| self.by_floor.get(&floor));
+        let mut rules: Vec<&Rule> = indexes.flatten().map(|index| &self.list[*index]).collect();
+        rules.sort_by_key(|rule| (rule.floor.is_none(), rule.layer.is_none()));
+        rules
+    }
+
+    pub fn rename_floors(&self) -> bool {
+        !self.new_ids.is_empty()
+    }
+
+    /// `None` if another floor took the id, and so the floor's place.
+    pub fn new_floor_id(&self, old: &Name) -> Option<Name> {
+        self.new_ids.get(old).or_else(|| (!self.old_ids.contains_key(old)).then_some(old)).cloned()
+    }
+
+    pub fn old_floor_id(&self, new: &Name) -> Name {
+        self.old_ids.get(new).unwrap_or(new).clone()
+    }
+}
+
+impl std::ops::Deref for Rules {
+    type Target = [Rule];
+
+    fn deref(&self) -> &[Rule] {
+        &self.list
+    }
+}
+
+impl FromIterator<Rule> for Rules {
+    fn from_iter<I: IntoIterator<Item = Rule>>(list: I) -> Self {
+        let mut rules = Self::default();
+        list.into_iter().for_each(|rule| rules.push(rule));
+        rules
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Update {
-    /// Releases, as [`Floors::release`] gives them.
+    /// Releases, as [`crate::world::Floors::release`] gives them.
     pub from: u64,
     pub to: u64,
     /// The bits of a tile that renumbering leaves alone.
     pub flip_mask: u32,
-    pub rules: Vec<Rule>,
+    pub rules: Rules,
     /// The old release, moved by the rules, as a delta from the new one. Only layers that both have are in it.
     pub before: Vec<FloorDelta>,
 }
@@ -75,7 +132,7 @@ impl Update {
     pub const FLIP_MASK: u32 = 0xf000_0000;
 
     pub fn new(from: u64, to: u64) -> Self {
-        Self { from, to, flip_mask: Self::FLIP_MASK, rules: Vec::new(), before: Vec::new() }
+        Self { from, to, flip_mask: Self::FLIP_MASK, rules: Rules::default(), before: Vec::new() }
     }
 
     /// Tells one set of rules from another.
@@ -98,54 +155,4 @@ impl Update {
             }
         })
     }
-
-    /// Fills in `before`, once the rules are complete.
-    pub fn record_old_release(&mut self, old: &Floors, new: &Floors) {
-        let route = Route(vec![self]);
-        let mut before = Vec::new();
-        for old_floor in old.iter() {
-            let Some(floor) = route.floor(&old_floor.id).and_then(|id| new.get(&id)) else { continue };
-            let mut layers = Vec::new();
-            for old_layer in &old_floor.layers {
-                let way = route.layer(&old_floor.id, &LayerDelta::naming(old_layer, Fate::Changed));
-                let Some(layer) = way.find_in(floor).map(|index| &floor.layers[index]) else { continue };
-                if way.admits(layer.grid.shape()) {
-                    let cells = layer.grid.changes_to(&moved_over(old_layer, &way, layer));
-                    layers.extend(
-                        (!cells.is_empty())
-                            .then(|| LayerDelta { cells, ..LayerDelta::naming(layer, Fate::Changed) }),
-                    );
-                }
-            }
-            sort_by_key(&mut layers, |layer| layer.z);
-            layers.dedup_by_key(|layer| layer.z);
-            if !layers.is_empty() {
-                before.push(FloorDelta {
-                    layers,
-                    ..FloorDelta::blank(&floor.id, Fate::Changed, floor.fingerprint())
-                });
-            }
-        }
-        self.before = before;
-    }
-}
-
-/// `new`, with all that `old` covers as it was in `old`.
-fn moved_over(old: &Layer, way: &super::route::Way, new: &Layer) -> Grid {
-    let shape = new.grid.shape();
-    let covered =
-        |x: i32, y: i32| old.grid.shape().area().contains(i64::from(x) - way.x, i64::from(y) - way.y);
-    let mut uncovered = Grid::new(shape).changes_to(&new.grid);
-    if let Shape::Sparse { .. } = shape {
-        uncovered = Cells::default();
-    }
-    uncovered.extract(|x, y, _| covered(x, y));
-    let mut grid = Grid::new(shape);
-    grid.apply(uncovered);
-    for (x, y, tile) in Grid::new(old.grid.shape()).changes_to(&old.grid).iter() {
-        if let Some((x, y)) = way.position(x, y, shape) {
-            grid.set(x, y, way.tile(tile).unwrap_or(tile));
-        }
-    }
-    grid
 }

@@ -1,8 +1,8 @@
 //! What a load has to tell the game.
 
-use super::SaveKind;
 use crate::entity::IdMap;
 use crate::grid::Name;
+use crate::world::{Details, SaveKind};
 
 /// Each code is the `TV_NOTE_*` constant of the same name and number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +24,8 @@ pub enum NoteCode {
     IdsChanged = 15,
     BackupUsed = 16,
     NoRecord = 17,
+    FloorGone = 18,
+    PartDiffers = 19,
 }
 
 #[derive(Clone, Debug)]
@@ -64,22 +66,6 @@ pub struct Conflict {
     pub old: u32,
     pub update: u32,
     pub player: u32,
-}
-
-/// What a load menu shows.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Details {
-    pub title: String,
-    /// Seconds since 1970 in UTC.
-    pub time: i64,
-    pub play_time_ms: u64,
-    pub game_version: String,
-    pub pairs: Vec<(String, String)>,
-    pub thumbnail: Vec<u8>,
-}
-
-impl Details {
-    pub const MAX_PAIRS: usize = 1 << 16;
 }
 
 #[derive(Clone, Debug, Default)]

@@ -1,0 +1,132 @@
+//! Applying a delta to the very state that it was taken from. For any other state, see `update`.
+
+use crate::entity::{Entities, EntityChunk, Events};
+use crate::error::{Error, Result, ensure, error};
+use crate::grid::{Grid, Mask};
+use crate::world::{ChunkDelta, Delta, Fate, Floor, FloorDelta, Floors, Layer, State};
+use triomphe::Arc;
+
+impl Delta {
+    pub fn applied_to(mut self, base: &State) -> Result<State> {
+        let mut state = base.clone();
+        self.apply_to_all_releases(&mut state);
+        for floor in self.floors {
+            let id = floor.id.clone();
+            floor.apply(&mut state.floors).map_err(|cause| misfit(format_args!("floor {id:?}"), &cause))?;
+        }
+        self.variables.into_iter().for_each(|(name, value)| state.variables.put(&name, value));
+        let mut chunks = self.entities.into_iter();
+        while let Some(chunk) = chunks.next() {
+            EntityChunk::prefetch(|steps| chunks.as_slice().get(steps).map(|delta| &*delta.body));
+            let number = chunk.number;
+            chunk
+                .apply(&mut state.entities)
+                .map_err(|cause| misfit(format_args!("chunk {number:#x}"), &cause))?;
+        }
+        Ok(state)
+    }
+
+    /// Moves the sections, the events and the tracking log into `state`. No update can take their place away.
+    pub fn apply_to_all_releases(&mut self, state: &mut State) {
+        self.sections.drain(..).for_each(|(id, section)| state.sections.put(&id, section));
+        state.events = Events::default();
+        self.events.drain(..).for_each(|queue| state.events.0.insert(&queue.schema.key.clone(), queue));
+        state.tracking = std::mem::take(&mut self.tracking);
+    }
+}
+
+fn misfit(what: std::fmt::Arguments, cause: &Error) -> Error {
+    error!(Damaged, "{what} does not fit the baseline that the save names: {cause}")
+}
+
+impl FloorDelta {
+    fn apply(self, floors: &mut Floors) -> Result {
+        let rank = match self.fate {
+            Fate::New => floors.push(Floor::new(&self.id))?,
+            Fate::Changed if !self.moved => floors.find_rank(&self.id)?,
+            Fate::Changed | Fate::Removed => {
+                let floor = floors.find(&self.id)?.clone();
+                floors.remove(&self.id);
+                if self.fate == Fate::Removed {
+                    return Ok(());
+                }
+                floors.push(floor)?
+            }
+        };
+        let floor = floors.at_mut(rank).expect("found or pushed above");
+        floor.background = self.background.unwrap_or(floor.background);
+        floor.active = self.active.unwrap_or(floor.active);
+        if let Some(tilesets) = self.tilesets {
+            floor.tilesets = tilesets;
+        }
+
+        // Names may have changed hands, so all old ones go before the first new one is given.
+        for delta in self.layers.iter().filter(|delta| delta.fate != Fate::New) {
+            let index =
+                floor.index_of(delta.z).filter(|index| floor.layers[*index].grid.shape() == delta.shape);
+            let index = index
+                .ok_or_else(|| error!(NotFound, "it has no layer of {} at z {}", delta.shape, delta.z))?;
+            if delta.fate == Fate::Removed {
+                floor.layers.remove(index);
+            } else if delta.renamed.is_some() {
+                floor.layers[index].name = None;
+            }
+        }
+        for delta in self.layers.into_iter().filter(|delta| delta.fate != Fate::Removed) {
+            if delta.fate == Fate::New {
+                floor.add_layer(Layer { z: delta.z, name: delta.name, grid: Grid::new(delta.shape) })?;
+            }
+            let index = floor.index_of(delta.z).expect("checked or added above");
+            if let Some(name) = delta.renamed {
+                floor.check_name_is_free(&name, delta.z)?;
+                floor.layers[index].name = name;
+            }
+            let grid = &mut floor.layers[index].grid;
+            if let Some(shape) = delta.resized {
+                *grid = grid.resized(shape);
+            }
+            grid.apply(delta.cells);
+        }
+        Ok(())
+    }
+}
+
+impl ChunkDelta {
+    fn apply(self, entities: &mut Entities) -> Result {
+        let chunk = match self.fate {
+            Fate::Removed => None,
+            Fate::New => {
+                ensure!(entities.chunk(self.number).is_none(), Duplicate, "it is there already");
+                Some(self.body)
+            }
+            Fate::Changed => {
+                let mut chunk = EntityChunk::clone(entities.existing_chunk(self.number)?);
+                ensure!(self.fitting_slots(&chunk) == self.slots, NotFound, "it has other entities");
+                self.lay_over(&mut chunk);
+                Some(Arc::new(chunk))
+            }
+        };
+        entities.put(self.number, chunk);
+        Ok(())
+    }
+
+    /// The slots in which `chunk` has the entity that was edited, or none where there was none.
+    pub fn fitting_slots(&self, chunk: &EntityChunk) -> Mask {
+        let is_same = |slot| self.reborn.has(slot) || chunk.reuses(slot) == self.body.reuses(slot);
+        (self.slots & !(self.shipped ^ chunk.occupied)).filter(is_same)
+    }
+
+    /// All slots must be fitting.
+    pub fn lay_over(&self, chunk: &mut EntityChunk) {
+        let (body, surviving) = (&self.body, self.surviving());
+        if self.moved {
+            (chunk.cluster, chunk.foreign) = (body.cluster.clone(), body.foreign);
+        }
+        chunk.copy_entities(body, self.slots & self.reborn);
+        chunk.disabled = chunk.disabled.overlay(body.disabled, self.toggled);
+        chunk.unloaded = chunk.unloaded & !surviving;
+        chunk.unload(surviving & body.unloaded);
+        self.removed.iter().for_each(|(key, slots)| chunk.remove(*slots, Some(key)));
+        body.columns.iter().for_each(|column| chunk.lay(column, surviving));
+    }
+}

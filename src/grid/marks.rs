@@ -1,0 +1,148 @@
+//! Marks on the things that a load placed, and that the player has not changed since.
+//!
+//! Comparing a state with its baseline finds most edits. It misses those that the baseline happens to agree
+//! with, and it cannot tell which were made in another release. A mark says both, and a change removes it.
+
+use super::tiles::cell_index;
+use super::{Cells, Chunk, Grid, Mask, Patch, Shape, Trie, kernels};
+use triomphe::Arc;
+
+/// Where a marked edit comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Source {
+    /// Of two edits to one thing, that with the higher number was made later.
+    pub sequence: u64,
+    /// The release in whose terms the edit is.
+    pub release: u64,
+}
+
+impl Source {
+    /// An edit that is as good as one that the player has just made.
+    pub const LATEST: Self = Self { sequence: u64::MAX, release: 0 };
+}
+
+/// The marks on the cells of one square, or on the entities of one chunk.
+#[derive(Clone, Debug, Default)]
+pub struct Marks(Vec<(Source, Mask)>);
+
+impl Marks {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Source, Mask)> {
+        self.0.iter().copied()
+    }
+
+    pub fn overlaps(&self, things: Mask) -> bool {
+        self.iter().any(|(_, marked)| !(marked & things).is_empty())
+    }
+
+    pub fn add(&mut self, source: Source, things: Mask) {
+        self.remove(things);
+        match self.0.iter_mut().find(|(known, _)| *known == source) {
+            Some((_, marked)) => *marked = *marked | things,
+            None if things.is_empty() => {}
+            None => self.0.push((source, things)),
+        }
+    }
+
+    pub fn remove(&mut self, things: Mask) {
+        self.0.retain_mut(|(_, marked)| {
+            *marked = *marked & !things;
+            !marked.is_empty()
+        });
+    }
+}
+
+/// The mark of the edit that made a layer.
+#[derive(Clone, Copy, Debug)]
+pub struct Creation {
+    pub source: Source,
+    /// As it was made. A load may have enlarged it since, for the cells of another release.
+    pub shape: Shape,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct GridMarks {
+    creation: Option<Creation>,
+    squares: Trie<Arc<Marks>>,
+}
+
+/// Marks are numbered as in a sparse layer, so that their keys do not depend on the layer's width.
+const PLANE: Shape = Shape::Sparse { empty: 0 };
+
+impl Grid {
+    #[inline]
+    pub fn has_marks(&self) -> bool {
+        self.marks.is_some()
+    }
+
+    pub fn remove_marks(&mut self) {
+        self.marks = None;
+    }
+
+    pub fn creation_mark(&self) -> Option<Creation> {
+        self.marks.as_ref()?.creation
+    }
+
+    pub fn mark_creation(&mut self, creation: Creation) {
+        Arc::make_mut(self.marks.get_or_insert_default()).creation = Some(creation);
+    }
+
+    pub fn mark(&mut self, source: Source, cells: &Cells) {
+        for patch in &cells.0 {
+            let squares = &mut Arc::make_mut(self.marks.get_or_insert_default()).squares;
+            let marks = squares.get_or_insert(PLANE.key(patch.x, patch.y), Arc::default);
+            Arc::make_mut(marks).add(source, patch.mask);
+        }
+    }
+
+    /// The marked cells with the tiles that they hold, square by square in row order.
+    pub fn marked_cells(&self) -> impl Iterator<Item = (Source, Patch)> {
+        let squares = self.marks.iter().flat_map(|marks| marks.squares.iter());
+        squares.flat_map(|(key, marks)| {
+            let (x, y) = PLANE.position(key);
+            let tiles = self.chunk(x, y).cloned().unwrap_or_else(|| Arc::new(self.blank()));
+            marks.iter().map(move |(source, mask)| (source, Patch { x, y, mask, tiles: tiles.clone() }))
+        })
+    }
+
+    #[inline(never)]
+    pub(super) fn unmark_cell(&mut self, x: i32, y: i32) {
+        self.unmark(x >> 4, y >> 4, Mask::one(cell_index(x, y)));
+    }
+
+    /// Removes the marks of the cells that `new` is about to change in the square at column `x` and row `y`.
+    #[inline(never)]
+    pub(super) fn unmark_changed(&mut self, x: i32, y: i32, new: &Chunk) {
+        let blank = self.blank();
+        let old = self.chunk(x, y).map_or(&blank, |square| square);
+        self.unmark(x, y, kernels::compare(old, new));
+    }
+
+    /// Takes over the marks of those cells that lie in this grid too, and hold the same tile here.
+    pub(super) fn inherit_marks(&mut self, old: &Self) {
+        for (source, patch) in old.marked_cells() {
+            let same = self.extract_agreeing(&mut Cells(vec![patch]));
+            self.mark(source, &same);
+        }
+        if let Some(creation) = old.creation_mark().filter(|_| old.shape == self.shape) {
+            self.mark_creation(creation);
+        }
+    }
+
+    fn unmark(&mut self, x: i32, y: i32, cells: Mask) {
+        let key = PLANE.key(x, y);
+        let is_marked = |all: &GridMarks| all.squares.get(key).is_some_and(|marks| marks.overlaps(cells));
+        let Some(all) = self.marks.as_mut().filter(|all| is_marked(all)).map(Arc::make_mut) else { return };
+        let marks = Arc::make_mut(all.squares.get_or_insert(key, Arc::default));
+        marks.remove(cells);
+        if marks.is_empty() {
+            all.squares.remove(key);
+        }
+        if all.squares.is_empty() && all.creation.is_none() {
+            self.marks = None;
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Telling the game what is set aside, and discarding it.
+
+use super::record::Update;
+use super::report::{NoteCode, Report};
+use super::route::{Records, Route};
+use crate::entity::Id;
+use crate::world::{
+    Baseline, BatchKind, ChunkDelta, Delta, Fate, Floor, FloorDelta, Kept, KeptBatch, LayerDelta, State,
+};
+use std::sync::Arc;
+
+/// How many cells and entities `edits` change. A floor with no changed cell counts as one.
+pub(super) fn weight(edits: &Delta) -> u64 {
+    let floors = edits.floors.iter().map(|floor| floor.cell_count().max(1));
+    floors.chain(edits.entities.iter().map(|chunk| chunk.slots.count() as u64)).sum()
+}
+
+pub fn list_aside(state: &State, baseline: Option<&Baseline>, updates: &[Arc<Update>]) -> Report {
+    let (nothing, mut report) = (Baseline::new(State::default()), Report::default());
+    let baseline = baseline.unwrap_or(&nothing);
+    describe_kept(state, &baseline.state, &Records::new(updates, baseline.stamp, false), &mut report);
+    report
+}
+
+/// Discards all that is set aside, or the edits to one floor and to the entities of the cluster of that name.
+pub fn discard_aside(kept: &mut Kept, floor: Option<&str>) {
+    let without = |kept: &KeptBatch| {
+        if kept.batch.kind != BatchKind::Unplaced {
+            return Some(kept.clone());
+        }
+        let (floor, mut edits) = (floor?, kept.batch.edits.clone());
+        edits.floors.retain(|edits| *edits.id != *floor);
+        edits.entities.retain(|edits| *edits.body.cluster != *floor);
+        Some(KeptBatch { sequence: kept.sequence, batch: kept.batch.with_edits(edits)? })
+    };
+    kept.batches = Arc::new(kept.batches.iter().filter_map(without).collect());
+    if floor.is_none() {
+        kept.unknown.clear();
+    }
+}
+
+/// Adds a note on each floor, layer and entity chunk that is set aside, and on each segment of a later tilevault.
+pub(super) fn describe_kept(state: &State, shipped: &State, records: &Records, report: &mut Report) {
+    for KeptBatch { batch, .. } in
+        state.kept.batches.iter().filter(|kept| kept.batch.kind == BatchKind::Unplaced)
+    {
+        let route = records.route(batch.release);
+        batch.edits.floors.iter().for_each(|floor| describe_floor(floor, shipped, &route, report));
+        batch.edits.entities.iter().for_each(|chunk| describe_chunk(chunk, state, &route, report));
+    }
+    for segment in &state.kept.unknown {
+        let (of, version, size) = (segment.tag >> 1, segment.version, segment.bytes.len());
+        let message = format!(
+            "a chunk of type {of}, version {version}, with {size} bytes is from a newer tilevault, and is kept"
+        );
+        report.note(NoteCode::NewerData, size as u64, message);
+    }
+}
+
+fn describe_chunk(chunk: &ChunkDelta, state: &State, route: &Route, report: &mut Report) {
+    let (count, cluster, key) = (chunk.slots.count() as u64, &chunk.body.cluster, &chunk.body.key);
+    let number = key
+        .as_ref()
+        .map_or(Some(chunk.number), |key| Some(Id::of_key(&route.key(key, &state.floors)?).chunk()));
+    let reason = match number.and_then(|number| state.entities.chunk(number)) {
+        _ if chunk.fate == Fate::New => "the baseline uses the same ids",
+        Some(here) if !(here.unloaded & chunk.slots).is_empty() => "they wait for the part that holds it",
+        Some(_) if key.is_some() => "a later edit from another release lies over them",
+        _ => "not in the baseline",
+    };
+    let message = match key {
+        Some(key) => format!("the edits to entity {key:?} are set aside: {reason}"),
+        None => format!("the edits to cluster {cluster:?} (entities: {count}) are set aside: {reason}"),
+    };
+    report.note(NoteCode::SetAside, count, message).name(key.as_ref().unwrap_or(cluster));
+}
+
+fn describe_floor(floor: &FloorDelta, shipped: &State, route: &Route, report: &mut Report) {
+    let (id, cells) = (&floor.id, floor.cell_count());
+    match route.floor(id).and_then(|id| shipped.floors.get(&id)) {
+        Some(shipped) if !floor.layers.is_empty() => {
+            floor.layers.iter().for_each(|layer| describe_layer(floor, layer, shipped, route, report));
+        }
+        shipped => {
+            let reason =
+                if shipped.is_some() { "they no longer fit it" } else { "it is not in the baseline" };
+            let message = format!("the edits to floor {id:?} (cells: {cells}) are set aside: {reason}");
+            report.note(NoteCode::SetAside, cells, message).floor(id);
+        }
+    }
+}
+
+fn describe_layer(
+    floor: &FloorDelta,
+    layer: &LayerDelta,
+    shipped: &Floor,
+    route: &Route,
+    report: &mut Report,
+) {
+    let way = route.layer(&floor.id, layer);
+    let reason = match way.find_in(shipped).map(|index| shipped.layers[index].grid.shape()) {
+        None => "the layer is not in the baseline".to_owned(),
+        Some(shape) if !way.admits(shape) => format!("the layer was {} and is now {shape}", layer.shape),
+        Some(_) => {
+            "their place or their tile is gone, or a later edit from another release lies there".to_owned()
+        }
+    };
+    let (id, z, cells) = (&floor.id, layer.z, layer.cells.count());
+    let name = layer.name.as_ref().map_or(String::new(), |name| format!(" ({name:?})"));
+    let message = format!("the edits to floor {id:?}, z {z}{name} (cells: {cells}) are set aside: {reason}");
+    report.note(NoteCode::SetAside, cells, message).floor(id).layer(z, &layer.name);
+}

@@ -1,0 +1,286 @@
+//! From what a save holds to the state that it means on a baseline. It changes no world.
+
+use super::aside::{describe_kept, weight};
+use super::claims::Claims;
+use super::extras::Extras;
+use super::marks::{can_mark, mark};
+use super::merge::{Merge, OnChange};
+use super::names::Names;
+use super::origin::extract_shared;
+use super::part::Part;
+use super::pass::Pass;
+use super::record::Update;
+use super::report::{NoteCode, Report};
+use super::route::Records;
+use super::unloading::extract_unloaded;
+use crate::delta::Scope;
+use crate::entity::IdMap;
+use crate::error::{Result, ensure};
+use crate::grid::{Name, Source};
+use crate::world::{Baseline, BatchKind, Delta, Fate, Holding, Kept, KeptBatch, SaveKind, Stamp, State};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+pub struct Saved {
+    pub kind: SaveKind,
+    /// Of the baseline that the delta was taken from.
+    pub stamp: Option<Stamp>,
+    pub has_rules: bool,
+    pub scope: Scope,
+    pub delta: Delta,
+    pub extras: Extras,
+}
+
+/// Where a save is loaded.
+#[derive(Clone, Copy)]
+pub struct Destination<'a> {
+    pub baseline: Option<&'a Baseline>,
+    pub updates: &'a [Arc<Update>],
+    pub on_change: OnChange,
+    /// The world, if a part is to take the place of its entities there.
+    pub live: Option<&'a State>,
+}
+
+pub struct Placed {
+    pub state: State,
+    /// It has no scope if the save is of a whole world.
+    pub part: Part,
+}
+
+/// `own_base` is what the delta applies to if the save needs no baseline.
+pub fn place(saved: Saved, own_base: Option<&State>, to: Destination, report: &mut Report) -> Result<Placed> {
+    let nothing;
+    let baseline = match to.baseline {
+        Some(baseline) => baseline,
+        None => {
+            nothing = Baseline::new(State::default());
+            &nothing
+        }
+    };
+    let live = to.live.filter(|_| saved.kind != SaveKind::World);
+    // The edits that wait in the world may come from a release with rules, though the part does not.
+    let has_rules = saved.has_rules || live.is_some_and(|live| !live.kept.guessed_releases.is_empty());
+    let records = Records::new(to.updates, baseline.stamp, has_rules);
+    let release = saved.stamp.filter(|_| own_base.is_none()).unwrap_or(baseline.stamp).release;
+    let mut carrying =
+        Carrying { records: &records, baseline, to, release, first_sequence: 0, step: Kept::SEQUENCE_STEP };
+    let (mut saved, mut part) = (saved, Part::default());
+    let is_updated = own_base.is_none() && saved.stamp != Some(baseline.stamp);
+    if is_updated {
+        carrying.announce(&saved, report)?;
+    }
+
+    let mut names = Names::new(&records, &baseline.state, live, saved.extras.aliases.clone());
+    let floors = saved.delta.floors.iter().filter(|floor| floor.fate != Fate::New).map(|floor| &floor.id);
+    let floors: BTreeSet<Name> =
+        floors.filter(|_| is_updated).chain(&saved.extras.inhabited).cloned().collect();
+    if saved.extras.releases().chain([release]).any(|release| names.can_change_links(release)) {
+        names.add_made(release, &saved.delta.entities, |id| floors.contains(id));
+        for batch in &saved.extras.batches {
+            names.add_made(batch.release, &batch.edits.entities, |_| false);
+        }
+    }
+
+    let mut waiting = Vec::new();
+    if saved.kind != SaveKind::World {
+        part = Part::read(saved.kind, release, &saved.scope, &mut saved.delta, &mut names, &records, live);
+        if let Some(live) = live {
+            (carrying.first_sequence, carrying.step) = (part.sequence_in(live), 1);
+            part.leave_out_copies(live, &mut saved.extras.batches);
+            if own_base.is_none() {
+                waiting = part.take_waiting(live, &mut names);
+            }
+        }
+    }
+    let releases =
+        saved.extras.releases().chain([release]).chain(waiting.iter().map(|kept| kept.batch.release));
+    let guessed: BTreeSet<u64> = releases.filter(|release| records.route(*release).is_guess).collect();
+    let next_sequence = carrying.sequence_of_receipt(saved.extras.batches.len() + 1);
+    let unknown = std::mem::take(&mut saved.extras.unknown);
+    let brings_aside = saved.extras.sets_entities_aside();
+    let parts_with_copies = Arc::new(saved.extras.parts_with_copies.iter().copied().collect());
+
+    let needs_merge = is_updated || !waiting.is_empty() || !carrying.is_as_tried(&saved.extras);
+    let mut state = match own_base {
+        None if needs_merge => carrying.merge(saved, waiting, names, &floors, report)?,
+        base => carrying.apply(saved, base.unwrap_or(&baseline.state), names)?,
+    };
+    state.kept = Kept {
+        unknown,
+        parts_with_copies,
+        next_sequence,
+        guessed_releases: guessed.into_iter().collect(),
+        ..state.kept
+    };
+    if let Some(live) = live.filter(|_| brings_aside && needs_merge) {
+        part.widen_to_returned(&state, live, &baseline.state);
+    }
+    describe_kept(&state, &baseline.state, &records, report);
+    Ok(Placed { state, part })
+}
+
+struct Carrying<'a> {
+    records: &'a Records<'a>,
+    baseline: &'a Baseline,
+    to: Destination<'a>,
+    /// Of the save's delta.
+    release: u64,
+    /// The save's receipts and batches take turns in the sequence from here, `step` apart.
+    first_sequence: u64,
+    step: u64,
+}
+
+impl<'a> Carrying<'a> {
+    fn sequence_of_receipt(&self, batches_before: usize) -> u64 {
+        self.first_sequence + 2 * batches_before as u64 * self.step
+    }
+
+    fn sequence_of_batch(&self, index: usize) -> u64 {
+        self.sequence_of_receipt(index) + self.step
+    }
+
+    fn holdings(&self, saved: Vec<Holding>) -> impl Iterator<Item = Holding> {
+        saved.into_iter().map(|mut holding| {
+            holding.receipt.sequence = self.sequence_of_receipt(holding.receipt.sequence as usize);
+            holding
+        })
+    }
+
+    /// Reports that the baseline is not the save's, or refuses the save for that.
+    fn announce(&self, saved: &Saved, report: &mut Report) -> Result {
+        let (now, route) = (self.records.present(), self.records.route(self.release));
+        let what = match self.release {
+            then if then == now => "the maps are the same, but not the flags, variables or entities".into(),
+            then => format!("the save is from release {then:#018x}, and the baseline is {now:#018x}"),
+        };
+        let message = format!("the baseline has changed since the save: {what}");
+        ensure!(self.to.on_change != OnChange::Refuse, BaselineChanged, "{message}");
+        report.note(NoteCode::BaselineChanged, 1, message);
+        if !route.steps.is_empty() {
+            let count = route.steps.len() as u64;
+            report.note(
+                NoteCode::RulesApplied,
+                count,
+                format!("update records whose rules were applied: {count}"),
+            );
+        }
+        let end = route.end(self.release);
+        let dead_end = Some(end).filter(|end| *end != now && (saved.has_rules || !self.records.is_empty()));
+        let guessed = saved.extras.releases().find(|release| self.records.route(*release).is_guess);
+        if let Some(end) = dead_end.or(guessed) {
+            let message =
+                format!("no update record leads from release {end:#018x} to the baseline, {now:#018x}");
+            report.note(NoteCode::NoRecord, 1, message);
+        }
+        Ok(())
+    }
+
+    /// Whether trying the batches again would change nothing.
+    fn is_as_tried(&self, extras: &Extras) -> bool {
+        extras.batches.iter().all(|batch| {
+            batch.tried == self.records.tried(batch.release)
+                && (batch.kind == BatchKind::Unplaced || can_mark(batch, &self.baseline.state, self.records))
+        })
+    }
+
+    /// Gives exactly the saved state.
+    fn apply(&self, saved: Saved, base: &State, names: Names) -> Result<State> {
+        let mut state = saved.delta.applied_to(base)?;
+        let mut batches = Vec::new();
+        for (index, batch) in saved.extras.batches.into_iter().enumerate() {
+            let source = Source { sequence: self.sequence_of_batch(index), release: batch.release };
+            let becomes_marks = batch.kind != BatchKind::Unplaced
+                && self.to.baseline.is_some()
+                && can_mark(&batch, &self.baseline.state, self.records);
+            let left =
+                if becomes_marks { batch.with_edits(mark(&mut state, &batch, source)) } else { Some(batch) };
+            batches.extend(left.map(|batch| KeptBatch { sequence: source.sequence, batch }));
+        }
+        if !batches.is_empty() {
+            state.kept.batches = Arc::new(batches);
+        }
+        for holding in self.holdings(saved.extras.holdings) {
+            let number_here = names.number(holding.receipt.release, holding.number, holding.key.as_ref());
+            state.kept.receipts.add(Holding { number_here, ..holding });
+        }
+        state.kept.aliases = Arc::new(names.aliases);
+        Ok(state)
+    }
+
+    fn merge(
+        &self,
+        mut saved: Saved,
+        waiting: Vec<KeptBatch>,
+        names: Names<'a>,
+        floors: &BTreeSet<Name>,
+        report: &mut Report,
+    ) -> Result<State> {
+        let mut merge = Merge {
+            state: self.baseline.state.clone(),
+            shipped: &self.baseline.state,
+            records: self.records,
+            names,
+            on_change: self.to.on_change,
+            may_change_ids: saved.kind == SaveKind::World,
+            moved_ids: IdMap::new(),
+            made_layers: BTreeMap::new(),
+            claims: Claims::default(),
+            report: std::mem::take(report),
+        };
+        saved.delta.apply_to_all_releases(&mut merge.state);
+        let is_updated = saved.stamp != Some(self.baseline.stamp);
+        if is_updated {
+            merge.report_updated_floors(self.release, &saved.delta.floors);
+        }
+        let chunks = saved.delta.entities.clone();
+        let (mut passes, unloaded) = self.passes(saved, waiting);
+        if is_updated {
+            merge.reset_updated_floors(&mut passes);
+        }
+        merge.run(passes, unloaded)?;
+        merge.relink_events(self.release);
+        merge.report_stranded(self.release, &chunks, |id| floors.contains(id));
+        merge.report.ids = merge.names.changed_ids(self.release);
+        merge.report.ids.append(&mut merge.moved_ids);
+        merge.state.kept.aliases = Arc::new(merge.names.aliases);
+        *report = merge.report;
+        Ok(merge.state)
+    }
+
+    /// All edits as passes, earliest first, and apart from them which entities are unloaded.
+    fn passes(&self, saved: Saved, waiting: Vec<KeptBatch>) -> (Vec<Pass<'a>>, Vec<Holding>) {
+        let Saved { mut delta, extras: Extras { batches, holdings, .. }, .. } = saved;
+        let delta_sequence = self.sequence_of_batch(batches.len());
+        let mut unloaded = extract_unloaded(&mut delta, delta_sequence, self.release);
+        if !holdings.is_empty() {
+            unloaded = self.holdings(holdings).collect();
+        }
+
+        let own = batches.into_iter().enumerate();
+        let own = own.map(|(index, batch)| KeptBatch { sequence: self.sequence_of_batch(index), batch });
+        let mut passes: Vec<Pass> = Vec::new();
+        for KeptBatch { sequence, batch } in waiting.into_iter().chain(own).rev() {
+            let mut edits = match batch.kind {
+                BatchKind::Origin => extract_shared(&mut delta, &batch.edits),
+                _ => batch.edits.clone(),
+            };
+            // Version 1.0 sets aside that an entity is unloaded, and leaves that there when its part is loaded.
+            let was_loaded = |holding: &Holding| {
+                let later = passes.iter().filter(|later| later.release == batch.release);
+                later.flat_map(|later| &later.entities).any(|edits| edits.saved.number == holding.number)
+            };
+            unloaded.extend(
+                extract_unloaded(&mut edits, sequence, batch.release)
+                    .into_iter()
+                    .filter(|holding| !was_loaded(holding)),
+            );
+            let weight_aside = if batch.kind == BatchKind::Unplaced { weight(&edits) } else { 0 };
+            let pass = Pass::new(self.records, sequence, batch.release, edits);
+            passes.push(Pass { weight_aside, unknown: batch.unknown.clone(), ..pass });
+        }
+        passes.reverse();
+        passes.push(Pass { is_delta: true, ..Pass::new(self.records, delta_sequence, self.release, delta) });
+        passes.sort_by_key(|pass| pass.sequence);
+        (passes, unloaded)
+    }
+}

@@ -1,0 +1,175 @@
+//! Placing the values of floors: cells, backgrounds, active flags and tileset tables.
+
+use super::claims::{Claims, Outcome, Thing};
+use super::layers::find_made;
+use super::merge::{Merge, OnChange};
+use super::pass::{FloorEdits, LayerEdits, Pass};
+use super::report::{Conflict, NoteCode, Report};
+use super::route::Route;
+use super::way::Way;
+use crate::grid::{Cells, Name, Patch, Source};
+use crate::world::{Fate, Floor, FloorDelta, Layer};
+
+impl Merge<'_> {
+    pub(super) fn place_floor_values(&mut self, pass: &mut Pass) {
+        let has_cells = pass.floors.iter().any(|edits| !edits.layers.is_empty());
+        let old_release = has_cells.then(|| pass.route.old_release(&self.shipped.floors)).flatten();
+        for FloorEdits { saved, id, layers } in &mut pass.floors {
+            let has_values = !(saved.is_blank() && layers.is_empty());
+            let Some(id) = id.as_ref().filter(|id| has_values && self.state.floors.get(id).is_some()) else {
+                continue;
+            };
+            let floor = self.state.floors.get_mut(id).expect("found above");
+            let made = self.made_layers.entry(id.clone()).or_default();
+            let mut placing = Placing {
+                id,
+                shipped: self.shipped.floors.get(id).map(|floor| &**floor),
+                old: old_release.as_ref().and_then(|floors| floors.get(id)).map(|floor| &**floor),
+                terms: pass.terms,
+                source: pass.source,
+                update_wins: self.on_change == OnChange::PreferUpdate,
+                claims: &mut self.claims,
+                report: &mut self.report,
+            };
+            placing.flags(floor, saved, &pass.route);
+            for edits in layers.iter_mut().filter(|edits| edits.saved.fate == Fate::Changed) {
+                let z = edits.z.or_else(|| find_made(floor, made, edits));
+                let Some(index) = z.and_then(|z| floor.index_of(z)) else { continue };
+                let layer = &mut floor.layers[index];
+                if edits.saved.final_shape().resizes_to(layer.grid.shape()) {
+                    placing.cells(layer, made.contains_key(&layer.z), edits);
+                }
+            }
+        }
+    }
+}
+
+/// Places the values of one floor.
+struct Placing<'a> {
+    id: &'a Name,
+    shipped: Option<&'a Floor>,
+    /// The floor in the release of the edits, in the baseline's terms.
+    old: Option<&'a Floor>,
+    terms: u64,
+    source: Source,
+    update_wins: bool,
+    claims: &'a mut Claims,
+    report: &'a mut Report,
+}
+
+impl Placing<'_> {
+    /// Takes out an edit unless it is set aside, and gives it if it is to be placed.
+    fn claim<T>(&mut self, thing: Thing, edit: &mut Option<T>) -> Option<T> {
+        edit.as_ref()?;
+        let outcome = self.claims.claim_one(thing, self.terms);
+        edit.take_if(|_| outcome != Outcome::SetAside).filter(|_| outcome == Outcome::Placed)
+    }
+
+    fn flags(&mut self, floor: &mut Floor, saved: &mut FloorDelta, route: &Route) {
+        if let Some(active) = self.claim(Thing::Active { floor: self.id.clone() }, &mut saved.active) {
+            floor.active = active;
+            floor.active_mark =
+                self.source.mark_if(self.shipped.is_some_and(|shipped| shipped.active == active));
+        }
+        if let Some(tilesets) = self.claim(Thing::Tilesets { floor: self.id.clone() }, &mut saved.tilesets) {
+            floor.tilesets = tilesets;
+        }
+        let Some(saved_tile) =
+            self.claim(Thing::Background { floor: self.id.clone() }, &mut saved.background)
+        else {
+            return;
+        };
+        match route.background(&saved.id, saved_tile) {
+            Some(tile) => {
+                floor.background = tile;
+                floor.background_mark =
+                    self.source.mark_if(self.shipped.is_some_and(|shipped| shipped.background == tile));
+            }
+            None => saved.background = Some(saved_tile),
+        }
+    }
+
+    fn cells(&mut self, layer: &mut Layer, is_made: bool, edits: &mut LayerEdits) {
+        let (way, shape) = (&edits.way, layer.grid.shape());
+        let mut cells = std::mem::take(&mut edits.saved.cells);
+        let mut outside = Cells::default();
+        if way.shifts() || shape != edits.saved.shape {
+            outside = cells.extract(|x, y, _| way.position(x, y, shape).is_none());
+            cells = shifted(cells, way.x, way.y);
+        }
+        let hidden = self.claim_cells(layer.z, &mut cells);
+        let tile_is_gone = renumber(&mut cells, way);
+        let unplaced = [shifted(hidden, -way.x, -way.y), shifted(tile_is_gone, -way.x, -way.y), outside];
+        edits.saved.cells = unplaced.iter().flat_map(Cells::iter).collect();
+
+        let shipped = self.shipped.and_then(|floor| floor.layer(layer.z)).filter(|_| !is_made);
+        if let Some(shipped) = shipped {
+            self.settle_conflicts(shipped, &mut cells);
+        }
+        let mut marked = cells.clone();
+        if self.source == Source::LATEST {
+            marked =
+                shipped.map_or_else(Cells::default, |shipped| shipped.grid.extract_agreeing(&mut marked));
+        }
+        layer.grid.apply(cells);
+        layer.grid.mark(self.source, &marked);
+    }
+
+    /// Leaves the cells that are to be placed, and gives those that are set aside.
+    fn claim_cells(&mut self, z: i32, cells: &mut Cells) -> Cells {
+        let mut set_aside = Cells::default();
+        cells.extract_masks(|patch| {
+            let square = Thing::Square { floor: self.id.clone(), z, x: patch.x, y: patch.y };
+            let verdict = self.claims.claim(square, self.terms, patch.mask);
+            if !verdict.set_aside.is_empty() {
+                set_aside.0.push(Patch { mask: verdict.set_aside, ..patch.clone() });
+            }
+            !verdict.placed
+        });
+        set_aside
+    }
+
+    fn settle_conflicts(&mut self, shipped: &Layer, cells: &mut Cells) {
+        let (floor, z, known) = (self.id, shipped.z, self.report.conflicts.len());
+        let Some(old_layer) = self.old.and_then(|old| old.layer(z)) else { return };
+        cells.extract(|x, y, player| match old_layer.grid.get(x, y).zip(shipped.grid.get(x, y)) {
+            Some((old, update)) if update != old && update != player => {
+                self.report.conflicts.push(Conflict { floor: floor.clone(), z, x, y, old, update, player });
+                self.update_wins
+            }
+            _ => false,
+        });
+        let count = self.report.conflicts.len() - known;
+        if count > 0 {
+            let winner = if self.update_wins { "update" } else { "player" };
+            let message = format!(
+                "the player and the update both changed floor {floor:?}, z {z} (cells: {count}); the {winner} wins"
+            );
+            self.report.note(NoteCode::Conflict, count as u64, message).floor(floor).layer(z, &shipped.name);
+        }
+    }
+}
+
+/// The cells must stay within the range of coordinates.
+fn shifted(cells: Cells, right: i64, down: i64) -> Cells {
+    if (right, down) == (0, 0) {
+        return cells;
+    }
+    cells
+        .iter()
+        .map(|(x, y, tile)| ((i64::from(x) + right) as i32, (i64::from(y) + down) as i32, tile))
+        .collect()
+}
+
+/// Takes out the cells whose tile is gone, and gives the others their new tiles.
+fn renumber(cells: &mut Cells, way: &Way) -> Cells {
+    if !way.renumbers() {
+        return Cells::default();
+    }
+    let gone = cells.extract(|_, _, tile| way.tile(tile).is_none());
+    for patch in &mut cells.0 {
+        let tiles = triomphe::Arc::make_mut(&mut patch.tiles);
+        patch.mask.iter().for_each(|cell| tiles[cell] = way.tile(tiles[cell]).unwrap_or(tiles[cell]));
+    }
+    gone
+}

@@ -1,0 +1,88 @@
+//! The one rule by which edits to the same thing meet: the latest holds.
+//!
+//! Edits are placed from the latest back, and each claims its thing. An earlier edit to a claimed thing is dropped
+//! if both are in the terms of one release. Otherwise they may only seem to be of one thing, so it is set aside.
+
+use crate::grid::{Mask, Name};
+use crate::world::Aspect;
+use std::collections::BTreeMap;
+
+/// What can be edited. A square and a chunk stand for 256 things each, which a mask picks from.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Thing {
+    Active {
+        floor: Name,
+    },
+    Background {
+        floor: Name,
+    },
+    Tilesets {
+        floor: Name,
+    },
+    Square {
+        floor: Name,
+        z: i32,
+        x: i32,
+        y: i32,
+    },
+    Variable(Name),
+    /// Whether the entities of a chunk exist. Destroying an entity overrules all other edits to it.
+    Life {
+        chunk: u64,
+    },
+    Entity {
+        chunk: u64,
+        aspect: Aspect,
+    },
+}
+
+/// What becomes of some edits. Those in neither mask are dropped.
+pub(super) struct Verdict {
+    pub placed: Mask,
+    pub set_aside: Mask,
+}
+
+/// What becomes of one edit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Outcome {
+    Placed,
+    SetAside,
+    Dropped,
+}
+
+#[derive(Default)]
+pub(super) struct Claims {
+    /// By thing, the claimed ones in each release's terms.
+    claimed: BTreeMap<Thing, Vec<(u64, Mask)>>,
+    /// No earlier edits will follow, so nothing needs to be remembered.
+    pub is_last_round: bool,
+}
+
+impl Claims {
+    pub fn judge(&self, thing: &Thing, terms: u64, edited: Mask) -> Verdict {
+        let (mut claimed, mut outdated) = (Mask::NONE, Mask::NONE);
+        for (its_terms, mask) in self.claimed.get(thing).into_iter().flatten() {
+            claimed = claimed | *mask;
+            if *its_terms == terms {
+                outdated = outdated | *mask;
+            }
+        }
+        Verdict { placed: edited & !claimed, set_aside: edited & claimed & !outdated }
+    }
+
+    pub fn claim(&mut self, thing: Thing, terms: u64, edited: Mask) -> Verdict {
+        let verdict = self.judge(&thing, terms, edited);
+        if !self.is_last_round {
+            self.claimed.entry(thing).or_default().push((terms, edited));
+        }
+        verdict
+    }
+
+    pub fn claim_one(&mut self, thing: Thing, terms: u64) -> Outcome {
+        match self.claim(thing, terms, Mask::one(0)) {
+            verdict if verdict.placed.has(0) => Outcome::Placed,
+            verdict if verdict.set_aside.has(0) => Outcome::SetAside,
+            _ => Outcome::Dropped,
+        }
+    }
+}

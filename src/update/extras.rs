@@ -1,0 +1,187 @@
+//! What a save holds beside its delta, so that other releases can make sense of it.
+
+use super::marks::MarkedEdits;
+use super::route::tried_without_rules;
+use super::unloading::unloaded_holdings;
+use crate::delta::Scope;
+use crate::entity::{EntityChunk, Id};
+use crate::grid::{Name, Source};
+use crate::world::{
+    Aliases, Baseline, Batch, BatchKind, Carried, Delta, Fate, FloorDelta, Holding, IdInRelease, KeptBatch,
+    State,
+};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, Default)]
+pub struct Extras {
+    /// Earliest first.
+    pub batches: Vec<Arc<Batch>>,
+    /// Sorted by receipt, whose sequence number here is how many of the batches are earlier. If there is any
+    /// holding, there is one for each shipped entity that the delta has as unloaded.
+    pub holdings: Vec<Holding>,
+    pub parts_with_copies: Vec<u64>,
+    pub aliases: Aliases,
+    /// The shipped floors that are unchanged, but on which the player has left entities.
+    pub inhabited: Vec<Name>,
+    pub unknown: Vec<Carried>,
+}
+
+impl Extras {
+    pub fn of_world(state: &State, baseline: Option<&Baseline>, delta: &Delta) -> Self {
+        let kept = &state.kept;
+        let batches = with_marked(kept.batches.to_vec(), state, baseline, None);
+        let extras = Self {
+            holdings: holdings(state, baseline, delta, &batches, kept.receipts.iter()),
+            parts_with_copies: kept.parts_with_copies.iter().copied().collect(),
+            unknown: kept.unknown.clone(),
+            ..Self::of_batches(batches)
+        };
+        extras.with_aliases(state, baseline, delta)
+    }
+
+    /// For a save of ids, which leaves all its entities unloaded.
+    pub fn of_ids(state: &State, baseline: Option<&Baseline>, delta: &Delta, scope: &Scope) -> Self {
+        let is_chosen =
+            |number: &u64| scope.slots.binary_search_by_key(number, |(number, _)| *number).is_ok();
+        let is_elsewhere = |number: &u64| state.entities.chunk(*number).is_none();
+        let chosen = state.kept.receipts.iter().filter(|holding| {
+            holding.number_here.is_none_or(|number| is_chosen(&number) || is_elsewhere(&number))
+        });
+        Self { holdings: holdings(state, baseline, delta, &[], chosen), ..Self::default() }
+            .with_aliases(state, baseline, delta)
+    }
+
+    /// A part takes along a copy of what is set aside of its floors and clusters.
+    pub fn of_part(
+        state: &State,
+        baseline: Option<&Baseline>,
+        delta: &Delta,
+        scope: &Scope,
+        clusters: &[Name],
+    ) -> Self {
+        let in_part = |KeptBatch { sequence, batch }: &KeptBatch| {
+            let floors = batch.edits.floors.iter().filter(|floor| scope.floors.contains(&floor.id));
+            let entities = batch.edits.entities.iter().filter(|chunk| match batch.kind {
+                BatchKind::Unplaced => chunk.fate == Fate::Changed && clusters.contains(&chunk.body.cluster),
+                _ => scope.slots.binary_search_by_key(&chunk.number, |(number, _)| *number).is_ok(),
+            });
+            let edits = Delta {
+                floors: floors.cloned().collect(),
+                entities: entities.cloned().collect(),
+                ..Delta::default()
+            };
+            let batch =
+                edits.has_edits().then(|| Batch::new(batch.kind, batch.release, batch.tried, edits))?;
+            Some(KeptBatch { sequence: *sequence, batch: Arc::new(batch) })
+        };
+        let batches = with_marked(
+            state.kept.batches.iter().filter_map(in_part).collect(),
+            state,
+            baseline,
+            Some(scope),
+        );
+        Self::of_batches(batches).with_aliases(state, baseline, delta)
+    }
+
+    fn of_batches(batches: Vec<KeptBatch>) -> Self {
+        Self { batches: batches.into_iter().map(|kept| kept.batch).collect(), ..Self::default() }
+    }
+
+    /// Adds the aliases that anything in the save uses.
+    fn with_aliases(mut self, state: &State, baseline: Option<&Baseline>, delta: &Delta) -> Self {
+        let Some(baseline) = baseline.filter(|_| !state.kept.aliases.is_empty()) else { return self };
+        let mut used = |release, id| {
+            let saved = IdInRelease { release, id };
+            self.aliases.extend(state.kept.aliases.get(&saved).map(|origin| (saved, *origin)));
+            None
+        };
+        let batches = self.batches.iter().map(|batch| (batch.release, &batch.edits));
+        for (release, edits) in batches.chain([(baseline.stamp.release, delta)]) {
+            for chunk in &edits.entities {
+                used(release, Id(chunk.number));
+                EntityChunk::clone(&chunk.body).relink(&mut |id| used(release, id));
+            }
+            edits.events.iter().for_each(|queue| (**queue).clone().relink(&mut |id| used(release, id)));
+        }
+        for holding in &self.holdings {
+            used(holding.receipt.release, Id(holding.number));
+        }
+        self
+    }
+
+    pub fn sets_entities_aside(&self) -> bool {
+        self.batches.iter().any(|batch| batch.kind == BatchKind::Unplaced && !batch.edits.entities.is_empty())
+    }
+
+    /// The releases in whose terms any of this is. Some come more than once.
+    pub fn releases(&self) -> impl Iterator<Item = u64> {
+        let batches = self.batches.iter().map(|batch| batch.release);
+        let holdings = self.holdings.iter().map(|holding| holding.receipt.release);
+        batches.chain(holdings).chain(self.aliases.values().map(|origin| origin.release))
+    }
+
+    /// Entries that change nothing, for the shipped floors on which the player has left entities. They tell a
+    /// later release that those clusters were floors.
+    pub fn inhabited_floors(shipped: &State, delta: &Delta) -> Vec<FloorDelta> {
+        let theirs = delta
+            .entities
+            .iter()
+            .filter(|chunk| chunk.moved || !(chunk.reborn & chunk.body.occupied).is_empty());
+        let mut clusters: Vec<&Name> = theirs.map(|chunk| &chunk.body.cluster).collect();
+        clusters.dedup();
+        let mut clusters: BTreeSet<&Name> = clusters.into_iter().collect();
+        if !clusters.is_empty() {
+            delta.floors.iter().for_each(|floor| _ = clusters.remove(&floor.id));
+        }
+        let floors = clusters.into_iter().filter_map(|id| shipped.floors.get(id));
+        floors.map(|floor| FloorDelta::blank(&floor.id, Fate::Changed, floor.fingerprint())).collect()
+    }
+}
+
+/// The batches together with those that the state's marks stand for, earliest first.
+fn with_marked(
+    mut batches: Vec<KeptBatch>,
+    state: &State,
+    baseline: Option<&Baseline>,
+    scope: Option<&Scope>,
+) -> Vec<KeptBatch> {
+    if let Some(baseline) = baseline {
+        for ((source, kind), edits) in MarkedEdits::of(state, &baseline.state, scope).0 {
+            let release = if source == Source::LATEST { baseline.stamp.release } else { source.release };
+            let batch = Batch::new(kind, release, tried_without_rules(baseline.stamp), edits);
+            batches.push(KeptBatch { sequence: source.sequence, batch: Arc::new(batch) });
+        }
+    }
+    batches.sort_by_key(|kept| kept.sequence);
+    batches
+}
+
+/// There are none if the world has no receipts, as the delta then says all that they would.
+fn holdings<'a>(
+    state: &State,
+    baseline: Option<&Baseline>,
+    delta: &Delta,
+    batches: &[KeptBatch],
+    kept: impl Iterator<Item = &'a Holding>,
+) -> Vec<Holding> {
+    let mut holdings: Vec<Holding> = kept.cloned().collect();
+    if holdings.is_empty() {
+        return holdings;
+    }
+    let release = baseline.map_or(0, |baseline| baseline.stamp.release);
+    for mut unheld in unloaded_holdings(delta, u64::MAX, release) {
+        state
+            .kept
+            .receipts
+            .of_chunk(unheld.number)
+            .for_each(|held| unheld.slots = unheld.slots & !held.slots);
+        holdings.extend(Some(unheld).filter(|unheld| !unheld.slots.is_empty()));
+    }
+    for holding in &mut holdings {
+        holding.receipt.sequence =
+            batches.partition_point(|kept| kept.sequence < holding.receipt.sequence) as u64;
+    }
+    holdings.sort_by(|a, b| (a.receipt, &a.key, a.number).cmp(&(b.receipt, &b.key, b.number)));
+    holdings
+}

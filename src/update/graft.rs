@@ -1,0 +1,288 @@
+//! Copying a part into the live state.
+
+use super::origin::extract_shared;
+use super::part::{Part, Waited};
+use super::report::{NoteCode, Report};
+use crate::delta::Scope;
+use crate::entity::{Entities, EntityChunk, Id, IdMap};
+use crate::error::{Result, error};
+use crate::grid::{Mask, Name};
+use crate::world::{Batch, Delta, Kept, KeptBatch, SaveKind, State};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+#[derive(Clone, Copy)]
+pub struct GraftOptions<'a> {
+    /// Give the entities fresh ids.
+    pub as_new: bool,
+    /// Where entities with fresh ids go, if not into the clusters that they were saved from.
+    pub cluster: Option<&'a Name>,
+    /// Overwrite entities that may be other ones.
+    pub replace: bool,
+}
+
+pub struct Graft<'a> {
+    pub kind: SaveKind,
+    pub part: &'a Part,
+    /// The baseline with the part placed on it.
+    pub saved: &'a State,
+    /// The sections that the part sets or removes.
+    pub sections: &'a [Name],
+    pub shipped: Option<&'a Entities>,
+    pub options: GraftOptions<'a>,
+}
+
+impl Graft<'_> {
+    /// Gives the entities that it loaded. If it fails, `live` is of no use.
+    pub fn run(&self, live: &mut State, report: &mut Report) -> Result<Vec<Id>> {
+        let (scope, saved) = (&self.part.scope, self.saved);
+        for floor in scope.floors.iter().filter_map(|id| saved.floors.get(id)) {
+            live.floors.put(floor.clone())?;
+        }
+        self.sections.iter().for_each(|id| live.sections.put(id, saved.sections.get(id).cloned()));
+        if self.kind == SaveKind::Events {
+            live.events = saved.events.clone();
+        }
+        self.add_kept(&mut live.kept);
+
+        if self.kind == SaveKind::Ids {
+            self.reserve_ids(live);
+            return Ok(Vec::new());
+        }
+        if self.options.as_new {
+            report.ids =
+                graft_as_new(&mut live.entities, &saved.entities, scope, self.shipped, self.options.cluster)?;
+            self.report_lacking(None, report);
+            return Ok(report.ids.values().copied().collect());
+        }
+        self.report_differences(live, report);
+        if let Some(digest) = self.part.digest.filter(|digest| live.kept.parts_with_copies.contains(digest)) {
+            Arc::make_mut(&mut live.kept.parts_with_copies).remove(&digest);
+        }
+        let loaded = self.copy_entities(live, report)?;
+        self.report_lacking(Some(&live.entities), report);
+        Ok(loaded)
+    }
+
+    fn add_kept(&self, live: &mut Kept) {
+        let saved = &self.saved.kept;
+        live.take_sequence();
+        for Waited { batch, rest } in &self.part.waited {
+            Arc::make_mut(&mut live.batches).retain_mut(|kept| {
+                !Arc::ptr_eq(&kept.batch, batch)
+                    || rest.as_ref().inspect(|rest| kept.batch = Arc::clone(rest)).is_some()
+            });
+        }
+        for KeptBatch { sequence, batch } in saved.batches.iter() {
+            // The edits of a copy must not come back on the entities that were copied.
+            let only_floors = || batch.with_edits(Delta { entities: Vec::new(), ..batch.edits.clone() });
+            let Some(batch) = (if self.options.as_new { only_floors() } else { Some(batch.clone()) }) else {
+                continue;
+            };
+            let batches = Arc::make_mut(&mut live.batches);
+            batches.retain_mut(|kept| {
+                without_edits_of(&kept.batch, &batch).map(|rest| kept.batch = rest).is_some()
+            });
+            batches.insert(
+                batches.partition_point(|kept| kept.sequence <= *sequence),
+                KeptBatch { sequence: *sequence, batch },
+            );
+        }
+        if !saved.aliases.is_empty() {
+            Arc::make_mut(&mut live.aliases).extend(saved.aliases.iter());
+        }
+        for release in &saved.guessed_releases {
+            if !live.guessed_releases.contains(release) {
+                live.guessed_releases.push(*release);
+            }
+        }
+        for segment in &saved.unknown {
+            if !live.unknown.contains(segment) {
+                live.unknown.push(segment.clone());
+            }
+        }
+    }
+
+    fn reserve_ids(&self, live: &mut State) {
+        for (number, _, chunk) in self.part.scope.chunks_in(&self.saved.entities) {
+            live.entities.put(number, Some(chunk.clone()));
+            live.kept.entities.remove(number, None, Mask::ALL);
+            live.kept.receipts.remove(number, Mask::ALL);
+        }
+        for holding in self.saved.kept.receipts.iter() {
+            let filed_under = holding.number_here.unwrap_or(holding.number);
+            live.kept
+                .receipts
+                .remove_where(filed_under, holding.slots, |old| old.number_here == holding.number_here);
+            live.kept.receipts.add(holding.clone());
+        }
+    }
+
+    fn report_differences(&self, live: &State, report: &mut Report) {
+        let mut differing: BTreeMap<&Name, u64> = BTreeMap::new();
+        for (holding, slots) in self.part.holdings_in(live) {
+            let chunk = holding.number_here.and_then(|number| live.entities.chunk(number));
+            let differs =
+                holding.receipt.digest.zip(self.part.digest).is_some_and(|(unloaded, part)| unloaded != part);
+            if let Some(chunk) = chunk.filter(|_| differs) {
+                *differing.entry(&chunk.cluster).or_default() += slots.count() as u64;
+            }
+        }
+        for (cluster, count) in differing {
+            let message = format!(
+                "the part is not the one that cluster {cluster:?} was unloaded into, so it is from an earlier or a later moment than the world (entities: {count})"
+            );
+            report.note(NoteCode::PartDiffers, count, message).name(cluster);
+        }
+    }
+
+    /// Copies the scope's entities to their own slots, and gives those that are now loaded.
+    fn copy_entities(&self, live: &mut State, report: &mut Report) -> Result<Vec<Id>> {
+        let (mut loaded, mut stale) = (Vec::new(), 0);
+        for (number, slots) in self.part.scope.slots.iter().copied() {
+            let Some(theirs) = self.saved.entities.chunk(number) else {
+                live.kept.receipts.remove(number, slots);
+                continue;
+            };
+            let mut ours = live
+                .entities
+                .chunk(number)
+                .map_or_else(|| theirs.emptied(), |chunk| EntityChunk::clone(chunk));
+            let outlived = slots.filter(|slot| ours.reuses(slot) > theirs.reuses(slot));
+            stale += (outlived & theirs.occupied).count() as u64;
+            let spawned_since =
+                (slots & !theirs.occupied).filter(|slot| ours.reuses(slot) == theirs.reuses(slot));
+            let taken = slots & !outlived & !spawned_since;
+            if !self.options.replace {
+                self.check_takes_no_other(&live.kept, number, &ours, theirs, taken)?;
+            }
+            ours.copy_entities(theirs, taken);
+            live.kept.entities.copy(&self.saved.kept.entities, number, taken);
+            live.kept.receipts.remove(number, slots & !ours.unloaded);
+            loaded.extend(ours.ids(number, taken & ours.loaded()));
+            live.entities.put(number, Some(ours.into()));
+        }
+        for (number, slots) in &self.part.saved_slots {
+            live.kept.receipts.remove_where(*number, *slots, |holding| self.part.holds_displaced(holding));
+        }
+        if stale > 0 {
+            let message =
+                format!("the part's entities that have been destroyed since stay so (entities: {stale})");
+            report.note(NoteCode::StaleEntities, stale, message);
+        }
+        Ok(loaded)
+    }
+
+    /// A shipped id names the same entity in every game. Any other may be a stranger's.
+    fn check_takes_no_other(
+        &self,
+        kept: &Kept,
+        number: u64,
+        ours: &EntityChunk,
+        theirs: &EntityChunk,
+        taken: Mask,
+    ) -> Result {
+        let is_spawned = |id: &Id| self.shipped.is_none_or(|shipped| shipped.chunk_of(*id).is_err());
+        if let Some(id) = ours.ids(number, taken & ours.loaded()).find(is_spawned) {
+            return Err(error!(
+                Conflict,
+                "{id} is loaded in a slot that the part needs; restore the ids first, or load as new, or with TV_LOAD_REPLACE"
+            ));
+        }
+        let is_awaited = kept
+            .receipts
+            .of_chunk(number)
+            .any(|holding| holding.receipt.digest.is_some() && holding.receipt.digest == self.part.digest);
+        // A key names one entity whatever its cluster.
+        if ours.cluster == theirs.cluster || ours.key.is_some() || is_awaited {
+            return Ok(());
+        }
+        let overwritten = ours.ids(number, taken & ours.occupied);
+        overwritten.chain(theirs.ids(number, taken & theirs.occupied)).find(is_spawned).map_or(Ok(()), |id| {
+            Err(error!(
+                Conflict,
+                "the part has {id} in cluster {:?}, and this world uses that id for cluster {:?}, so the part is of another \
+                 game or moment; load it as new, or with TV_LOAD_REPLACE",
+                theirs.cluster,
+                ours.cluster
+            ))
+        })
+    }
+
+    /// Reports the entities of the part's clusters that were unloaded when it was saved, or that still are.
+    fn report_lacking(&self, live: Option<&Entities>, report: &mut Report) {
+        let mut lacking = self.part.lacking.clone();
+        if let Some(live) = live.filter(|live| {
+            live.counts().0 > live.counts().1 && matches!(self.kind, SaveKind::Clusters | SaveKind::Floors)
+        }) {
+            let clusters: BTreeSet<&Name> =
+                self.part.scope.chunks_in(live).map(|(_, _, chunk)| &chunk.cluster).collect();
+            for cluster in clusters {
+                let unloaded = live
+                    .chunks_in(Some(cluster))
+                    .iter()
+                    .map(|(_, chunk)| chunk.unloaded.count() as u64)
+                    .sum();
+                let count = lacking.entry(cluster.clone()).or_default();
+                *count = u64::max(*count, unloaded);
+            }
+        }
+        for (cluster, count) in lacking.iter().filter(|(_, count)| **count > 0) {
+            let message = format!(
+                "the part lacks some of cluster {cluster:?}, which another part holds (entities: {count})"
+            );
+            report.note(NoteCode::Unloaded, *count, message).name(cluster);
+        }
+    }
+}
+
+/// What is left of a batch without the edits that a later one repeats, as when a part is loaded twice.
+fn without_edits_of(batch: &Arc<Batch>, later: &Batch) -> Option<Arc<Batch>> {
+    let (ours, theirs) = (&batch.edits, &later.edits);
+    let share_a_floor = || theirs.floors.iter().any(|floor| ours.floors.iter().any(|its| its.id == floor.id));
+    let share_a_chunk = || {
+        theirs
+            .entities
+            .iter()
+            .any(|chunk| ours.entities.binary_search_by_key(&chunk.number, |its| its.number).is_ok())
+    };
+    if (batch.kind, batch.release) != (later.kind, later.release) || !(share_a_floor() || share_a_chunk()) {
+        return Some(batch.clone());
+    }
+    let mut rest = ours.clone();
+    rest.entities.retain(|chunk| !theirs.entities.contains(chunk));
+    extract_shared(&mut rest, theirs);
+    batch.with_edits(rest)
+}
+
+/// Copies the scope's entities from `saved` under fresh ids, with the links among them repaired.
+fn graft_as_new(
+    live: &mut Entities,
+    saved: &Entities,
+    scope: &Scope,
+    baseline: Option<&Entities>,
+    cluster: Option<&Name>,
+) -> Result<IdMap> {
+    let mut ids = IdMap::new();
+    for (number, slots, chunk) in scope.chunks_in(saved) {
+        let slots = slots & chunk.loaded();
+        ids.extend(chunk.ids(number, slots).zip(live.create(
+            cluster.unwrap_or(&chunk.cluster),
+            slots.count(),
+            baseline,
+        )?));
+    }
+    for (number, slots, chunk) in scope.chunks_in(saved) {
+        let mut chunk = EntityChunk::clone(chunk);
+        chunk.relink(&mut |id| ids.get(&id).copied());
+        for old in chunk.ids(number, slots & chunk.loaded()) {
+            let (slot, new) = (old.slot(), ids[&old]);
+            live.edit(new.chunk(), |ours| ours.disabled.set(new.slot(), chunk.disabled.has(slot)));
+            for (column, value) in chunk.columns.iter().filter_map(|column| Some((column, column.get(slot)?)))
+            {
+                live.set(new, &column.schema, value).disabled.set(new.slot(), column.disabled.has(slot));
+            }
+        }
+    }
+    Ok(ids)
+}

@@ -1,0 +1,213 @@
+//! Between marks and batches. A save turns the marks of a state into batches, and a load turns them back.
+
+use super::route::Records;
+use crate::delta::{Scope, agreement};
+use crate::grid::{Creation, Mask, Name, Patch, Source};
+use crate::world::{
+    Aspect, Batch, BatchKind, ChunkDelta, Delta, Fate, Floor, FloorDelta, Layer, LayerDelta, State,
+};
+use std::collections::BTreeMap;
+
+/// Marked edits by their source, and by whether the baseline agrees with them.
+#[derive(Default)]
+pub(super) struct MarkedEdits(pub BTreeMap<(Source, BatchKind), Delta>);
+
+impl MarkedEdits {
+    /// Those of a whole world, or of a part with this scope.
+    pub fn of(state: &State, shipped: &State, scope: Option<&Scope>) -> Self {
+        let mut marked = Self::default();
+        let mut add_floor =
+            |floor: &Floor| marked.add_floor(floor, shipped.floors.get(&floor.id).map(|floor| &**floor));
+        match scope {
+            Some(scope) => {
+                scope.floors.iter().filter_map(|id| state.floors.get(id)).for_each(|floor| add_floor(floor))
+            }
+            // A floor with marks is never the baseline's own.
+            None => shipped.floors.by_rank().diff(state.floors.by_rank(), |_, _, floor| {
+                floor.into_iter().filter(|floor| floor.has_marks()).for_each(|floor| add_floor(floor));
+            }),
+        }
+        let chunks: Vec<(u64, Mask)> = match scope {
+            Some(scope) => scope.slots.clone(),
+            None => state.kept.entities.numbers().map(|number| (number, Mask::ALL)).collect(),
+        };
+        chunks.into_iter().for_each(|(number, slots)| marked.add_chunk(state, shipped, number, slots));
+        for (name, source) in state.kept.variables.sorted().into_iter().filter(|_| scope.is_none()) {
+            let value = state.variables.get(name);
+            if value == shipped.variables.get(name) {
+                marked
+                    .0
+                    .entry((*source, BatchKind::Covered))
+                    .or_default()
+                    .variables
+                    .push((name.clone(), value.cloned()));
+            }
+        }
+        marked
+    }
+
+    /// `None` for the latest edits, if the save's delta holds them. They need no copy.
+    fn batch(&mut self, source: Source, is_covered: bool) -> Option<&mut Delta> {
+        let kind = if is_covered { BatchKind::Covered } else { BatchKind::Origin };
+        Some(self.0.entry((source.mark_if(is_covered)?, kind)).or_default())
+    }
+
+    fn floor(
+        &mut self,
+        id: &Name,
+        shipped: Option<&Floor>,
+        source: Source,
+        is_covered: bool,
+    ) -> Option<&mut FloorDelta> {
+        let floors = &mut self.batch(source, is_covered)?.floors;
+        if floors.last().is_none_or(|last| last.id != *id) {
+            floors.push(FloorDelta::blank(id, Fate::Changed, shipped.map_or(0, Floor::fingerprint)));
+        }
+        floors.last_mut()
+    }
+
+    fn add_floor(&mut self, floor: &Floor, shipped: Option<&Floor>) {
+        let is_covered = shipped.is_some_and(|shipped| shipped.active == floor.active);
+        if let Some(edits) =
+            floor.active_mark.and_then(|source| self.floor(&floor.id, shipped, source, is_covered))
+        {
+            edits.active = Some(floor.active);
+        }
+        let is_covered = shipped.is_some_and(|shipped| shipped.background == floor.background);
+        if let Some(edits) =
+            floor.background_mark.and_then(|source| self.floor(&floor.id, shipped, source, is_covered))
+        {
+            edits.background = Some(floor.background);
+        }
+        for layer in floor.layers.iter().filter(|layer| layer.grid.has_marks()) {
+            let shipped_layer = shipped.and_then(|floor| floor.layer(layer.z));
+            let shipped_layer =
+                shipped_layer.filter(|shipped| shipped.grid.shape().resizes_to(layer.grid.shape()));
+            for ((source, is_covered), delta) in marked_cells(layer, shipped_layer) {
+                self.floor(&floor.id, shipped, source, is_covered)
+                    .into_iter()
+                    .for_each(|edits| edits.layers.push(delta.clone()));
+            }
+        }
+    }
+
+    fn add_chunk(&mut self, state: &State, shipped: &State, number: u64, slots: Mask) {
+        let Some(marks) = state.kept.entities.chunk(number) else { return };
+        let Some((chunk, shipped)) = state.entities.chunk(number).zip(shipped.entities.chunk(number)) else {
+            return;
+        };
+        let mut batches: BTreeMap<(Source, bool), Vec<(Aspect, Mask)>> = BTreeMap::new();
+        for (aspect, marks) in marks {
+            for (source, marked) in marks.iter() {
+                let marked = marked & slots & chunk.loaded();
+                let covered = agreement(chunk, shipped, aspect, marked);
+                for (is_covered, slots) in [(true, covered), (false, marked & !covered)] {
+                    if !slots.is_empty() {
+                        batches.entry((source, is_covered)).or_default().push((aspect.clone(), slots));
+                    }
+                }
+            }
+        }
+        for ((source, is_covered), aspects) in batches {
+            if let Some(batch) = self.batch(source, is_covered) {
+                batch.entities.push(ChunkDelta::of_aspects(number, chunk, &aspects));
+            }
+        }
+    }
+}
+
+/// A layer's marked cells, by their source and by whether the baseline agrees with them.
+fn marked_cells(layer: &Layer, shipped: Option<&Layer>) -> BTreeMap<(Source, bool), LayerDelta> {
+    let shape = layer.grid.shape();
+    let mut blank = LayerDelta::naming(shipped.unwrap_or(layer), Fate::Changed);
+    blank.resized = Some(shape).filter(|shape| *shape != blank.shape);
+    let mut deltas = BTreeMap::new();
+    if let Some(Creation { source, shape }) = layer.grid.creation_mark().filter(|_| shipped.is_none()) {
+        deltas.insert((source, false), LayerDelta { shape, ..LayerDelta::naming(layer, Fate::New) });
+    }
+    for (source, patch) in layer.grid.marked_cells() {
+        let covered = shipped.map_or(Mask::NONE, |shipped| shipped.grid.agreement(&patch));
+        for (is_covered, mask) in [(true, covered), (false, patch.mask & !covered)] {
+            let shape = deltas.get(&(source, is_covered)).map_or(shape, LayerDelta::final_shape);
+            let mask = mask & shape.cells_in_chunk(patch.x, patch.y);
+            if !mask.is_empty() {
+                let delta = deltas.entry((source, is_covered)).or_insert_with(|| blank.clone());
+                delta.cells.0.push(Patch { mask, ..patch.clone() });
+            }
+        }
+    }
+    deltas
+}
+
+/// Marks what a batch that needs no rule has in common with the state. Gives back the edits that no mark stands
+/// for: those that remove something, and those that make what the baseline has too.
+pub(super) fn mark(state: &mut State, batch: &Batch, source: Source) -> Delta {
+    let mut unmarked = Delta::default();
+    for saved in &batch.edits.floors {
+        let has_no_mark = |layer: &&LayerDelta| {
+            layer.fate == Fate::Removed || layer.fate == Fate::New && batch.kind == BatchKind::Covered
+        };
+        let layers = saved.layers.iter().filter(has_no_mark).cloned().collect();
+        let rest = FloorDelta { layers, ..FloorDelta::blank(&saved.id, saved.fate, saved.fingerprint) };
+        unmarked.floors.extend(Some(rest).filter(|rest| !rest.is_blank()));
+        if let Some(floor) = state.floors.get_mut(&saved.id) {
+            mark_floor(floor, saved, batch.kind, source);
+        }
+    }
+    for (name, value) in &batch.edits.variables {
+        if state.variables.get(name) == value.as_ref() {
+            state.kept.variables.insert(name, source);
+        }
+    }
+    for saved in &batch.edits.entities {
+        let aspects = if saved.fate == Fate::Changed { saved.aspects() } else { Vec::new() };
+        if aspects.is_empty() {
+            unmarked.entities.push(saved.clone());
+        }
+        let Some(chunk) = state.entities.chunk(saved.number) else { continue };
+        for (aspect, slots) in aspects {
+            let same =
+                agreement(chunk, &saved.body, &aspect, slots & saved.fitting_slots(chunk) & chunk.loaded());
+            state.kept.entities.add(saved.number, aspect, source, same);
+        }
+    }
+    unmarked
+}
+
+fn mark_floor(floor: &mut Floor, saved: &FloorDelta, kind: BatchKind, source: Source) {
+    if saved.active == Some(floor.active) {
+        floor.active_mark = Some(source);
+    }
+    if saved.background == Some(floor.background) {
+        floor.background_mark = Some(source);
+    }
+    for delta in &saved.layers {
+        let Some(index) = floor.index_of(delta.z) else { continue };
+        let grid = &mut floor.layers[index].grid;
+        let same = grid.extract_agreeing(&mut delta.cells.clone());
+        grid.mark(source, &same);
+        if delta.fate == Fate::New && kind == BatchKind::Origin && delta.shape.resizes_to(grid.shape()) {
+            grid.mark_creation(Creation { source, shape: delta.shape });
+        }
+    }
+}
+
+/// Whether [`mark`] finds the things of a batch in the state, which it takes by their saved names and z.
+pub(super) fn can_mark(batch: &Batch, shipped: &State, records: &Records) -> bool {
+    let has_values =
+        |floor: &FloorDelta| floor.active.is_some() || floor.background.is_some() || floor.cell_count() > 0;
+    let edits = &batch.edits;
+    if !edits.floors.iter().any(has_values) && edits.entities.iter().all(|chunk| chunk.aspects().is_empty()) {
+        return true;
+    }
+    // Version 1.0 leaves covered edits as they were saved, also where a layer has another z.
+    let is_in_place = |saved: &FloorDelta, layer: &LayerDelta| {
+        let by_name = layer.name.as_ref().and_then(|name| {
+            let floor = shipped.floors.get(&saved.id)?;
+            Some(floor.layers[floor.index_of_name(name)?].z)
+        });
+        by_name.is_none_or(|z| z == layer.z)
+    };
+    records.route(batch.release).steps.is_empty()
+        && edits.floors.iter().all(|floor| floor.layers.iter().all(|layer| is_in_place(floor, layer)))
+}

@@ -1,0 +1,38 @@
+//! The state of a merge. `steps` has the order of its steps, and each step has a file of its own.
+
+use super::claims::Claims;
+use super::names::Names;
+use super::report::Report;
+use super::route::Records;
+use crate::entity::IdMap;
+use crate::grid::Name;
+use crate::world::State;
+use std::collections::BTreeMap;
+
+/// What a load does when the baseline is not the one that the save was made on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum OnChange {
+    #[default]
+    Merge,
+    ResetFloors,
+    Refuse,
+    PreferUpdate,
+}
+
+/// The layers of one floor that the player made: by z, the sequence number of the pass that made each.
+pub(super) type MadeLayers = BTreeMap<i32, u64>;
+
+pub(super) struct Merge<'a> {
+    /// The baseline, with the edits that have been placed so far.
+    pub state: State,
+    pub shipped: &'a State,
+    pub records: &'a Records<'a>,
+    pub names: Names<'a>,
+    pub on_change: OnChange,
+    /// Whether the player's entities may get other ids where the baseline uses theirs.
+    pub may_change_ids: bool,
+    pub moved_ids: IdMap,
+    pub made_layers: BTreeMap<Name, MadeLayers>,
+    pub claims: Claims,
+    pub report: Report,
+}

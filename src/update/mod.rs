@@ -1,0 +1,38 @@
+//! Carrying edits to another release. `docs/architecture.md` has the terms and a worked example.
+//!
+//! One rule explains every merge: for each cell, component, flag, variable, link and entity, the player's last
+//! edit holds in every release that has that thing. All else is as that release ships it.
+
+mod aside;
+mod carry;
+mod cells;
+mod claims;
+mod entities;
+mod extras;
+mod floors;
+mod graft;
+mod layers;
+mod marks;
+mod merge;
+mod names;
+mod old_release;
+mod origin;
+mod part;
+mod pass;
+mod record;
+mod report;
+mod route;
+mod steps;
+mod unloading;
+mod way;
+
+pub use aside::{discard_aside, list_aside};
+pub use carry::{Destination, Placed, Saved, place};
+pub use extras::Extras;
+pub use graft::{Graft, GraftOptions};
+pub use merge::OnChange;
+pub use part::Part;
+pub use record::{Action, Rule, Rules, Update};
+pub use report::{Conflict, Note, NoteCode, Report};
+pub use route::Records;
+pub use unloading::{check_is_not_only_copy, check_part_is_not_hollow, unload, unloaded_digest};

@@ -1,0 +1,245 @@
+//! What saved keys, links and clusters are called in the baseline's terms.
+//!
+//! A link holds only a key's hash, so it can follow a rename only if the entity that it leads to is there.
+//! Otherwise an alias remembers the id and its release, for a later load that has the entity.
+
+use super::route::{Records, floors_in_key};
+use crate::entity::{EntityChunk, Id, IdMap};
+use crate::grid::Name;
+use crate::grid::digest::Digest;
+use crate::limits::MAX_NAME_BYTES;
+use crate::world::{Aliases, ChunkDelta, Fate, IdInRelease, State};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::rc::Rc;
+
+/// Follows the id of a floor that another has displaced, in the names of the entities that the player left there.
+const DISPLACED: &str = "~displaced";
+
+/// The names of a chunk that the player made.
+#[derive(Clone)]
+pub(super) struct Naming {
+    pub number: u64,
+    pub key: Option<Name>,
+    pub cluster: Name,
+}
+
+/// What one route does to the ids of the entities with a key that are known here.
+#[derive(Default)]
+struct Rekeying {
+    new_ids: IdMap,
+    /// The ids that meant another entity, or none, at the start of the route.
+    taken: BTreeSet<Id>,
+}
+
+pub(super) struct Names<'a> {
+    records: &'a Records<'a>,
+    shipped: &'a State,
+    /// The world that a part is loaded into.
+    live: Option<&'a State>,
+    saved_aliases: Aliases,
+    pub aliases: Aliases,
+    made: BTreeMap<IdInRelease, Naming>,
+    made_ids: BTreeMap<IdInRelease, Id>,
+    made_keys: BTreeMap<Id, Name>,
+    rekeyings: HashMap<u64, Rc<Rekeying>>,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(
+        records: &'a Records<'a>,
+        shipped: &'a State,
+        live: Option<&'a State>,
+        aliases: Aliases,
+    ) -> Self {
+        let mut names = Self {
+            records,
+            shipped,
+            live,
+            saved_aliases: aliases.clone(),
+            aliases,
+            made: BTreeMap::new(),
+            made_ids: BTreeMap::new(),
+            made_keys: BTreeMap::new(),
+            rekeyings: HashMap::new(),
+        };
+        for (state, (here, origin)) in
+            live.iter().flat_map(|state| state.kept.aliases.iter().map(move |pair| (state, pair)))
+        {
+            if here.release == records.present() && state.entities.chunk(here.id.0).is_some() {
+                names.made_ids.insert(*origin, here.id);
+            }
+        }
+        names
+    }
+
+    /// Adds the aliases of the live world, whose waiting edits may use them.
+    pub fn add_aliases(&mut self, aliases: &Aliases) {
+        for (id, origin) in aliases {
+            self.saved_aliases.entry(*id).or_insert(*origin);
+        }
+    }
+
+    fn origin(&self, saved: IdInRelease) -> IdInRelease {
+        self.saved_aliases.get(&saved).copied().unwrap_or(saved)
+    }
+
+    /// Names the chunks that the player made. This comes first, as links and edits may lead to them.
+    pub fn add_made(&mut self, release: u64, chunks: &[ChunkDelta], was_floor: impl Fn(&Name) -> bool) {
+        for delta in chunks.iter().filter(|delta| delta.fate == Fate::New) {
+            let saved = IdInRelease { release, id: Id(delta.number) };
+            let (origin, body) = (self.origin(saved), &delta.body);
+            let (naming, is_displaced) = self.name_made(delta.number, body, origin.release, &was_floor);
+            let here = IdInRelease { release: self.records.present(), id: Id(naming.number) };
+            if is_displaced || self.records.route(origin.release).is_guess {
+                self.aliases.insert(here, origin);
+            } else {
+                self.aliases.remove(&here);
+            }
+            if let Some(key) = &naming.key {
+                self.made_ids.insert(origin, here.id);
+                self.made_keys.insert(here.id, key.clone());
+            }
+            self.made.insert(saved, naming);
+        }
+    }
+
+    /// Also tells whether the chunk belongs to a floor whose id another has taken.
+    fn name_made(
+        &self,
+        number: u64,
+        chunk: &EntityChunk,
+        release: u64,
+        was_floor: impl Fn(&Name) -> bool,
+    ) -> (Naming, bool) {
+        let route = self.records.route(release);
+        let as_saved = |name: &Name| Name::from(name.replacen(DISPLACED, "", 1));
+        let (cluster, key) = (as_saved(&chunk.cluster), chunk.key.as_ref().map(as_saved));
+        let is_lost = |floor: &Name| route.floor(floor).is_none();
+        let was_displaced = cluster != chunk.cluster || key != chunk.key;
+
+        let displaced_cluster = (is_lost(&cluster) && (was_displaced || was_floor(&cluster)))
+            .then(|| format!("{cluster}{DISPLACED}"));
+        let displaced_key =
+            key.as_ref().filter(|key| route.key(key, &self.shipped.floors).is_none()).and_then(|key| {
+                let (floor, rest) = floors_in_key(key).find(|(floor, _)| is_lost(floor))?;
+                let has_namesake = self.shipped.entities.chunk(Id::of_key(key).chunk()).is_some();
+                (was_displaced || was_floor(&floor) || has_namesake)
+                    .then(|| format!("{floor}{DISPLACED}{rest}"))
+            });
+        let is_displaced = displaced_cluster.is_some() || displaced_key.is_some();
+        let (new_cluster, new_key) = match is_displaced {
+            true => (displaced_cluster.map(Name::from), displaced_key.map(Name::from)),
+            false => {
+                (route.floor(&cluster), key.as_ref().and_then(|key| route.key(key, &self.shipped.floors)))
+            }
+        };
+        let fits = |name: &Name| name.len() <= MAX_NAME_BYTES;
+        let (cluster, key) = (new_cluster.filter(fits).unwrap_or(cluster), new_key.filter(fits).or(key));
+        let number = key.as_ref().map_or(number, |key| Id::of_key(key).chunk());
+        (Naming { number, key, cluster }, is_displaced)
+    }
+
+    /// `None` if the names stay as they are.
+    pub fn made(&self, release: u64, number: u64) -> Option<&Naming> {
+        self.made.get(&IdInRelease { release, id: Id(number) })
+    }
+
+    /// The number that a saved chunk has here, whether or not it is there. `None` if another took its key.
+    pub fn number(&self, release: u64, number: u64, key: Option<&Name>) -> Option<u64> {
+        let Some(key) = key else { return Some(number) };
+        let origin = self.origin(IdInRelease { release, id: Id(number) });
+        let followed =
+            || self.records.route(release).key(key, &self.shipped.floors).map(|key| Id::of_key(&key));
+        self.made_ids.get(&origin).copied().or_else(followed).map(Id::chunk)
+    }
+
+    /// Whether any link of this release can need another id or an alias.
+    pub fn can_change_links(&self, release: u64) -> bool {
+        let route = self.records.route(release);
+        route.is_guess || route.renames_floors() || !self.saved_aliases.is_empty()
+    }
+
+    /// The id that a saved one has here, for a link that will be kept in the terms of the release `kept_in`.
+    pub fn link(&mut self, saved: IdInRelease, kept_in: u64) -> Id {
+        if !saved.id.is_keyed() {
+            return saved.id;
+        }
+        let origin = self.origin(saved);
+        let (id, is_found) = self.follow(origin);
+        if !is_found || self.records.terms(origin.release) != kept_in {
+            self.aliases.insert(IdInRelease { release: kept_in, id }, origin);
+        }
+        id
+    }
+
+    /// Like [`Self::link`], for an id that is not kept.
+    pub fn id(&mut self, saved: IdInRelease) -> Id {
+        if saved.id.is_keyed() { self.follow(self.origin(saved)).0 } else { saved.id }
+    }
+
+    /// Also tells whether the id is sure to mean the same entity here.
+    fn follow(&mut self, origin: IdInRelease) -> (Id, bool) {
+        if let Some(id) = self.made_ids.get(&origin) {
+            return (*id, true);
+        }
+        if !self.records.route(origin.release).renames_floors() {
+            return (origin.id, true);
+        }
+        let rekeying = self.rekeying(origin.release);
+        match rekeying.new_ids.get(&origin.id) {
+            Some(id) => (*id, true),
+            // The link must not lead to the entity that has its id now, so it gets an id that none has.
+            None if rekeying.taken.contains(&origin.id) => {
+                (Id::of_key(&format!("{DISPLACED}{:x}", Digest(origin.release).number(origin.id.0).0)), false)
+            }
+            None => (origin.id, self.has_entity(origin.id)),
+        }
+    }
+
+    fn has_entity(&self, id: Id) -> bool {
+        let mut states = self.live.into_iter().chain([self.shipped]);
+        self.made_keys.contains_key(&id) || states.any(|state| state.entities.chunk(id.chunk()).is_some())
+    }
+
+    /// From each id of `release` that has changed to the id that it has now.
+    pub fn changed_ids(&mut self, release: u64) -> IdMap {
+        let mut ids = IdMap::new();
+        if self.records.route(release).renames_floors() {
+            ids = self.rekeying(release).new_ids.clone();
+        }
+        let made = self
+            .made
+            .iter()
+            .filter(|(saved, naming)| saved.release == release && saved.id.0 != naming.number);
+        ids.extend(made.map(|(saved, naming)| (saved.id, Id(naming.number))));
+        ids
+    }
+
+    fn rekeying(&mut self, release: u64) -> Rc<Rekeying> {
+        if let Some(known) = self.rekeyings.get(&release) {
+            return known.clone();
+        }
+        let (route, floors, mut rekeying) =
+            (self.records.route(release), &self.shipped.floors, Rekeying::default());
+        for key in self.known_keys() {
+            let (id, former) = (Id::of_key(&key), route.former_key(&key, floors));
+            if former.is_some() || route.key(&key, floors).as_ref() != Some(&key) {
+                rekeying.taken.insert(id);
+            }
+            rekeying.new_ids.extend(former.map(|former| (Id::of_key(&former), id)));
+        }
+        self.rekeyings.entry(release).or_insert(Rc::new(rekeying)).clone()
+    }
+
+    /// Some come twice.
+    fn known_keys(&self) -> impl Iterator<Item = Name> {
+        let chunks =
+            self.live.into_iter().chain([self.shipped]).flat_map(|state| state.entities.chunks().values());
+        // An unloaded entity may be missing from this release, and its part must still find the receipt.
+        let unloaded =
+            self.live.into_iter().flat_map(|live| live.kept.receipts.iter()).filter_map(|holding| {
+                self.records.route(holding.receipt.release).key(holding.key.as_ref()?, &self.shipped.floors)
+            });
+        chunks.filter_map(|chunk| chunk.key.clone()).chain(self.made_keys.values().cloned()).chain(unloaded)
+    }
+}

@@ -1,0 +1,168 @@
+//! How a part stands to the world that it is loaded into.
+
+use super::names::Names;
+use super::route::Records;
+use super::unloading::part_digest;
+use crate::delta::Scope;
+use crate::entity::Id;
+use crate::grid::{Mask, Name};
+use crate::world::{
+    Batch, BatchKind, ChunkDelta, Delta, Fate, Holding, IdInRelease, KeptBatch, SaveKind, State,
+};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+#[derive(Default)]
+pub struct Part {
+    /// In the baseline's terms.
+    pub scope: Scope,
+    pub(super) release: u64,
+    /// The scope's entities in the terms of `release`.
+    pub(super) saved_slots: Vec<(u64, Mask)>,
+    /// Of its entities. It is worked out only for a world that has unloaded something.
+    pub(super) digest: Option<u64>,
+    /// By cluster, how many of its entities were unloaded when the part was saved.
+    pub(super) lacking: BTreeMap<Name, u64>,
+    pub(super) waited: Vec<Waited>,
+}
+
+/// A batch of the world's, some of whose edits waited for the part.
+pub(super) struct Waited {
+    pub batch: Arc<Batch>,
+    pub rest: Option<Arc<Batch>>,
+}
+
+impl Part {
+    /// Takes out of the delta what only says that the part lacks an entity.
+    pub(super) fn read(
+        kind: SaveKind,
+        release: u64,
+        saved: &Scope,
+        delta: &mut Delta,
+        names: &mut Names,
+        records: &Records,
+        live: Option<&State>,
+    ) -> Self {
+        let route = records.route(release);
+        let has_unloaded =
+            |live: &State| !(live.kept.receipts.is_empty() && live.kept.parts_with_copies.is_empty());
+        let digest = live.is_some_and(has_unloaded).then(|| part_digest(saved, delta));
+        let mut slots: Vec<(u64, Mask)> = saved.slots.clone();
+        if names.can_change_links(release) {
+            for (number, _) in &mut slots {
+                let edited = delta.entities.binary_search_by_key(number, |chunk| chunk.number).ok();
+                let by_key = edited.and_then(|index| {
+                    names.number(release, *number, delta.entities[index].body.key.as_ref())
+                });
+                *number = by_key.unwrap_or_else(|| names.id(IdInRelease { release, id: Id(*number) }).0);
+            }
+            slots.sort_by_key(|(number, _)| *number);
+            slots.dedup_by_key(|(number, _)| *number);
+        }
+
+        let mut lacking = BTreeMap::new();
+        if kind.is_part_with_entities() {
+            for chunk in delta.entities.iter_mut().filter(|chunk| !chunk.body.unloaded.is_empty()) {
+                let cluster = route.floor(&chunk.body.cluster).unwrap_or_else(|| chunk.body.cluster.clone());
+                *lacking.entry(cluster).or_default() += chunk.body.unloaded.count() as u64;
+                *chunk = chunk.only(!chunk.body.unloaded);
+            }
+            delta.entities.retain(|chunk| !chunk.is_blank());
+        }
+        let floors = saved.floors.iter().filter_map(|id| route.floor(id)).collect();
+        let scope = Scope { floors, slots, group: saved.group.clone() };
+        Self { scope, release, saved_slots: saved.slots.clone(), digest, lacking, waited: Vec::new() }
+    }
+
+    /// The world's holdings of the part's entities, each with the slots that they have in common.
+    pub(super) fn holdings_in<'a>(&'a self, live: &'a State) -> impl Iterator<Item = (&'a Holding, Mask)> {
+        let receipts = &live.kept.receipts;
+        let here = self
+            .scope
+            .slots
+            .iter()
+            .flat_map(|(number, slots)| receipts.of_chunk(*number).map(|holding| (holding, *slots)));
+        let displaced = self.saved_slots.iter().flat_map(|(number, slots)| {
+            receipts
+                .filed_under(*number)
+                .filter(|holding| self.holds_displaced(holding))
+                .map(|holding| (holding, *slots))
+        });
+        here.chain(displaced)
+            .map(|(holding, slots)| (holding, holding.slots & slots))
+            .filter(|(_, slots)| !slots.is_empty())
+    }
+
+    /// An entity whose key another has taken is known only by the name that it has in the part.
+    pub(super) fn holds_displaced(&self, holding: &Holding) -> bool {
+        holding.number_here.is_none() && holding.receipt.release == self.release
+    }
+
+    /// When the part's edits were made, among those that the world keeps.
+    pub(super) fn sequence_in(&self, live: &State) -> u64 {
+        self.holdings_in(live)
+            .map(|(holding, _)| holding.receipt.sequence)
+            .min()
+            .unwrap_or(live.kept.next_sequence)
+    }
+
+    /// The world that unloaded the part has kept all that is set aside of its entities, and may have moved on since.
+    pub(super) fn leave_out_copies(&self, live: &State, batches: &mut Vec<Arc<Batch>>) {
+        if self.digest.is_some_and(|digest| live.kept.parts_with_copies.contains(&digest)) {
+            let without_copies = |batch: Arc<Batch>| match batch.kind {
+                BatchKind::Unplaced => {
+                    batch.with_edits(Delta { entities: Vec::new(), ..batch.edits.clone() })
+                }
+                _ => Some(batch),
+            };
+            *batches = batches.drain(..).filter_map(without_copies).collect();
+        }
+    }
+
+    /// The edits that the world has set aside because their entity is in this part.
+    pub(super) fn take_waiting(&mut self, live: &State, names: &mut Names) -> Vec<KeptBatch> {
+        let mut waiting = Vec::new();
+        let aside = live.kept.batches.iter().filter(|kept| kept.batch.kind == BatchKind::Unplaced);
+        for KeptBatch { sequence, batch } in aside {
+            let slots_of = |chunk: &ChunkDelta| {
+                let number = names.number(batch.release, chunk.number, chunk.body.key.as_ref())?;
+                let index = self.scope.slots.binary_search_by_key(&number, |(number, _)| *number).ok()?;
+                let slots =
+                    chunk.surviving() & self.scope.slots[index].1 & live.entities.chunk(number)?.unloaded;
+                Some(slots).filter(|slots| chunk.fate == Fate::Changed && !slots.is_empty())
+            };
+            if !batch.edits.entities.iter().any(|chunk| slots_of(chunk).is_some()) {
+                continue;
+            }
+            let (mut taken, mut rest) = (Delta::default(), batch.edits.clone());
+            for chunk in &mut rest.entities {
+                let Some(slots) = slots_of(chunk) else { continue };
+                taken.entities.push(ChunkDelta { moved: false, ..chunk.only(slots) });
+                *chunk = chunk.only(!slots);
+            }
+            rest.entities.retain(|chunk| !chunk.is_blank());
+            self.waited.push(Waited { batch: batch.clone(), rest: batch.with_edits(rest) });
+            let taken = Batch::new(batch.kind, batch.release, batch.tried, taken);
+            waiting.push(KeptBatch { sequence: *sequence, batch: Arc::new(taken) });
+        }
+        if !waiting.is_empty() {
+            names.add_aliases(&live.kept.aliases);
+        }
+        waiting
+    }
+
+    /// Adds the entities whose edits the part had set aside and `placed` has back, unless the world has its own.
+    pub(super) fn widen_to_returned(&mut self, placed: &State, live: &State, shipped: &State) {
+        let mut slots: BTreeMap<u64, Mask> = self.scope.slots.iter().copied().collect();
+        for returned in ChunkDelta::list(&shipped.entities, &placed.entities) {
+            let (number, as_shipped) = (returned.number, shipped.entities.chunk(returned.number));
+            let own = ChunkDelta::between(number, as_shipped, live.entities.chunk(number));
+            let has_marks = live.kept.entities.chunk(number).is_some();
+            if !has_marks && returned.fate == Fate::Changed && live.entities.chunk(number).is_some() {
+                let all = slots.entry(number).or_default();
+                *all = *all | returned.slots & !own.map_or(Mask::NONE, |own| own.slots);
+            }
+        }
+        self.scope.slots = slots.into_iter().collect();
+    }
+}

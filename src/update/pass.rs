@@ -1,0 +1,125 @@
+//! One batch of edits on its way through a merge. Each step takes out what it places, and the rest is set aside.
+
+use super::route::{Records, Route};
+use super::way::Way;
+use crate::grid::{Name, Source};
+use crate::world::{
+    Batch, BatchKind, Carried, ChunkDelta, Delta, Fate, FloorDelta, Floors, KeptBatch, LayerDelta, Value,
+};
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub(super) struct FloorEdits {
+    /// Without its layers.
+    pub saved: FloorDelta,
+    /// The floor's id here, unless another has taken it.
+    pub id: Option<Name>,
+    pub layers: Vec<LayerEdits>,
+}
+
+pub(super) struct LayerEdits {
+    pub saved: LayerDelta,
+    pub way: Way,
+    /// The layer that the cells go to, once that is known.
+    pub z: Option<i32>,
+}
+
+pub(super) struct EntityEdits {
+    pub saved: ChunkDelta,
+    /// The chunk's number here, unless another entity has taken its key.
+    pub number: Option<u64>,
+}
+
+pub(super) struct Pass<'a> {
+    pub sequence: u64,
+    pub release: u64,
+    /// The release in whose terms the edits are, once they are placed.
+    pub terms: u64,
+    pub route: Rc<Route<'a>>,
+    /// The edits are the save's own delta, and not those of a batch.
+    pub is_delta: bool,
+    /// How many edits were set aside when the load began.
+    pub weight_aside: u64,
+    /// What the placed edits are marked with.
+    pub source: Source,
+    pub floors: Vec<FloorEdits>,
+    pub variables: Vec<(Name, Option<Value>)>,
+    pub entities: Vec<EntityEdits>,
+    /// Things that the player made and the baseline has too, or removed and it lacks too, as they were saved.
+    pub covered: Delta,
+    /// Things that were removed on a guess, as the baseline names them.
+    pub guessed: Delta,
+    pub unknown: Vec<Carried>,
+}
+
+impl<'a> Pass<'a> {
+    pub fn new(records: &Records<'a>, sequence: u64, release: u64, edits: Delta) -> Self {
+        let route = records.route(release);
+        let floor = |mut saved: FloorDelta| {
+            let layer = |layer| LayerEdits { way: route.layer(&saved.id, &layer), saved: layer, z: None };
+            let layers = std::mem::take(&mut saved.layers).into_iter().map(layer).collect();
+            FloorEdits { id: route.floor(&saved.id), saved, layers }
+        };
+        Self {
+            sequence,
+            release,
+            terms: records.terms(release),
+            is_delta: false,
+            weight_aside: 0,
+            source: Source::LATEST,
+            floors: edits.floors.into_iter().map(floor).collect(),
+            variables: edits.variables,
+            entities: edits.entities.into_iter().map(|saved| EntityEdits { saved, number: None }).collect(),
+            covered: Delta::default(),
+            guessed: Delta::default(),
+            unknown: Vec::new(),
+            route,
+        }
+    }
+
+    /// The batches that are left of the pass.
+    pub fn finish(self, records: &Records, shipped: &Floors) -> Vec<KeptBatch> {
+        let floors = self.floors.into_iter().map(|FloorEdits { saved, layers, .. }| {
+            let layers = layers.into_iter().map(|layer| layer.saved).filter(|layer| !layer.is_blank());
+            FloorDelta { layers: layers.collect(), ..saved }
+        });
+        let unplaced = Delta {
+            floors: floors.filter(|floor| !floor.is_blank()).collect(),
+            entities: self
+                .entities
+                .into_iter()
+                .map(|edits| edits.saved)
+                .filter(|saved| !saved.is_blank())
+                .collect(),
+            ..Delta::default()
+        };
+        let leftovers = [
+            (BatchKind::Unplaced, unplaced, self.unknown),
+            (BatchKind::Covered, self.covered, Vec::new()),
+            (BatchKind::Origin, self.guessed, Vec::new()),
+        ];
+        let mut batches = Vec::new();
+        for (kind, mut edits, unknown) in leftovers {
+            for floor in &mut edits.floors {
+                floor.layers.sort_by_key(|layer| (layer.z, layer.fate == Fate::New));
+                // The next load must see whether its own update changed the floor, whatever earlier ones did.
+                let here = self.route.floor(&floor.id).and_then(|id| shipped.get(&id));
+                floor.fingerprint = here.map_or(floor.fingerprint, |floor| floor.fingerprint());
+            }
+            edits.entities.sort_by_key(|chunk| chunk.number);
+            if edits.has_edits() || !unknown.is_empty() {
+                let batch =
+                    Batch { unknown, ..Batch::new(kind, self.release, records.tried(self.release), edits) };
+                batches.push(KeptBatch { sequence: self.sequence, batch: Arc::new(batch) });
+            }
+        }
+        batches
+    }
+}
+
+impl Source {
+    /// The mark that a placed edit needs. The latest needs none if the next save finds it by comparing.
+    pub(super) fn mark_if(self, is_covered: bool) -> Option<Self> {
+        (is_covered || self != Self::LATEST).then_some(self)
+    }
+}

@@ -1,0 +1,148 @@
+//! The steps of a merge, in their order.
+
+use super::aside::weight;
+use super::claims::{Outcome, Thing};
+use super::merge::Merge;
+use super::pass::Pass;
+use super::report::NoteCode;
+use crate::entity::Id;
+use crate::error::Result;
+use crate::grid::{Mask, Name, Source};
+use crate::world::{BatchKind, ChunkDelta, Fate, Holding, IdInRelease};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use triomphe::Arc as Shared;
+
+impl Merge<'_> {
+    /// Places the passes, which stand earliest first, and keeps what is left of them.
+    pub(super) fn run(&mut self, mut passes: Vec<Pass>, unloaded: Vec<Holding>) -> Result {
+        self.choose_sources(&mut passes);
+        for holding in unloaded {
+            let number_here =
+                self.names.number(holding.receipt.release, holding.number, holding.key.as_ref());
+            self.state.kept.receipts.add(Holding { number_here, ..holding });
+        }
+        self.number_chunks(&mut passes)?;
+
+        // First the things themselves are made and removed, in the order in which the player did so.
+        passes.iter_mut().try_for_each(|pass| self.arrange_floors(pass))?;
+        passes.iter_mut().for_each(|pass| self.arrange_layers(pass));
+        passes.iter_mut().for_each(|pass| self.arrange_entities(pass));
+        self.unload_by_receipts();
+
+        // Then they get their values, the latest first.
+        for (index, pass) in passes.iter_mut().enumerate().rev() {
+            self.claims.is_last_round = index == 0;
+            self.place_floor_values(pass);
+            self.place_variables(pass);
+            self.place_entity_values(pass);
+        }
+        self.keep_leftovers(passes);
+        Ok(())
+    }
+
+    /// An edit counts as the latest from now on, unless its place is a guess, or that of a later edit is. Then it
+    /// must keep its release and its place in the order, for a load that knows better.
+    fn choose_sources(&self, passes: &mut [Pass]) {
+        let mut is_in_doubt = false;
+        for pass in passes.iter_mut().rev() {
+            is_in_doubt |= pass.route.is_guess;
+            if is_in_doubt {
+                pass.source = Source { sequence: pass.sequence, release: pass.terms };
+            }
+        }
+    }
+
+    /// A variable is the same in every release, so there is never a doubt about one.
+    fn place_variables(&mut self, pass: &mut Pass) {
+        for (name, value) in pass.variables.drain(..) {
+            if self.claims.claim_one(Thing::Variable(name.clone()), self.records.present()) == Outcome::Placed
+            {
+                if self.shipped.variables.get(&name) == value.as_ref() {
+                    self.state.kept.variables.insert(&name, Source::LATEST);
+                }
+                self.state.variables.put(&name, value);
+            }
+        }
+    }
+
+    /// Unloads the shipped entities that are in a part, and forgets those that have been destroyed.
+    fn unload_by_receipts(&mut self) {
+        for holding in self.state.kept.receipts.clone().iter() {
+            let Some(number) = holding.number_here else { continue };
+            let Some(shipped) = self.shipped.entities.chunk(number) else { continue };
+            let terms = self.records.terms(holding.receipt.release);
+            let life = self.claims.judge(&Thing::Life { chunk: number }, terms, holding.slots);
+            let Some(chunk) = self.state.entities.chunk(number) else { continue };
+            let destroyed = holding.slots & !(life.placed | life.set_aside | chunk.unloaded);
+            self.state.kept.receipts.remove_where(number, destroyed, |its| its.receipt == holding.receipt);
+            self.state.entities.edit(number, |chunk| chunk.unload(life.placed & shipped.occupied));
+        }
+    }
+
+    fn keep_leftovers(&mut self, passes: Vec<Pass>) {
+        let (mut batches, mut returned) = (Vec::new(), 0);
+        for mut pass in passes {
+            if !self.moved_ids.is_empty() {
+                for edits in &mut pass.entities {
+                    Shared::make_mut(&mut edits.saved.body)
+                        .relink(&mut |id| self.moved_ids.get(&id).copied());
+                }
+            }
+            let weight_before = pass.weight_aside;
+            let left = pass.finish(self.records, &self.shipped.floors);
+            let aside = left.iter().filter(|kept| kept.batch.kind == BatchKind::Unplaced);
+            returned += weight_before.saturating_sub(aside.map(|kept| weight(&kept.batch.edits)).sum());
+            batches.extend(left);
+        }
+        if returned > 0 {
+            let message = format!("edits that were set aside fit again, and are back: {returned}");
+            self.report.note(NoteCode::Returned, returned, message);
+        }
+        self.state.kept.batches = Arc::new(batches);
+    }
+
+    /// Converts the links in the events, which are all of the save's own release.
+    pub(super) fn relink_events(&mut self, release: u64) {
+        if !self.names.can_change_links(release) && self.moved_ids.is_empty() {
+            return;
+        }
+        for mut queue in self.state.events.queues().cloned().collect::<Vec<_>>() {
+            let relink = &mut |id: Id| Some(self.link(IdInRelease { release, id }, self.records.present()));
+            Shared::make_mut(&mut queue).relink(relink);
+            self.state.events.0.insert(&queue.schema.key.clone(), queue);
+        }
+    }
+
+    /// Reports the entities that the player left on floors which the baseline lacks.
+    pub(super) fn report_stranded(
+        &mut self,
+        release: u64,
+        chunks: &[ChunkDelta],
+        was_floor: impl Fn(&Name) -> bool,
+    ) {
+        let route = self.records.route(release);
+        let mut stranded: BTreeMap<&Name, (u64, Name)> = BTreeMap::new();
+        for delta in chunks.iter().filter(|delta| was_floor(&delta.body.cluster)) {
+            let (floor, here) = (&delta.body.cluster, route.floor(&delta.body.cluster));
+            if here.as_ref().is_some_and(|id| self.shipped.floors.get(id).is_some()) {
+                continue;
+            }
+            let theirs = match delta.fate {
+                Fate::Changed if delta.moved => {
+                    self.state.entities.chunk(delta.number).map_or(Mask::NONE, |chunk| chunk.occupied)
+                }
+                _ => delta.reborn & delta.body.occupied,
+            };
+            let cluster = self.names.made(release, delta.number).map(|naming| naming.cluster.clone());
+            stranded.entry(floor).or_insert((0, cluster.or(here).unwrap_or(floor.clone()))).0 +=
+                theirs.count() as u64;
+        }
+        for (floor, (count, cluster)) in stranded.into_iter().filter(|(_, (count, _))| *count > 0) {
+            let message = format!(
+                "floor {floor:?} is not in the baseline, and the player's entities on it are in cluster {cluster:?} with no floor (entities: {count})"
+            );
+            self.report.note(NoteCode::FloorGone, count, message).floor(floor).name(&cluster);
+        }
+    }
+}
