@@ -22,6 +22,7 @@ mod sections;
 mod slots;
 mod sparse;
 mod threads;
+mod update_model;
 mod update_rules;
 mod updates;
 mod variables;
