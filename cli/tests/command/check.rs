@@ -83,3 +83,26 @@ fn records_chain_in_any_order() {
         99
     );
 }
+
+#[test]
+fn an_entity_left_on_a_removed_floor_fails() {
+    let project = updated();
+    for (floor, file) in [("a", "saves/housed.sav"), ("b", "saves/stranded.sav")] {
+        let game = Game::start(&project, "v1.tv", &[]);
+        game.spawn(floor).spawn(floor).spawn("inventory").save(file);
+    }
+    assert_mentions(
+        &project.exits(1, CHECK).out,
+        &[
+            "housed.sav: ok",
+            "stranded.sav: 0 edits set aside, 0 conflicts, entities on 1 removed floor",
+            "floor \"b\" is not in the baseline",
+            "3 saves checked, 1 failing",
+        ],
+    );
+    let report = project.exits(1, &format!("{CHECK} --json")).json();
+    assert_eq!(each(&report, "ok"), json!([true, true, false]));
+    assert_eq!(report[1]["stranded"], json!([]));
+    let fields = ["floor", "name", "count"].map(|field| each(&report[2]["stranded"], field));
+    assert_eq!(fields, [json!(["b"]), json!(["b"]), json!([2])]);
+}

@@ -68,6 +68,11 @@ impl<'a> Game<'a> {
         (unsafe { tv_entity_find(self.world, c(key).as_ptr(), &mut entity) } == TV_OK).then_some(entity)
     }
 
+    pub fn spawn(&self, cluster: &str) -> &Self {
+        get(|out| unsafe { tv_entity_create(self.world, c(cluster).as_ptr(), out) });
+        self
+    }
+
     pub fn save(&self, file: &str) {
         self.save_with(file, TV_LEVEL_HIGH, null());
     }
