@@ -7,7 +7,7 @@ use crate::update_rules::{farm, on_farm, played_farm};
 
 const LEVEL_NAMES: [&str; 3] = ["none", "low", "high"];
 
-fn golden(name: &str) -> Vec<u8> {
+pub fn golden(name: &str) -> Vec<u8> {
     std::fs::read(format!("{}/tests/golden/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 

@@ -11,6 +11,7 @@ mod events;
 mod floors;
 mod golden;
 mod golden_game;
+mod golden_kept;
 mod golden_rare;
 mod history;
 mod limits;

@@ -25,6 +25,11 @@ class ChunkType(enum.IntEnum):
     TRACKING = 10
     RULES = 11
     ASIDE = 12
+    RECEIPTS = 13
+    ALIASES = 14
+
+
+OPTIONAL = (ChunkType.RECEIPTS, ChunkType.ALIASES)
 
 
 @dataclass
@@ -36,7 +41,7 @@ class Chunk:
 
     @property
     def known(self):
-        return self.required and self.version == 1 and self.type in list(ChunkType)
+        return self.type in list(ChunkType) and self.version == 1 and self.required != (self.type in OPTIONAL)
 
 
 @dataclass
@@ -101,8 +106,9 @@ def sift(chunks, allowed):
     before = 0
     for chunk in known:
         require(chunk.type in allowed, "a chunk does not belong here")
-        require(chunk.type > before or chunk.type == ChunkType.ASIDE, "chunks are out of order")
-        before = chunk.type
+        if chunk.required:
+            require(chunk.type > before or chunk.type == ChunkType.ASIDE, "chunks are out of order")
+            before = chunk.type
     return known, unknown
 
 

@@ -1,4 +1,4 @@
-"""The Digests of docs/format.md. They are taken of a baseline: the delta of a save that stands alone."""
+"""The Digests of docs/format.md. A baseline is given as the delta of a save that stands alone."""
 
 import itertools
 import math
@@ -7,7 +7,7 @@ import struct
 from xxhash import xxh3_64_intdigest
 
 from patches import SIDE, Square
-from wire import U32, U64
+from wire import U32, U64, Fate
 
 
 class Digest:
@@ -43,6 +43,23 @@ def rest(baseline):
 
 def fingerprint(floor):
     return _floor(floor) & 0xFFFFFF
+
+
+def unloaded_slots(delta):
+    chunks = (chunk for chunk in delta.entities if chunk.unloaded)
+    return sum(Digest(chunk.number).bytes(_mask(chunk.unloaded)).value for chunk in chunks) & U64
+
+
+def part(scope, delta):
+    digest = Digest()
+    for number, slots in scope.slots.items():
+        digest.numbers(number).bytes(_mask(slots))
+    for chunk in sorted(delta.entities, key=lambda chunk: chunk.number):
+        reborn = chunk.occupied | set(chunk.reuses) if chunk.fate is Fate.NEW else chunk.reborn
+        digest.numbers(_entity_chunk(chunk)).bytes(_mask(reborn))
+        for key, slots in chunk.removed_components:
+            digest.text(key).bytes(_mask(slots))
+    return digest.value
 
 
 def _floor(floor):

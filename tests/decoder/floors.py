@@ -36,6 +36,10 @@ class Floor:
     layers: list[Layer] = field(default_factory=list)
     fingerprint: int | None = None
 
+    @property
+    def blank(self):
+        return self == Floor(self.id, Fate.CHANGED, fingerprint=self.fingerprint)
+
 
 def read_floors(reader, whole):
     """`whole` is the floors that hold the tiles, or None if a cell stream does."""

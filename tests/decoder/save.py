@@ -6,8 +6,10 @@ It shares nothing with the library, so where it agrees with tests/golden/ the tw
 
 from dataclasses import dataclass, field
 
+import digests
 from container import Chunk, ChunkType, Head, read_file, read_nested, sift
 from entities import EntityChunk, read_entities
+from extras import Receipts, read_aliases, read_receipts
 from floors import Floor, read_floors, read_whole
 from tables import (
     Queue,
@@ -24,7 +26,7 @@ from tables import (
 )
 from wire import Fate, Reader, require
 
-AFTER_HEAD = range(ChunkType.SCOPE, ChunkType.ASIDE + 1)
+AFTER_HEAD = range(ChunkType.SCOPE, ChunkType.ALIASES + 1)
 IN_DELTA = range(ChunkType.FLOORS, ChunkType.TRACKING + 1)
 ASIDE_KINDS = ("unplaced", "covered", "origin")
 IN_SHIPPED = range(ChunkType.VARIABLES, ChunkType.ENTITIES + 1)
@@ -58,13 +60,16 @@ class Save:
     delta: Delta = field(default_factory=Delta)
     rules: Rules | None = None
     asides: list[Aside] = field(default_factory=list)
+    receipts: Receipts | None = None
+    aliases: dict[tuple[int, int], tuple[int, int]] = field(default_factory=dict)
+    inhabited: list[str] = field(default_factory=list)
 
 
 def decode(data):
     """Gives the Save in a file's bytes, or raises Damaged or NeedsNewer."""
     head, chunks = read_file(data)
     known, unknown = sift(chunks, AFTER_HEAD)
-    save = Save(head, unknown)
+    save, receipts = Save(head, unknown), []
     for chunk in known:
         with Reader(chunk.contents) as reader:
             match chunk.type:
@@ -78,9 +83,18 @@ def decode(data):
                     save.rules = read_rules(reader)
                 case ChunkType.ASIDE:
                     save.asides.append(_aside(reader, save))
+                case ChunkType.RECEIPTS:
+                    receipts.append(read_receipts(reader))
+                case ChunkType.ALIASES:
+                    save.aliases |= read_aliases(reader)
                 case _:
                     _read_into(save.delta, chunk.type, reader, save.whole)
     _check_against_head(save)
+    save.inhabited = [floor.id for floor in save.delta.floors if floor.blank]
+    save.delta.floors = [floor for floor in save.delta.floors if not floor.blank]
+    for chunk in receipts:
+        if chunk.unloaded_digest == digests.unloaded_slots(save.delta):
+            save.receipts = chunk
     return save
 
 
