@@ -11,16 +11,16 @@ compile_error!(
     "tilevault saves tiles and components as they lie in memory, so it needs a little-endian target"
 );
 
+mod api;
+mod base;
 mod delta;
 mod entity;
-mod error;
 mod ffi;
 mod format;
 mod grid;
-mod limits;
-mod save;
+mod state;
+mod storage;
 mod update;
-mod world;
 
 pub use ffi::*;
 
@@ -31,5 +31,8 @@ pub mod internals {
     macro_rules! open {
         ($($name:ident),+) => {$(pub mod $name { pub use crate::$name::*; })+};
     }
-    open!(error, limits, grid, entity, world, delta, update, format, save);
+    open!(base, grid, entity, state, delta, update, format, storage);
+    pub mod vault {
+        pub use crate::api::vault::*;
+    }
 }

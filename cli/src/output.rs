@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
-use tilevault::internals::save::{Disk, write_atomically};
+use tilevault::internals::storage::{Disk, write_atomically};
 
 #[derive(clap::Args)]
 pub struct Style {

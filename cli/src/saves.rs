@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use tilevault::internals::base::limits::Budget;
 use tilevault::internals::format::{Save, decode, decode_update};
-use tilevault::internals::limits::Budget;
-use tilevault::internals::save::{Resolved, Setup, resolve};
+use tilevault::internals::state::{Baseline, KeptBatch, SaveKind, State};
 use tilevault::internals::update::{Destination, Note, OnChange, list_aside};
-use tilevault::internals::world::SaveKind;
-use tilevault::internals::world::{Baseline, KeptBatch, State};
+use tilevault::internals::vault::{Resolved, Setup, resolve};
 
 use crate::output;
 

@@ -2,11 +2,11 @@
 //!
 //! The first piece is the head without its length. In each other, the first byte says what the rest is.
 
+use tilevault::internals::base::limits::Budget;
 use tilevault::internals::format::block::take_block;
 use tilevault::internals::format::bytes::{Input, Put};
 use tilevault::internals::format::container::{Incoming, Type};
 use tilevault::internals::format::{Level, check};
-use tilevault::internals::limits::Budget;
 
 const SEPARATOR: &[u8] = b"\n==\n";
 /// Below this, the tag of a chunk that starts here. From here, this plus the tag of a nested one.

@@ -1,9 +1,10 @@
 //! Applying a delta to the very state that it was taken from. For any other state, see `update`.
 
+use crate::base::Mask;
+use crate::base::error::{Error, Result, ensure, error};
 use crate::entity::{Entities, EntityChunk, Events};
-use crate::error::{Error, Result, ensure, error};
-use crate::grid::{Grid, Mask};
-use crate::world::{ChunkDelta, Delta, Fate, Floor, FloorDelta, Floors, Layer, State};
+use crate::grid::Grid;
+use crate::state::{ChunkDelta, Delta, Fate, Floor, FloorDelta, Floors, Layer, State};
 use triomphe::Arc;
 
 impl Delta {

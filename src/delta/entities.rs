@@ -1,8 +1,8 @@
 //! Taking the delta of entities, component by component.
 
+use crate::base::{Mask, Name, Shared};
 use crate::entity::{Column, Entities, EntityChunk};
-use crate::grid::{Mask, Name, Shared};
-use crate::world::{Aspect, ChunkDelta, Fate};
+use crate::state::{Aspect, ChunkDelta, Fate};
 use std::collections::BTreeMap;
 use triomphe::Arc;
 

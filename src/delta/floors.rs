@@ -1,8 +1,8 @@
 //! Taking the delta of floors and layers.
 
-use crate::grid::sorting::sort_by_key;
-use crate::grid::{Cells, Grid, Name, Shape};
-use crate::world::{Fate, Floor, FloorDelta, Floors, Layer, LayerDelta, Tilesets};
+use crate::base::Name;
+use crate::grid::{Cells, Grid, Shape};
+use crate::state::{Fate, Floor, FloorDelta, Floors, Layer, LayerDelta, Tilesets};
 
 fn differing<T: PartialEq + Clone>(base: &T, live: &T) -> Option<T> {
     (base != live).then(|| live.clone())
@@ -160,7 +160,7 @@ impl FloorDelta {
                     _ => appended.push(Self { moved: rank.is_some(), ..delta }),
                 }
             }
-            sort_by_key(&mut in_place, |(rank, _)| *rank);
+            in_place.sort_by_key(|(rank, _)| *rank);
         }
         in_place
             .into_iter()

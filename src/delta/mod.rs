@@ -6,13 +6,13 @@ mod floors;
 mod redraw;
 mod scope;
 
-pub use crate::world::{ChunkDelta, Delta, Fate, FloorDelta, LayerDelta};
+pub use crate::state::{ChunkDelta, Delta, Fate, FloorDelta, LayerDelta};
 pub use entities::agreement;
 pub use redraw::{Redraw, RedrawKind, redraws};
 pub use scope::Scope;
 
-use crate::error::Result;
-use crate::world::State;
+use crate::base::error::Result;
+use crate::state::State;
 
 impl Delta {
     /// Takes time in proportion to what the two states do not share.

@@ -1,8 +1,9 @@
 //! A delta as a renderer wants it: a flat list of what came, went and differs.
 
 use super::{Fate, FloorDelta, LayerDelta};
-use crate::grid::{Name, Rect};
-use crate::world::Floors;
+use crate::base::Name;
+use crate::grid::Rect;
+use crate::state::Floors;
 
 /// Each kind is the `TV_CHANGE_*` constant of the same name and number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

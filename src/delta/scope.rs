@@ -1,7 +1,7 @@
 //! A part is a delta with a scope. Loading it copies the scope into the live world.
 
+use crate::base::{Mask, Name};
 use crate::entity::{Entities, EntityChunk, Id};
-use crate::grid::{Mask, Name};
 use triomphe::Arc;
 
 /// What a part stands for, be it changed or as shipped.

@@ -1,9 +1,9 @@
 //! The 256 slots of a chunk, and their components.
 
 use super::{Column, Id, MAX_REUSES, SchemaRef};
-use crate::grid::digest::Digest;
+use crate::base::digest::Digest;
+use crate::base::{Mask, Name};
 use crate::grid::kernels::prefetch;
-use crate::grid::{Mask, Name};
 use triomphe::Arc;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,8 +1,8 @@
 //! One type's values in one chunk, packed in slot order so that a save copies them whole.
 
 use super::SchemaRef;
-use crate::grid::Mask;
-use crate::grid::digest::Digest;
+use crate::base::Mask;
+use crate::base::digest::Digest;
 use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,8 +1,8 @@
 //! Event queues. A queue holds an event until every receiver has read it.
 
 use super::{Bytes, Id, SchemaRef};
-use crate::grid::digest::Digest;
-use crate::grid::{Name, NameMap};
+use crate::base::digest::Digest;
+use crate::base::{Name, NameMap};
 use std::collections::{BTreeMap, VecDeque};
 use triomphe::Arc;
 

@@ -1,7 +1,7 @@
 //! Looking up one type's values for many entities. Neighbours in a list mostly share a chunk, which is found once.
 
 use super::{Column, Entities, EntityChunk, Id, SchemaRef};
-use crate::error::{Result, error};
+use crate::base::error::{Result, error};
 
 #[derive(Clone)]
 pub struct Finder<'a, 's> {

@@ -2,9 +2,9 @@
 //! a restore or a load.
 
 use super::{CHUNKS, Entities, EntityChunk, Id, MAX_REUSES, SLOTS};
-use crate::error::{Result, ensure, error};
-use crate::grid::{Mask, Name};
-use crate::limits::{probe, with_capacity};
+use crate::base::error::{Result, ensure, error};
+use crate::base::limits::{probe, with_capacity};
+use crate::base::{Mask, Name};
 use triomphe::Arc;
 
 /// A world with a baseline spawns from here up and one without from 0 up, so what a player spawns

@@ -1,10 +1,10 @@
 //! What the values of a component or event type look like.
 
 use super::Id;
-use crate::error::{Result, ensure, error};
-use crate::grid::Name;
-use crate::grid::digest::Digest;
-use crate::limits::{MAX_COMPONENT_BYTES, check_size};
+use crate::base::Name;
+use crate::base::digest::Digest;
+use crate::base::error::{Result, ensure, error};
+use crate::base::limits::{MAX_COMPONENT_BYTES, check_size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Form {

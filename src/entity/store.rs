@@ -1,8 +1,8 @@
 //! All chunks of a world, with the counts and indexes that follow from them.
 
 use super::{Column, EntityChunk, Finder, Id, SchemaRef};
-use crate::error::{Result, error};
-use crate::grid::{Mask, Name, NameMap, Trie};
+use crate::base::error::{Result, error};
+use crate::base::{Mask, Name, NameMap, Trie};
 use triomphe::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,9 +1,8 @@
 //! What happened to entities in each of the last ticks.
 
 use super::Id;
-use crate::error::{Result, ensure};
-use crate::grid::sorting::sorted_without_repeats;
-use crate::grid::{Name, Trie};
+use crate::base::error::{Result, ensure};
+use crate::base::{Name, Trie};
 use std::collections::{BTreeMap, BTreeSet};
 use triomphe::Arc;
 
@@ -66,6 +65,9 @@ impl Tracking {
         let entries = self.log.iter_from(first).flat_map(|(_, log)| log.iter());
         let wanted =
             entries.filter(|((what, its), _)| *what == change && (key.is_none() || its.as_deref() == key));
-        Ok(sorted_without_repeats(wanted.flat_map(|(_, ids)| ids).copied()))
+        let mut ids: Vec<Id> = wanted.flat_map(|(_, ids)| ids).copied().collect();
+        ids.sort();
+        ids.dedup();
+        Ok(ids)
     }
 }

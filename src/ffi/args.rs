@@ -1,8 +1,8 @@
 //! Reading the caller's arguments and filling in its results. All that follows a raw pointer is here.
 
-use crate::error::{Result, ensure, error};
-use crate::grid::Name;
-use crate::limits::{MAX_NAME_BYTES, MAX_VALUE_BYTES, check_size, probe};
+use crate::base::Name;
+use crate::base::error::{Result, ensure, error};
+use crate::base::limits::{MAX_NAME_BYTES, MAX_VALUE_BYTES, check_size, probe};
 use std::ffi::{CStr, CString, c_char};
 use std::path::Path;
 use std::ptr::NonNull;

@@ -1,7 +1,7 @@
 use super::args::Growing;
 use super::prelude::*;
 use crate::delta::{Redraw, redraws};
-use crate::world::{Floors, Snapshot};
+use crate::state::{Floors, Snapshot};
 
 /// What differs between the floors of two states: what a renderer has to redraw. It covers neither variables
 /// nor entities; for those see tv_tracking_list.
@@ -82,7 +82,7 @@ pub unsafe extern "C" fn tv_changes_create_since(
 ) -> tv_status {
     guard(|| {
         Out::new(out, "out")?
-            .set(create(from, &WorldHandle(world).with(|vault| Ok(vault.world.state.floors.clone()))?)?)
+            .set(create(from, &WorldHandle(world).with(|vault| Ok(vault.live.state.floors.clone()))?)?)
     })
 }
 

@@ -38,7 +38,7 @@ pub unsafe extern "C" fn tv_chunk_create(
     guard(|| {
         let (cluster, foreign) = (cluster_name(cluster)?, is_foreign(owner)?);
         let number = WorldHandle(world).with(|vault| {
-            let (entities, baseline) = (&mut vault.world.state.entities, vault.world.baseline.as_ref());
+            let (entities, baseline) = (&mut vault.live.state.entities, vault.live.baseline.as_ref());
             let any = || entities.unused_chunk(baseline.map(|baseline| &baseline.state.entities));
             let number = if chunk == TV_CHUNK_ANY { any()? } else { chunk.into() };
             entities.create_chunk(number, &cluster, foreign).map(|()| number as u32)
@@ -78,12 +78,12 @@ pub unsafe extern "C" fn tv_chunk_list(
 
 fn change(world: tv_world, number: u32, edit: impl FnOnce(&mut EntityChunk)) -> Result {
     WorldHandle(world).with(|vault| {
-        let entities = &mut vault.world.state.entities;
+        let entities = &mut vault.live.state.entities;
         let mut chunk = EntityChunk::clone(entities.existing_chunk(number.into())?);
         let cluster = chunk.cluster.clone();
         edit(&mut chunk);
         if chunk.cluster != cluster {
-            vault.world.state.kept.forget_origin_of_chunk(number.into());
+            vault.live.state.kept.forget_origin_of_chunk(number.into());
         }
         entities.put(number.into(), Some(chunk.into()));
         Ok(())

@@ -15,7 +15,7 @@ pub unsafe extern "C" fn tv_component_set(
     guard(|| {
         let value = args::slice(value.cast(), size, "value")?;
         with_type(of_type, |vault, schema| {
-            vault.world.set_components(schema, [(Id(entity), value)].into_iter())
+            vault.live.set_components(schema, [(Id(entity), value)].into_iter())
         })
     })
 }
@@ -31,7 +31,7 @@ pub unsafe extern "C" fn tv_component_get(
 ) -> tv_status {
     guard(|| {
         with_type(of_type, |vault, schema| {
-            Buffer::new(buffer.cast(), capacity, length)?.fill(vault.world.component(Id(entity), schema)?)
+            Buffer::new(buffer.cast(), capacity, length)?.fill(vault.live.component(Id(entity), schema)?)
         })
     })
 }
@@ -45,7 +45,7 @@ pub unsafe extern "C" fn tv_component_exists(
 ) -> tv_status {
     guard(|| {
         Out::new(out, "out")?.set(with_type(of_type, |vault, schema| {
-            Ok(vault.world.state.entities.get(Id(entity), schema)?.is_some())
+            Ok(vault.live.state.entities.get(Id(entity), schema)?.is_some())
         })?)
     })
 }
@@ -53,14 +53,14 @@ pub unsafe extern "C" fn tv_component_exists(
 /// Removes an entity's component, if it has it.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_component_remove(of_type: tv_type, entity: tv_entity) -> tv_status {
-    guard(|| with_type(of_type, |vault, schema| vault.world.remove_components(schema, &[Id(entity)])))
+    guard(|| with_type(of_type, |vault, schema| vault.live.remove_components(schema, &[Id(entity)])))
 }
 
 /// Disables or enables one component. It keeps its value, and the flag is saved.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_component_set_enabled(of_type: tv_type, entity: tv_entity, enabled: bool) -> tv_status {
     guard(|| {
-        with_type(of_type, |vault, schema| vault.world.set_component_enabled(Id(entity), schema, enabled))
+        with_type(of_type, |vault, schema| vault.live.set_component_enabled(Id(entity), schema, enabled))
     })
 }
 
@@ -73,7 +73,7 @@ pub unsafe extern "C" fn tv_component_get_enabled(
 ) -> tv_status {
     guard(|| {
         Out::new(out, "out")?
-            .set(with_type(of_type, |vault, schema| vault.world.is_component_enabled(Id(entity), schema))?)
+            .set(with_type(of_type, |vault, schema| vault.live.is_component_enabled(Id(entity), schema))?)
     })
 }
 
@@ -90,7 +90,7 @@ pub unsafe extern "C" fn tv_column_list(
         let (cluster, out) =
             (args::optional_text(cluster, "cluster")?, Buffer::counted(entities, capacity, count)?);
         with_type(of_type, |vault, schema| {
-            let chunks = vault.world.state.entities.chunks_in(cluster);
+            let chunks = vault.live.state.entities.chunks_in(cluster);
             give(
                 out,
                 chunks.iter().flat_map(|(number, chunk)| chunk.ids(*number, chunk.slots_with(&schema.key))),
@@ -122,7 +122,7 @@ pub unsafe extern "C" fn tv_column_write(
         with_type(of_type, |vault, schema| {
             let (ids, (width, span, stride)) = (ids(entities, count)?, layout(schema, count, stride)?);
             let values: &[u8] = args::slice(values.cast(), span, "values")?;
-            vault.world.set_components(
+            vault.live.set_components(
                 schema,
                 ids.iter().enumerate().map(|(index, id)| (*id, &values[index * stride..][..width])),
             )
@@ -143,7 +143,7 @@ pub unsafe extern "C" fn tv_column_read(
         with_type(of_type, |vault, schema| {
             let (width, span, stride) = layout(schema, count, stride)?;
             let room: &mut [u8] = args::slice_mut(values.cast(), span, "values")?;
-            let found = vault.world.components(ids(entities, count)?, schema)?;
+            let found = vault.live.components(ids(entities, count)?, schema)?;
             found
                 .enumerate()
                 .for_each(|(index, value)| room[index * stride..][..width].copy_from_slice(value));
@@ -173,9 +173,7 @@ pub unsafe extern "C" fn tv_column_write_packed(
         );
         let values: &[u8] = args::slice(values.cast(), total, "values")?;
         let values = sizes.iter().scan(values, |rest, size| rest.split_off(..*size as usize));
-        with_type(of_type, |vault, schema| {
-            vault.world.set_components(schema, ids.iter().copied().zip(values))
-        })
+        with_type(of_type, |vault, schema| vault.live.set_components(schema, ids.iter().copied().zip(values)))
     })
 }
 
@@ -194,7 +192,7 @@ pub unsafe extern "C" fn tv_column_read_packed(
         let (sizes, out) =
             (args::slice_mut(sizes, count, "sizes")?, Buffer::new(buffer.cast::<u8>(), capacity, length)?);
         with_type(of_type, |vault, schema| {
-            let found = vault.world.components(ids(entities, count)?, schema)?;
+            let found = vault.live.components(ids(entities, count)?, schema)?;
             let mut room =
                 out.claim(found.clone().fold(0, |total, value| value.len().saturating_add(total)), 0)?;
             for (value, size) in found.zip(sizes) {
@@ -213,5 +211,5 @@ pub unsafe extern "C" fn tv_column_remove(
     entities: *const tv_entity,
     count: usize,
 ) -> tv_status {
-    guard(|| with_type(of_type, |vault, schema| vault.world.remove_components(schema, ids(entities, count)?)))
+    guard(|| with_type(of_type, |vault, schema| vault.live.remove_components(schema, ids(entities, count)?)))
 }

@@ -1,7 +1,7 @@
 use super::args::Buffer;
 use super::prelude::*;
+use crate::base::Name;
 use crate::entity::{Entities, Id};
-use crate::grid::Name;
 
 /// An entity's id, which survives saves and loads. It is no handle: it means something only in its world, and
 /// can be stored in components and sections. 0 is none. The id of a destroyed entity is never given out again.
@@ -29,7 +29,7 @@ pub(super) fn give(out: Buffer<tv_entity>, ids: impl Iterator<Item = Id> + Clone
 }
 
 pub(super) fn with_entities<R>(world: tv_world, get: impl FnOnce(&Entities) -> Result<R>) -> Result<R> {
-    WorldHandle(world).with(|vault| get(&vault.world.state.entities))
+    WorldHandle(world).with(|vault| get(&vault.live.state.entities))
 }
 
 unsafe fn create(
@@ -39,7 +39,7 @@ unsafe fn create(
     make: impl FnOnce(&mut Entities, Option<&Entities>) -> Result<Vec<Id>>,
 ) -> Result {
     let room = args::slice_mut(out.cast(), count, "out")?;
-    WorldHandle(world).with(|vault| vault.world.create_entities(make)).map(|ids| room.copy_from_slice(&ids))
+    WorldHandle(world).with(|vault| vault.live.create_entities(make)).map(|ids| room.copy_from_slice(&ids))
 }
 
 /// Creates an entity in a cluster: a group that can be saved and unloaded together, such as a floor's.
@@ -102,7 +102,7 @@ pub extern "C" fn tv_entity_create_at(world: tv_world, entity: tv_entity) -> tv_
         let create = |entities: &mut Entities, _: Option<&Entities>| {
             entities.create_at(Id(entity)).map(|()| vec![Id(entity)])
         };
-        WorldHandle(world).with(|vault| vault.world.create_entities(create)).map(drop)
+        WorldHandle(world).with(|vault| vault.live.create_entities(create)).map(drop)
     })
 }
 
@@ -111,7 +111,7 @@ pub extern "C" fn tv_entity_create_at(world: tv_world, entity: tv_entity) -> tv_
 pub extern "C" fn tv_entity_destroy(world: tv_world, entity: tv_entity) -> tv_status {
     guard(|| {
         WorldHandle(world)
-            .with(|vault| if entity == 0 { Ok(()) } else { vault.world.destroy_entities(&[Id(entity)]) })
+            .with(|vault| if entity == 0 { Ok(()) } else { vault.live.destroy_entities(&[Id(entity)]) })
     })
 }
 
@@ -122,7 +122,7 @@ pub unsafe extern "C" fn tv_entity_destroy_many(
     entities: *const tv_entity,
     count: usize,
 ) -> tv_status {
-    guard(|| WorldHandle(world).with(|vault| vault.world.destroy_entities(ids(entities, count)?)))
+    guard(|| WorldHandle(world).with(|vault| vault.live.destroy_entities(ids(entities, count)?)))
 }
 
 /// Gives the entity with this key, loaded or not, or TV_ERROR_NOT_FOUND.
@@ -187,7 +187,7 @@ pub unsafe extern "C" fn tv_entity_get_cluster(
 /// Disables or enables an entity. The flag is saved; what it means is up to the game.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_entity_set_enabled(world: tv_world, entity: tv_entity, enabled: bool) -> tv_status {
-    guard(|| WorldHandle(world).with(|vault| vault.world.set_entity_enabled(Id(entity), enabled)))
+    guard(|| WorldHandle(world).with(|vault| vault.live.set_entity_enabled(Id(entity), enabled)))
 }
 
 /// Gives the flag that tv_entity_set_enabled sets. A new entity is enabled.

@@ -1,8 +1,8 @@
 use super::args::Buffer;
 use super::prelude::*;
 use super::worlds::with_type;
+use crate::base::Name;
 use crate::entity::Events;
-use crate::grid::Name;
 
 /// Gives `work` the queues, the type's key, the receiver's name and all of the type's receivers.
 unsafe fn with_receiver<R>(
@@ -15,7 +15,7 @@ unsafe fn with_receiver<R>(
         let (key, receivers) = (&schema.key, &vault.setup.types[&schema.key].receivers);
         let name = receivers.iter().find(|name| ***name == *receiver);
         let name = name.ok_or_else(|| error!(NotFound, "{receiver:?} has not subscribed to type {key:?}"))?;
-        work(&mut vault.world.state.events, key, name, receivers)
+        work(&mut vault.live.state.events, key, name, receivers)
     })
 }
 
@@ -25,7 +25,7 @@ pub unsafe extern "C" fn tv_event_send(of_type: tv_type, value: *const c_void, s
     guard(|| {
         with_type(of_type, |vault, schema| {
             schema.check_length(size)?;
-            vault.world.state.events.send(schema, args::slice(value.cast::<u8>(), size, "value")?.into());
+            vault.live.state.events.send(schema, args::slice(value.cast::<u8>(), size, "value")?.into());
             Ok(())
         })
     })
@@ -58,7 +58,7 @@ pub unsafe extern "C" fn tv_event_unsubscribe(of_type: tv_type, receiver: *const
         let receiver = with_receiver(of_type, receiver, |_, _, name, _| Ok(name.clone()))?;
         with_type(of_type, |vault, schema| {
             vault.setup_mut().receivers_mut(&schema.key).retain(|name| *name != receiver);
-            vault.world.state.events.trim(&schema.key, &vault.setup.types[&schema.key].receivers);
+            vault.live.state.events.trim(&schema.key, &vault.setup.types[&schema.key].receivers);
             Ok(())
         })
     })

@@ -1,7 +1,7 @@
 use super::args::{Buffer, Growing};
 use super::prelude::*;
 use super::worlds::{with_floor, with_world};
-use crate::world::{Floor, Tileset};
+use crate::state::{Floor, Tileset};
 
 /// One map of a world. The handle stays good across loads, restores and undos while its floor exists.
 pub type tv_floor = u64;
@@ -40,7 +40,7 @@ pub unsafe extern "C" fn tv_floor_create(
     guard(|| {
         let (id, out) = (args::name(id, "id")?, Out::new(out, "out")?);
         out.set(with_world(world, |resident| {
-            resident.vault.world.state.floors.push(Floor::new(&id))?;
+            resident.vault.live.state.floors.push(Floor::new(&id))?;
             resident.revoke(&id, None);
             resident.handle_of(&id, None)
         })?)
@@ -101,7 +101,7 @@ pub extern "C" fn tv_floor_destroy(floor: tv_floor) -> tv_status {
         }
         with_floor(floor, |resident, place| {
             let id = place.floor(resident).id.clone();
-            resident.vault.world.state.floors.remove(&id);
+            resident.vault.live.state.floors.remove(&id);
             resident.revoke(&id, None);
             Ok(())
         })

@@ -1,7 +1,7 @@
 //! The one guard around every export, and the thread's last error.
 
 use super::{TV_OK, tv_status};
-use crate::error::{Error, Kind, Result, error};
+use crate::base::error::{Error, Kind, Result, error};
 use std::cell::{Cell, RefCell};
 use std::ffi::{CString, c_char, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -1,10 +1,10 @@
 use super::prelude::*;
-use crate::save::{capture, step};
-use crate::world::{Direction, History};
+use crate::api::vault::{capture, step};
+use crate::state::{Direction, History};
 
 fn change(world: tv_world, edit: impl FnOnce(&mut History)) -> Result {
     WorldHandle(world).with(|vault| {
-        edit(&mut vault.world.history);
+        edit(&mut vault.live.history);
         Ok(())
     })
 }
@@ -38,7 +38,7 @@ pub unsafe extern "C" fn tv_history_count(world: tv_world, undo: *mut usize, red
     guard(|| {
         let (undo, redo) = (Out::new(undo, "undo")?, Out::new(redo, "redo")?);
         let steps = WorldHandle(world)
-            .with(|vault| Ok([Direction::Undo, Direction::Redo].map(|way| vault.world.history.steps(way))))?;
+            .with(|vault| Ok([Direction::Undo, Direction::Redo].map(|way| vault.live.history.steps(way))))?;
         undo.set(steps[0]).and(redo.set(steps[1]))
     })
 }

@@ -1,6 +1,6 @@
 use super::args::Growing;
 use super::prelude::*;
-use crate::save::{Hook, HookCall, HookIdentity};
+use crate::api::vault::{Hook, HookCall, HookIdentity};
 use std::sync::Arc;
 
 /// A moment at which a hook runs: before a world's save of any kind. The place to hand over the game's own

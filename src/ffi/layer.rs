@@ -2,7 +2,7 @@ use super::args::Buffer;
 use super::prelude::*;
 use super::worlds::{with_floor, with_layer};
 use crate::grid::{Grid, Shape};
-use crate::world::{Floor, Layer};
+use crate::state::{Floor, Layer};
 
 /// A floor's tiles at one z. The handle stays good across loads, restores and undos while its layer exists.
 pub type tv_layer = u64;

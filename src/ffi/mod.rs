@@ -81,7 +81,7 @@ mod prelude {
     pub(super) use super::slab::HandleKind;
     pub(super) use super::worlds::{self, WorldHandle};
     pub(super) use super::*;
-    pub(super) use crate::error::{Result, ensure, error};
-    pub(super) use crate::save::Access;
+    pub(super) use crate::api::vault::Access;
+    pub(super) use crate::base::error::{Result, ensure, error};
     pub(super) use std::ffi::{CString, c_char, c_void};
 }

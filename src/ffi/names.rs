@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::grid::Name;
+use crate::base::Name;
 
 /// A list of strings, as they were when it was made.
 pub type tv_names = u64;

@@ -2,7 +2,7 @@ use super::args::{Buffer, Growing};
 use super::prelude::*;
 use crate::entity::Id;
 use crate::format::object::Object as MapObject;
-use crate::world::Value;
+use crate::state::Value;
 
 /// Where an object from a map editor lies, in the editor's pixels and degrees.
 #[repr(C)]

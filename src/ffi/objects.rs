@@ -1,7 +1,7 @@
 //! The handles of what belongs to no world: snapshots, reports, lists, writers and the like.
 
 use super::slab::{HandleKind, Slab};
-use crate::error::Result;
+use crate::base::error::Result;
 use parking_lot::Mutex;
 use std::any::Any;
 use std::sync::Arc;

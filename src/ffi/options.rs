@@ -1,11 +1,11 @@
 use super::args::Growing;
 use super::prelude::*;
+use crate::api::vault::{LoadOptions, SaveOptions};
+use crate::base::limits::{Limits, MAX_VALUE_BYTES, check_size};
 use crate::entity::Id;
 use crate::format::{Details, Level};
-use crate::limits::{Limits, MAX_VALUE_BYTES, check_size};
-use crate::save::{LoadOptions, SaveOptions};
+use crate::state::SaveKind;
 use crate::update::OnChange;
-use crate::world::SaveKind;
 
 /// A level changes size and speed, never the result. This one holds every active or changed floor whole and
 /// uncompressed, and loads without a baseline too: for debugging and export.

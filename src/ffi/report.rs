@@ -2,7 +2,6 @@ use super::args::{Buffer, Growing, c_pointer, c_string};
 use super::details::LentDetails;
 use super::prelude::*;
 use crate::entity::Id;
-use crate::grid::sorting::gathered;
 use crate::update::{Conflict, Report};
 
 /// What a load has to tell: notes, conflicts and changed ids.
@@ -100,7 +99,7 @@ struct Prepared {
     report: Report,
     details: LentDetails,
     note_texts: Vec<[Option<CString>; 3]>,
-    conflict_floors: std::collections::BTreeMap<crate::grid::Name, CString>,
+    conflict_floors: std::collections::BTreeMap<crate::base::Name, CString>,
 }
 
 impl Object for Prepared {
@@ -112,7 +111,7 @@ pub(super) fn create(mut report: Report) -> Result<tv_report> {
         report.notes.iter().map(|note| [Some(&*note.message), note.floor.as_deref(), note.name.as_deref()]);
     let note_texts = notes.map(|texts| texts.map(|text| text.map(c_string))).collect();
     let floors = report.conflicts.chunk_by(|a, b| a.floor == b.floor).map(|run| &run[0].floor);
-    let conflict_floors = gathered(floors.map(|floor| (floor.clone(), c_string(floor))));
+    let conflict_floors = floors.map(|floor| (floor.clone(), c_string(floor))).collect();
     objects::create(Prepared {
         details: LentDetails::new(report.details.take()),
         report,

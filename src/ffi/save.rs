@@ -1,13 +1,11 @@
 use super::args::Buffer;
 use super::options::{load_options, save_options};
 use super::prelude::*;
+use crate::api::vault::{LoadOptions, SaveOptions, load, save_snapshot, save_world};
 use crate::format::Encoded;
-use crate::save::{
-    Disk, LoadOptions, SaveOptions, check_may_replace, load, read_file, save_snapshot, save_world,
-    write_atomically,
-};
+use crate::state::Snapshot;
+use crate::storage::{Disk, check_may_replace, read_file, write_atomically};
 use crate::update::Report;
-use crate::world::Snapshot;
 
 /// Is given a whole save, once. The bytes are valid until it returns.
 pub type tv_write_fn =

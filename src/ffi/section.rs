@@ -1,9 +1,9 @@
 use super::args::{Buffer, Growing};
 use super::prelude::*;
+use crate::api::vault::{SectionCallbacks, SectionSetup, register_section};
 use crate::entity::Bytes;
 use crate::format::Level;
-use crate::save::{SectionCallbacks, SectionSetup, register_section};
-use crate::world::Section;
+use crate::state::Section;
 use std::sync::Arc;
 
 /// Writes a section's state. level is one of TV_LEVEL_*. A failed write fails the save, even if unchecked.
@@ -112,7 +112,7 @@ pub unsafe extern "C" fn tv_section_set(
         let (id, bytes) = (args::name(id, "id")?, args::owned(bytes, length)?);
         WorldHandle(world).with(|vault| {
             let group = vault.setup.group_of_plain_section(&id, version)?;
-            vault.world.state.sections.insert(&id, Section { version, group, bytes });
+            vault.live.state.sections.insert(&id, Section { version, group, bytes });
             Ok(())
         })
     })
@@ -131,7 +131,7 @@ pub unsafe extern "C" fn tv_section_get(
 ) -> tv_status {
     guard(|| {
         let (id, out) = (args::text(id, "id")?, Buffer::new(buffer.cast::<u8>(), capacity, length)?);
-        let section = WorldHandle(world).with(|vault| Ok(vault.world.state.sections.get(id).cloned()))?;
+        let section = WorldHandle(world).with(|vault| Ok(vault.live.state.sections.get(id).cloned()))?;
         let section = section.ok_or_else(|| error!(NotFound, "section {id:?} has no bytes"))?;
         out.fill(&section.bytes)?;
         Out::optional(version).map_or(Ok(()), |out| out.set(section.version))
@@ -150,7 +150,7 @@ pub unsafe extern "C" fn tv_section_find(
         let (id, version, registered) =
             (args::text(id, "id")?, Out::new(version, "version")?, Out::new(registered, "registered")?);
         let found = WorldHandle(world).with(|vault| {
-            let stored = vault.world.state.sections.get(id).map(|section| (section.version, false));
+            let stored = vault.live.state.sections.get(id).map(|section| (section.version, false));
             let found = vault.setup.section(id).map(|section| (section.version, true)).or(stored);
             found.ok_or_else(|| error!(NotFound, "there is no section {id:?}"))
         })?;
@@ -162,9 +162,7 @@ pub unsafe extern "C" fn tv_section_find(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_section_remove(world: tv_world, id: *const c_char) -> tv_status {
     guard(|| {
-        WorldHandle(world)
-            .with(|vault| Ok(vault.world.state.sections.remove(args::text(id, "id")?)))
-            .map(drop)
+        WorldHandle(world).with(|vault| Ok(vault.live.state.sections.remove(args::text(id, "id")?))).map(drop)
     })
 }
 
@@ -175,7 +173,7 @@ pub unsafe extern "C" fn tv_section_list(world: tv_world, out: *mut tv_names) ->
         super::names::give(out, || {
             WorldHandle(world).with(|vault| {
                 let stored = vault
-                    .world
+                    .live
                     .state
                     .sections
                     .names()

@@ -1,6 +1,6 @@
 //! What handles are made of: a kind in the top four bits, a slot, and the slot's generation.
 
-use crate::error::{Error, Result, error};
+use crate::base::error::{Error, Result, error};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HandleKind {

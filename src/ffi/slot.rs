@@ -3,9 +3,10 @@ use super::details::LentDetails;
 use super::options::save_options;
 use super::prelude::*;
 use super::save::{Source, reporting};
+use crate::api::vault::load;
 use crate::format::Head;
-use crate::save::slots::{self, Listed, NewSave};
-use crate::save::{Disk, load};
+use crate::storage::Disk;
+use crate::storage::slots::{self, Listed, NewSave};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 /// The descriptions of some saves, for a load menu.
@@ -75,7 +76,7 @@ unsafe fn save(
         details.time = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs() as i64);
     }
     source.save(&options, |save, snapshot| {
-        crate::save::check_may_replace(&Disk, &slots::path_of(folder, name)?, &snapshot.state)?;
+        crate::storage::check_may_replace(&Disk, &slots::path_of(folder, name)?, &snapshot.state)?;
         let versions = &snapshot.versions;
         let save = NewSave { bytes: &save.to_vec()?, versions, without_backup: options.without_backup };
         slots::write(&Disk, folder, name, &save)

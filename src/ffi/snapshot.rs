@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::world::Snapshot;
+use crate::state::Snapshot;
 
 /// A world as it was. It never changes, shares its storage with the world, and outlives it.
 pub type tv_snapshot = u64;
@@ -11,7 +11,7 @@ impl Object for Snapshot {
 /// Takes a snapshot, which copies no tiles and no entities. Sections' save callbacks run, told TV_LEVEL_LOW.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_snapshot_take(world: tv_world, out: *mut tv_snapshot) -> tv_status {
-    guard(|| Out::new(out, "out")?.set(objects::create(crate::save::capture(&WorldHandle(world))?)?))
+    guard(|| Out::new(out, "out")?.set(objects::create(crate::api::vault::capture(&WorldHandle(world))?)?))
 }
 
 /// Frees what only this snapshot holds.

@@ -20,7 +20,7 @@ pub const TV_TRACK_REMOVED: u32 = 4;
 pub extern "C" fn tv_tracking_set_limit(world: tv_world, ticks: u32) -> tv_status {
     guard(|| {
         WorldHandle(world).with(|vault| {
-            vault.world.tracked_ticks = ticks;
+            vault.live.tracked_ticks = ticks;
             Ok(())
         })
     })
@@ -31,7 +31,7 @@ pub extern "C" fn tv_tracking_set_limit(world: tv_world, ticks: u32) -> tv_statu
 pub extern "C" fn tv_tracking_advance(world: tv_world) -> tv_status {
     guard(|| {
         WorldHandle(world).with(|vault| {
-            vault.world.state.tracking.advance(vault.world.tracked_ticks);
+            vault.live.state.tracking.advance(vault.live.tracked_ticks);
             Ok(())
         })
     })
@@ -40,7 +40,7 @@ pub extern "C" fn tv_tracking_advance(world: tv_world) -> tv_status {
 /// Gives the current tick. A new world is at 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_tracking_get_tick(world: tv_world, out: *mut u64) -> tv_status {
-    guard(|| Out::new(out, "out")?.set(WorldHandle(world).with(|vault| Ok(vault.world.state.tracking.tick))?))
+    guard(|| Out::new(out, "out")?.set(WorldHandle(world).with(|vault| Ok(vault.live.state.tracking.tick))?))
 }
 
 /// Lists, by rising id, the entities to which what (one of TV_TRACK_*) happened in the tick since or later.
@@ -68,7 +68,7 @@ pub unsafe extern "C" fn tv_tracking_list(
         super::entity::give(
             out,
             WorldHandle(world)
-                .with(|vault| vault.world.state.tracking.since(since, change, key.as_deref()))?
+                .with(|vault| vault.live.state.tracking.since(since, change, key.as_deref()))?
                 .into_iter(),
         )
     })

@@ -1,7 +1,7 @@
 use super::args::Growing;
 use super::prelude::*;
+use crate::api::vault::{TypeSetup, register_type};
 use crate::entity::{Form, Id, Schema};
-use crate::save::{TypeSetup, register_type};
 use std::sync::Arc;
 
 /// A type of component or event, as registered on one world.
@@ -156,8 +156,8 @@ pub unsafe extern "C" fn tv_type_discard(world: tv_world, key: *const c_char) ->
     guard(|| {
         let key = args::text(key, "key")?;
         WorldHandle(world).with(|vault| {
-            vault.world.state.entities.take_type(key);
-            vault.world.state.events.0.remove(key);
+            vault.live.state.entities.take_type(key);
+            vault.live.state.events.0.remove(key);
             Ok(())
         })
     })

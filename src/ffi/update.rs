@@ -1,9 +1,9 @@
 use super::args::Buffer;
 use super::prelude::*;
+use crate::base::limits::Budget;
 use crate::format::{decode_update, encode_update};
-use crate::limits::Budget;
+use crate::state::Snapshot;
 use crate::update::{Action, Rule, Update};
-use crate::world::Snapshot;
 use parking_lot::Mutex;
 
 /// The rules that lead from one release of the maps to the next. They name floors and layers as the old

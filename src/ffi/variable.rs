@@ -1,7 +1,7 @@
 use super::args::Buffer;
 use super::prelude::*;
-use crate::limits::{MAX_VALUE_BYTES, check_size};
-use crate::world::Value;
+use crate::base::limits::{MAX_VALUE_BYTES, check_size};
+use crate::state::Value;
 
 /// The type of a variable or a property: int64_t.
 pub const TV_VALUE_INT: u32 = 1;
@@ -22,7 +22,7 @@ unsafe fn update(
 ) -> Result<Value> {
     let name = args::name(name, "name")?;
     WorldHandle(world).with(|vault| {
-        let state = &mut vault.world.state;
+        let state = &mut vault.live.state;
         let value = change(state.variables.get(&name))
             .map_err(|error| error.within(format_args!("variable {name:?}")))?;
         state.set_variable(&name, Some(value.clone()));
@@ -38,7 +38,7 @@ unsafe fn get<R>(world: tv_world, name: *const c_char, read: impl FnOnce(&Value)
     let name = args::text(name, "name")?;
     WorldHandle(world).with(|vault| {
         let value = vault
-            .world
+            .live
             .state
             .variables
             .get(name)
@@ -206,7 +206,7 @@ pub unsafe extern "C" fn tv_variable_remove(world: tv_world, name: *const c_char
     guard(|| {
         let name = args::text(name, "name")?;
         WorldHandle(world).with(|vault| {
-            vault.world.state.set_variable(&name.into(), None);
+            vault.live.state.set_variable(&name.into(), None);
             Ok(())
         })
     })
@@ -216,6 +216,6 @@ pub unsafe extern "C" fn tv_variable_remove(world: tv_world, name: *const c_char
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_variable_list(world: tv_world, out: *mut tv_names) -> tv_status {
     guard(|| {
-        super::names::give(out, || WorldHandle(world).with(|vault| Ok(vault.world.state.variables.names())))
+        super::names::give(out, || WorldHandle(world).with(|vault| Ok(vault.live.state.variables.names())))
     })
 }

@@ -1,6 +1,6 @@
 use super::prelude::*;
-use crate::save;
-use crate::world::{Baseline, Snapshot};
+use crate::api::vault as save;
+use crate::state::{Baseline, Snapshot};
 use std::sync::Arc;
 
 /// The live state of a game: floors, variables, sections and entities.
@@ -48,7 +48,7 @@ pub unsafe extern "C" fn tv_world_load_baseline_file(world: tv_world, path: *con
 
 fn baseline_of(world: tv_world) -> Result<Arc<Baseline>> {
     WorldHandle(world).with(|vault| {
-        vault.world.baseline.clone().ok_or_else(|| error!(NoBaseline, "the world has no baseline"))
+        vault.live.baseline.clone().ok_or_else(|| error!(NoBaseline, "the world has no baseline"))
     })
 }
 
@@ -83,9 +83,8 @@ pub unsafe extern "C" fn tv_world_get_release(world: tv_world, out: *mut u64) ->
 pub unsafe extern "C" fn tv_world_list_aside(world: tv_world, out: *mut tv_report) -> tv_status {
     guard(|| {
         let out = Out::new(out, "out")?;
-        let (state, baseline, setup) = WorldHandle(world).with(|vault| {
-            Ok((vault.world.state.clone(), vault.world.baseline.clone(), vault.setup.clone()))
-        })?;
+        let (state, baseline, setup) = WorldHandle(world)
+            .with(|vault| Ok((vault.live.state.clone(), vault.live.baseline.clone(), vault.setup.clone())))?;
         out.set(super::report::create(crate::update::list_aside(
             &state,
             baseline.as_deref(),
@@ -101,7 +100,7 @@ pub unsafe extern "C" fn tv_world_discard_aside(world: tv_world, floor: *const c
     guard(|| {
         let floor = args::optional_text(floor, "floor")?;
         WorldHandle(world).with(|vault| {
-            crate::update::discard_aside(&mut vault.world.state.kept, floor);
+            crate::update::discard_aside(&mut vault.live.state.kept, floor);
             Ok(())
         })
     })

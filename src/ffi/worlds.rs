@@ -5,11 +5,12 @@
 
 use super::slab::{HandleKind, Slab};
 use super::turns::{Turn, Turns};
+use crate::api::vault::{Access, Vault};
+use crate::base::Name;
+use crate::base::error::{Error, Result, ensure, error};
 use crate::entity::SchemaRef;
-use crate::error::{Error, Result, ensure, error};
-use crate::grid::{Grid, Name};
-use crate::save::{Access, Vault};
-use crate::world::{Floor, Floors, Layer};
+use crate::grid::Grid;
+use crate::state::{Floor, Floors, Layer};
 use parking_lot::Mutex;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::OnceLock;
@@ -166,7 +167,7 @@ impl Place {
     pub fn floor_mut(self, resident: &mut Resident) -> &mut Floor {
         resident
             .vault
-            .world
+            .live
             .state
             .floors
             .at_mut(self.rank)
@@ -252,7 +253,7 @@ fn key_of(handle: u64) -> u64 {
 impl Resident {
     #[inline]
     pub fn floors(&self) -> &Floors {
-        &self.vault.world.state.floors
+        &self.vault.live.state.floors
     }
 
     #[inline(always)]
@@ -304,7 +305,7 @@ impl Resident {
         if z.is_some() != (kind == HandleKind::Layer) {
             return None;
         }
-        let floors = &self.vault.world.state.floors;
+        let floors = &self.vault.live.state.floors;
         let is_there = |floor: &Floor| {
             Name::ptr_eq(&floor.id, id)
                 && z.is_none_or(|z| floor.layers.get(*index).is_some_and(|layer| layer.z == z))

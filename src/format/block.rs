@@ -2,8 +2,8 @@
 
 use super::Level;
 use super::bytes::{Input, Put};
-use crate::error::{Result, ensure, error};
-use crate::limits::{Budget, with_capacity};
+use crate::base::error::{Result, ensure, error};
+use crate::base::limits::{Budget, with_capacity};
 use std::borrow::Cow;
 use zstd_safe::{CCtx, CParameter, DCtx};
 
@@ -36,7 +36,7 @@ pub fn put_block_at(out: &mut Vec<u8>, bytes: &[u8], zstd_level: Option<i32>) ->
         }
         None => {
             put_stored_header(out, bytes.len());
-            crate::limits::reserve(out, bytes.len())?;
+            crate::base::limits::reserve(out, bytes.len())?;
             out.put(bytes);
         }
     }

@@ -1,8 +1,8 @@
 //! The format's numbers, names and masks.
 
-use crate::error::{Result, ensure, error};
-use crate::grid::{Mask, Name};
-use crate::limits::{Budget, MAX_NAME_BYTES, with_capacity};
+use crate::base::error::{Result, ensure, error};
+use crate::base::limits::{Budget, MAX_NAME_BYTES, with_capacity};
+use crate::base::{Mask, Name};
 
 pub fn flag(bit: u8, set: bool) -> u8 {
     if set { bit } else { 0 }

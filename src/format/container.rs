@@ -1,10 +1,10 @@
 //! The framing of a save: a magic number, then chunks, each followed by the checksum of all up to there.
 
 use super::bytes::{Input, Put};
-use crate::error::{Result, ensure, error};
+use crate::base::error::{Result, ensure, error};
+use crate::base::limits::with_capacity;
 use crate::grid::kernels::prefetch;
-use crate::limits::with_capacity;
-use crate::world::Carried;
+use crate::state::Carried;
 
 pub const MAGIC: &[u8; 4] = b"TVLT";
 pub const FORMAT_VERSION: u8 = 1;
@@ -69,7 +69,7 @@ impl<'a> Outgoing<'a> {
 
     /// A chunk whose contents are `body` and then other chunks, which have no checksums of their own.
     pub fn nesting(of: Type, mut body: Vec<u8>, chunks: &[Outgoing]) -> Result<Self> {
-        crate::limits::reserve(&mut body, chunks.iter().map(|chunk| chunk.size() + 20).sum())?;
+        crate::base::limits::reserve(&mut body, chunks.iter().map(|chunk| chunk.size() + 20).sum())?;
         for chunk in chunks {
             body.put(&chunk.header());
             chunk.pieces().for_each(|piece| body.put(piece));
@@ -160,7 +160,7 @@ impl<'a> Incoming<'a> {
     fn take(input: &mut Input<'a>, offset: usize) -> Result<Self> {
         let mut take =
             || Ok(Self { tag: input.varint()?, version: input.varint()?, bytes: input.blob()?, offset });
-        take().map_err(|error: crate::error::Error| {
+        take().map_err(|error: crate::base::error::Error| {
             error.within(format_args!("the save is cut short or damaged at byte {offset}"))
         })
     }
@@ -169,7 +169,7 @@ impl<'a> Incoming<'a> {
         let (mut chunks, length) = (Vec::new(), input.0.len());
         while !input.0.is_empty() {
             let offset = length - input.0.len();
-            crate::limits::reserve(&mut chunks, 1)?;
+            crate::base::limits::reserve(&mut chunks, 1)?;
             chunks.push(Self::take(&mut input, offset)?);
         }
         Ok(chunks)

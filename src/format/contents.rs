@@ -4,10 +4,10 @@ use super::block::{put_block, take_block};
 use super::bytes::Input;
 use super::container::{Incoming, Outgoing, Type};
 use super::{Level, entities, events, floors, values};
+use crate::base::error::{Result, ensure, error};
+use crate::base::limits::Budget;
 use crate::delta::Delta;
-use crate::error::{Result, ensure, error};
-use crate::limits::Budget;
-use crate::world::{Carried, Floors};
+use crate::state::{Carried, Floors};
 
 /// A chunk that is one block.
 pub fn block_chunk<'a>(of: Type, level: Level, put: impl FnOnce(&mut Vec<u8>)) -> Result<Outgoing<'a>> {
@@ -119,6 +119,6 @@ impl Contents {
     }
 }
 
-pub fn misplaced(chunk: &Incoming) -> crate::error::Error {
+pub fn misplaced(chunk: &Incoming) -> crate::base::error::Error {
     error!(Damaged, "the {} chunk at byte {} does not belong there", chunk.name(), chunk.offset)
 }

@@ -5,12 +5,11 @@ use super::block::{put_block, put_stored_header, take_block};
 use super::bytes::{Input, Put, flag};
 use super::container::{Outgoing, Type};
 use super::floors::fate_of;
+use crate::base::error::{Result, ensure, error};
+use crate::base::limits::{Budget, MAX_COMPONENT_TYPES, with_capacity};
+use crate::base::{Mask, Name};
 use crate::delta::{ChunkDelta, Fate};
 use crate::entity::{CHUNKS, Column, EntityChunk, Form, Id, MAX_REUSES, Schema, SchemaRef};
-use crate::error::{Result, ensure, error};
-use crate::grid::sorting::sort_by_key;
-use crate::grid::{Mask, Name};
-use crate::limits::{Budget, MAX_COMPONENT_TYPES, with_capacity};
 use triomphe::Arc;
 
 const MOVED: u8 = 4;
@@ -35,7 +34,7 @@ pub fn take_schema(input: &mut Input, budget: &mut Budget) -> Result<SchemaRef> 
 pub fn encode(chunks: &[ChunkDelta], level: Level) -> Result<Outgoing<'_>> {
     // Keys in name order share their starts; their numbers are hashes.
     let mut chunks: Vec<&ChunkDelta> = chunks.iter().collect();
-    sort_by_key(&mut chunks, |&chunk| (&chunk.body.key, chunk.number));
+    chunks.sort_by_key(|&chunk| (&chunk.body.key, chunk.number));
 
     let in_order = || {
         let prefetch =
@@ -187,7 +186,7 @@ pub fn decode(input: &mut Input, budget: &mut Budget) -> Result<Vec<ChunkDelta>>
         .into_iter()
         .chain(types.into_iter().map(|(_, data)| data))
         .try_for_each(Input::finish)?;
-    sort_by_key(&mut chunks, |chunk| chunk.number);
+    chunks.sort_by_key(|chunk| chunk.number);
     ensure!(chunks.is_sorted_by(|a, b| a.number < b.number), Damaged, "an entity's key is there twice");
     Ok(chunks)
 }

@@ -2,10 +2,9 @@
 
 use super::bytes::{Input, Put};
 use super::entities::{put_schema, take_schema};
+use crate::base::error::{Result, ensure, error};
+use crate::base::limits::Budget;
 use crate::entity::{Change, Id, Queue, TickLog, Tracking};
-use crate::error::{Result, ensure, error};
-use crate::grid::sorting::gathered;
-use crate::limits::Budget;
 use triomphe::Arc;
 
 pub fn put_queues(out: &mut Vec<u8>, queues: &[Arc<Queue>]) {
@@ -34,7 +33,7 @@ pub fn take_queues(input: &mut Input, budget: &mut Budget) -> Result<Vec<Arc<Que
         let cursors = input.list(budget, |input, _| Ok((input.name()?, input.varint()?)))?;
         let sound = !events.is_empty() && cursors.iter().all(|(_, read)| (1..=events.len()).contains(read));
         ensure!(sound, Damaged, "the queue of type {:?} is empty, or read past its end", schema.key);
-        Ok(Arc::new(Queue { schema, events: events.into(), cursors: gathered(cursors) }))
+        Ok(Arc::new(Queue { schema, events: events.into(), cursors: cursors.into_iter().collect() }))
     })?;
     ensure!(queues.is_sorted_by(|a, b| a.schema.key < b.schema.key), Damaged, "the queues are out of order");
     Ok(queues)
@@ -73,9 +72,9 @@ pub fn take_tracking(input: &mut Input, budget: &mut Budget) -> Result<Tracking>
                 id = id.wrapping_add(input.varint()?);
                 Ok(Id(id))
             })?;
-            Ok(((change, key), gathered(ids)))
+            Ok(((change, key), ids.into_iter().collect()))
         })?;
-        tracking.log.insert(tracking.tick - age, Arc::<TickLog>::new(gathered(entries)));
+        tracking.log.insert(tracking.tick - age, Arc::<TickLog>::new(entries.into_iter().collect()));
     }
     Ok(tracking)
 }

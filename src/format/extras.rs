@@ -4,12 +4,12 @@ use super::Level;
 use super::bytes::{Input, Put, flag};
 use super::container::{Incoming, Outgoing, Type};
 use super::contents::{Contents, block_chunk, push_delta, read_block_chunk};
+use crate::base::Mask;
+use crate::base::error::{Result, ensure, error};
+use crate::base::limits::Budget;
 use crate::entity::{Bytes, CHUNKS, Id};
-use crate::error::{Result, ensure, error};
-use crate::grid::Mask;
-use crate::limits::Budget;
+use crate::state::{Aliases, Batch, BatchKind, Delta, Holding, IdInRelease, Receipt};
 use crate::update::{Extras, unloaded_digest};
-use crate::world::{Aliases, Batch, BatchKind, Delta, Holding, IdInRelease, Receipt};
 use std::sync::Arc;
 
 const HAS_DIGEST: u8 = 1;

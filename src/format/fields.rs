@@ -1,8 +1,8 @@
 //! The writer and the reader with which a game lays out its own sections.
 
+use crate::base::error::{Error, Result, ensure, error};
+use crate::base::limits::{MAX_CHUNK_NESTING, MAX_VALUE_BYTES, check_size, reserve};
 use crate::entity::Bytes;
-use crate::error::{Error, Result, ensure, error};
-use crate::limits::{MAX_CHUNK_NESTING, MAX_VALUE_BYTES, check_size, reserve};
 
 #[derive(Default)]
 pub struct Writer {

@@ -4,11 +4,11 @@ use super::block::{put_block, take_block};
 use super::bytes::{Input, Put, flag};
 use super::cells::{self, LayerCells};
 use super::{Level, whole};
+use crate::base::error::{Result, ensure, error};
+use crate::base::limits::{Budget, MAX_LAYERS_PER_FLOOR};
 use crate::delta::{Fate, FloorDelta, LayerDelta};
-use crate::error::{Result, ensure, error};
 use crate::grid::Shape;
-use crate::limits::{Budget, MAX_LAYERS_PER_FLOOR};
-use crate::world::{Floors, Tileset, Tilesets};
+use crate::state::{Floors, Tileset, Tilesets};
 
 const FATE: u8 = 3;
 
@@ -146,7 +146,7 @@ pub fn check_floor_count(mut list: Input, budget: &Budget) -> Result {
     Ok(())
 }
 
-fn take_floor(input: &mut Input, id: &crate::grid::Name, budget: &mut Budget) -> Result<FloorDelta> {
+fn take_floor(input: &mut Input, id: &crate::base::Name, budget: &mut Budget) -> Result<FloorDelta> {
     let flags = input.flags(127)?;
     let mut floor = FloorDelta::blank(id, fate_of(flags)?, 0);
     if floor.fate == Fate::New {

@@ -2,11 +2,10 @@
 
 use super::Level;
 use super::bytes::{Input, Put, flag};
+use crate::base::error::{Result, ensure, error};
+use crate::base::limits::Budget;
 use crate::delta::Scope;
-use crate::error::{Result, ensure, error};
-use crate::limits::Budget;
-use crate::world::Stamp;
-use crate::world::{Details, SaveKind};
+use crate::state::{Details, SaveKind, Stamp};
 
 #[derive(Clone, Debug, Default)]
 pub struct Head {

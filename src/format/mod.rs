@@ -18,7 +18,7 @@ mod stored_versions;
 mod values;
 mod whole;
 
-pub use crate::world::Details;
+pub use crate::state::Details;
 pub use container::Encoded;
 pub use head::Head;
 pub use save::{Layout, Save, Whole, check, decode, decode_update, encode, encode_update, read_head};

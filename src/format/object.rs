@@ -2,11 +2,11 @@
 
 use super::bytes::Input;
 use super::values::{put_variables, take_variables};
+use crate::base::Name;
+use crate::base::error::{Result, error};
+use crate::base::limits::Budget;
 use crate::entity::{Entities, Form, Id, Schema, SchemaRef};
-use crate::error::{Result, error};
-use crate::grid::Name;
-use crate::limits::Budget;
-use crate::world::Value;
+use crate::state::Value;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 

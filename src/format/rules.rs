@@ -1,8 +1,8 @@
 //! The rules of an update record.
 
 use super::bytes::{Input, Put};
-use crate::error::{Result, error};
-use crate::limits::Budget;
+use crate::base::error::{Result, error};
+use crate::base::limits::Budget;
 use crate::update::{Action, Rule, Update};
 
 pub fn put_rules(out: &mut Vec<u8>, update: &Update) {

@@ -4,12 +4,11 @@ use super::container::{Encoded, Incoming, MAGIC, Outgoing, Reader, Type};
 use super::contents::{Contents, block_chunk, misplaced, push_delta, read_block_chunk};
 use super::extras::{push_extras, take_aliases, take_batch, take_receipts};
 use super::{Head, Level, floors, head, rules, whole};
+use crate::base::error::{Result, ensure, error};
+use crate::base::limits::Budget;
 use crate::delta::{Delta, Scope};
-use crate::error::{Result, ensure, error};
-use crate::limits::Budget;
+use crate::state::{Floors, SaveKind};
 use crate::update::{Extras, Update};
-use crate::world::Floors;
-use crate::world::SaveKind;
 
 /// What level NONE adds, so that it loads without a baseline.
 #[derive(Clone, Debug, Default)]
@@ -105,7 +104,7 @@ pub fn check(bytes: &[u8]) -> Result<(Head, Vec<Incoming<'_>>)> {
     let (mut reader, first, head) = open(bytes, bytes.len() as u64)?;
     let mut chunks = vec![first];
     while reader.offset < bytes.len() {
-        crate::limits::reserve(&mut chunks, 1)?;
+        crate::base::limits::reserve(&mut chunks, 1)?;
         chunks.push(reader.next_chunk()?);
     }
     Ok((head, chunks))

@@ -6,10 +6,10 @@ use super::container::{Incoming, Type};
 use super::contents::read_block_chunk;
 use super::entities::take_schema;
 use super::{events, values};
+use crate::base::Name;
+use crate::base::error::Result;
+use crate::base::limits::{Budget, Limits};
 use crate::entity::SchemaRef;
-use crate::error::Result;
-use crate::grid::Name;
-use crate::limits::{Budget, Limits};
 
 /// What an aside segment has before the segments in it: a kind and two digests.
 const ASIDE_HEADER_BYTES: usize = 1 + 2 * size_of::<u64>();

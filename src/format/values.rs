@@ -1,10 +1,10 @@
 //! Lists of variables and of sections.
 
 use super::bytes::{Input, Put};
-use crate::error::{Result, ensure, error};
-use crate::grid::Name;
-use crate::limits::Budget;
-use crate::world::{Section, Value};
+use crate::base::Name;
+use crate::base::error::{Result, ensure, error};
+use crate::base::limits::Budget;
+use crate::state::{Section, Value};
 
 /// Entries in name order, in which `None` removes.
 type Entries<T> = Vec<(Name, Option<T>)>;

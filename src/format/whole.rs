@@ -3,11 +3,12 @@
 use super::bytes::{Input, Put};
 use super::cells::Decoded;
 use super::floors::{check_floor_count, put_shape, put_tilesets, take_shape, take_tilesets};
+use crate::base::Mask;
+use crate::base::error::{Result, ensure, error};
+use crate::base::limits::{Budget, reserve};
 use crate::delta::LayerDelta;
-use crate::error::{Result, ensure, error};
-use crate::grid::{CHUNK_CELLS, Cells, Chunk, Grid, Mask, Patch, Rect, SIDE, Shape};
-use crate::limits::{Budget, reserve};
-use crate::world::{Floor, Floors, Layer};
+use crate::grid::{Cells, Grid, Patch, Rect, SIDE, SQUARE_CELLS, Shape, Square};
+use crate::state::{Floor, Floors, Layer};
 use triomphe::Arc;
 
 pub fn encode(floors: &Floors) -> Result<Vec<u8>> {
@@ -35,7 +36,7 @@ pub fn encode(floors: &Floors) -> Result<Vec<u8>> {
     Ok(out)
 }
 
-/// A dense layer's rows of chunks.
+/// A dense layer's rows of squares.
 fn bands(width: u32, height: u32) -> impl Iterator<Item = (Rect, usize)> {
     (0..height).step_by(SIDE).filter(move |_| width > 0).map(move |top| {
         let rows = (height - top).min(SIDE as u32);
@@ -86,7 +87,7 @@ fn take_tiles(input: &mut Input, shape: Shape, budget: &mut Budget) -> Result<Gr
     let Shape::Dense { width, height } = shape else {
         let mut patches = Vec::new();
         for (x, y, mask) in take_places(input, shape, budget)? {
-            let mut tiles = [0; CHUNK_CELLS];
+            let mut tiles = [0; SQUARE_CELLS];
             for cell in mask.iter() {
                 tiles[cell] = u32::from_le_bytes(input.array()?);
             }
@@ -98,7 +99,7 @@ fn take_tiles(input: &mut Input, shape: Shape, budget: &mut Budget) -> Result<Gr
     let mut band: Vec<u32> = Vec::new();
     for (rect, cells) in bands(width, height) {
         let bytes = input.take(cells * 4)?;
-        budget.spend(width.div_ceil(SIDE as u32).into(), size_of::<Chunk>())?;
+        budget.spend(width.div_ceil(SIDE as u32).into(), size_of::<Square>())?;
         band.resize(cells, 0);
         bytemuck::cast_slice_mut(&mut band).copy_from_slice(bytes);
         grid.write(rect, &band, width as usize)?;
@@ -118,11 +119,11 @@ pub fn put_masks(out: &mut Vec<u8>, cells: &Cells) {
 fn take_places(input: &mut Input, shape: Shape, budget: &mut Budget) -> Result<Vec<(i32, i32, Mask)>> {
     let mut last = None;
     input.list(budget, |input, budget| {
-        // A lone chunk of a sparse layer can bring a node of the tree with it.
-        budget.spend(1 + u64::from(shape.is_sparse()), size_of::<Chunk>())?;
+        // A lone square of a sparse layer can bring a node of the tree with it.
+        budget.spend(1 + u64::from(shape.is_sparse()), size_of::<Square>())?;
         let (x, y, mask) = (input.signed()?, input.signed()?, input.mask()?);
-        let inside = !mask.is_empty() && (mask & !shape.cells_in_chunk(x, y)).is_empty();
-        ensure!(inside && last.replace((y, x)) < Some((y, x)), Damaged, "chunk ({x}, {y}) is out of place");
+        let inside = !mask.is_empty() && (mask & !shape.cells_in_square(x, y)).is_empty();
+        ensure!(inside && last.replace((y, x)) < Some((y, x)), Damaged, "square ({x}, {y}) is out of place");
         Ok((x, y, mask))
     })
 }
@@ -142,7 +143,8 @@ pub fn take_masks(
         .ok_or_else(|| error!(Damaged, "floor {floor:?}, z {} is not among the whole floors", layer.z))?
         .grid;
     let patches = take_places(input, shape, budget)?.into_iter().map(|(x, y, mask)| {
-        let tiles = grid.chunk(x, y).cloned().unwrap_or_else(|| Arc::new([shape.empty_tile(); CHUNK_CELLS]));
+        let tiles =
+            grid.square(x, y).cloned().unwrap_or_else(|| Arc::new([shape.empty_tile(); SQUARE_CELLS]));
         Patch { x, y, mask, tiles }
     });
     let cells = Cells(patches.collect());

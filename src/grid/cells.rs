@@ -1,19 +1,19 @@
 //! The cells in which two grids differ.
 
-use super::sorting::sort_by_key;
 use super::tiles::cell_index;
-use super::{CHUNK_CELLS, Chunk, Grid, Mask, SIDE, kernels};
+use super::{Grid, SIDE, SQUARE_CELLS, Square, kernels};
+use crate::base::Mask;
 use std::collections::BTreeMap;
 use triomphe::Arc;
 
-/// The changed cells, at least one, of the chunk at column `x` and row `y`.
+/// The changed cells, at least one, of the square at column `x` and row `y`.
 #[derive(Clone, Debug)]
 pub struct Patch {
     pub x: i32,
     pub y: i32,
     pub mask: Mask,
     /// Only the cells in `mask` mean anything. The others may be the baseline's, which no codec may read.
-    pub tiles: Arc<Chunk>,
+    pub tiles: Arc<Square>,
 }
 
 /// Patches in row order: by `y`, then by `x`.
@@ -21,8 +21,8 @@ pub struct Patch {
 pub struct Cells(pub Vec<Patch>);
 
 #[inline]
-pub(super) fn cell_position(chunk_x: i32, chunk_y: i32, cell: usize) -> (i32, i32) {
-    (chunk_x * SIDE as i32 + (cell % SIDE) as i32, chunk_y * SIDE as i32 + (cell / SIDE) as i32)
+pub(super) fn cell_position(square_x: i32, square_y: i32, cell: usize) -> (i32, i32) {
+    (square_x * SIDE as i32 + (cell % SIDE) as i32, square_y * SIDE as i32 + (cell / SIDE) as i32)
 }
 
 impl Cells {
@@ -83,7 +83,7 @@ impl FromIterator<(i32, i32, u32)> for Cells {
         let mut patches = BTreeMap::new();
         for (x, y, tile) in cells {
             let blank =
-                || Patch { x: x >> 4, y: y >> 4, mask: Mask::NONE, tiles: Arc::new([0; CHUNK_CELLS]) };
+                || Patch { x: x >> 4, y: y >> 4, mask: Mask::NONE, tiles: Arc::new([0; SQUARE_CELLS]) };
             let patch = patches.entry((y >> 4, x >> 4)).or_insert_with(blank);
             patch.mask.set(cell_index(x, y), true);
             Arc::make_mut(&mut patch.tiles)[cell_index(x, y)] = tile;
@@ -92,19 +92,19 @@ impl FromIterator<(i32, i32, u32)> for Cells {
     }
 }
 
-static ZEROS: Chunk = [0; CHUNK_CELLS];
+static ZEROS: Square = [0; SQUARE_CELLS];
 
 impl Grid {
-    /// Lends the chunk that stands for an absent one, without filling one where zeros serve.
+    /// Lends the square that stands for an absent one, without filling one where zeros serve.
     #[inline]
-    fn with_blank<R>(&self, run: impl FnOnce(&Chunk) -> R) -> R {
+    fn with_blank<R>(&self, run: impl FnOnce(&Square) -> R) -> R {
         if self.shape.empty_tile() == 0 { run(&ZEROS) } else { run(&self.blank()) }
     }
 
-    /// The cells to apply to `self` to get `other`, which has the same shape. Shared chunks are skipped.
+    /// The cells to apply to `self` to get `other`, which has the same shape. Shared squares are skipped.
     pub fn changes_to(&self, other: &Self) -> Cells {
         let mut patches = Vec::new();
-        self.chunks.diff(&other.chunks, |key, before, after| {
+        self.squares.diff(&other.squares, |key, before, after| {
             let mask = match (before, after) {
                 (Some(before), Some(after)) => kernels::compare(before, after),
                 (Some(only), _) | (_, Some(only)) => self.with_blank(|blank| kernels::compare(only, blank)),
@@ -125,11 +125,11 @@ impl Grid {
 
     /// The cells of a patch that lie in the layer, and have the same tile here.
     pub fn agreement(&self, patch: &Patch) -> Mask {
-        let inside = patch.mask & self.shape.cells_in_chunk(patch.x, patch.y);
+        let inside = patch.mask & self.shape.cells_in_square(patch.x, patch.y);
         if inside.is_empty() {
             return Mask::NONE;
         }
-        let differing = match self.chunk(patch.x, patch.y) {
+        let differing = match self.square(patch.x, patch.y) {
             Some(square) => kernels::compare(square, &patch.tiles),
             None => self.with_blank(|blank| kernels::compare(blank, &patch.tiles)),
         };
@@ -141,24 +141,24 @@ impl Grid {
         cells.extract_masks(|patch| self.agreement(patch))
     }
 
-    /// Every cell must lie in the layer. A patch's chunk becomes the grid's, without a copy if it can.
+    /// Every cell must lie in the layer. A patch's square becomes the grid's, without a copy if it can.
     pub fn apply(&mut self, cells: Cells) {
         let mut patches = cells.0.into_iter();
         while let Some(Patch { x, y, mask, mut tiles }) = patches.next() {
             if let Some(next) = patches.as_slice().first() {
-                self.chunk(next.x, next.y).into_iter().for_each(|under| kernels::prefetch(&**under));
+                self.square(next.x, next.y).into_iter().for_each(|under| kernels::prefetch(&**under));
             }
-            let mut lay_over = |under: &Chunk| {
+            let mut lay_over = |under: &Square| {
                 if tiles.is_unique() || !(kernels::compare(&tiles, under) & !mask).is_empty() {
                     kernels::blend(Arc::make_mut(&mut tiles), mask, under);
                 }
             };
-            match self.chunk(x, y) {
+            match self.square(x, y) {
                 _ if mask == Mask::ALL => {}
                 Some(under) => lay_over(under),
                 None => self.with_blank(lay_over),
             }
-            self.put_chunk(x, y, tiles);
+            self.put_square(x, y, tiles);
         }
     }
 }
@@ -167,7 +167,7 @@ impl Grid {
 pub struct FilledCells {
     grid: Grid,
     next_key: u64,
-    /// What is left of one row of chunks, last cell first.
+    /// What is left of one row of squares, last cell first.
     band: Vec<(i32, i32, u32)>,
 }
 
@@ -183,18 +183,18 @@ impl Iterator for FilledCells {
     fn next(&mut self) -> Option<Self::Item> {
         if self.band.is_empty() {
             let mut row = None;
-            for (key, chunk) in self.grid.chunks.iter_from(self.next_key) {
+            for (key, square) in self.grid.squares.iter_from(self.next_key) {
                 let (x, y) = self.grid.shape.position(key);
                 if *row.get_or_insert(y) != y {
                     break;
                 }
                 self.next_key = key + 1;
-                self.band.extend(self.grid.filled_cells(chunk).iter().map(|cell| {
+                self.band.extend(self.grid.filled_cells(square).iter().map(|cell| {
                     let (x, y) = cell_position(x, y, cell);
-                    (x, y, chunk[cell])
+                    (x, y, square[cell])
                 }));
             }
-            sort_by_key(&mut self.band, |&(x, y, _)| std::cmp::Reverse((y, x)));
+            self.band.sort_by_key(|&(x, y, _)| std::cmp::Reverse((y, x)));
         }
         self.band.pop()
     }

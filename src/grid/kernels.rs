@@ -1,10 +1,11 @@
-//! Work on whole chunks: AVX2 where the CPU has it, and portable code with the same results.
+//! Work on whole squares: AVX2 where the CPU has it, and portable code with the same results.
 #![allow(unsafe_code)]
 
-use super::{CHUNK_CELLS, Chunk, Mask, SIDE};
+use super::{SIDE, SQUARE_CELLS, Square};
+use crate::base::Mask;
 
-/// The tiles of some of a chunk's cells, end to end, and after them room for a vector to spill into.
-pub type Run = [u32; CHUNK_CELLS + SIDE];
+/// The tiles of some of a square's cells, end to end, and after them room for a vector to spill into.
+pub type Run = [u32; SQUARE_CELLS + SIDE];
 
 /// How many tiles were gathered, the bits set in any of them, and the bits set in all.
 #[derive(Debug, PartialEq)]
@@ -14,9 +15,9 @@ pub struct Gathered {
     pub all: u32,
 }
 
-/// The cells in which two chunks differ.
+/// The cells in which two squares differ.
 #[inline]
-pub fn compare(a: &Chunk, b: &Chunk) -> Mask {
+pub fn compare(a: &Square, b: &Square) -> Mask {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {
         // SAFETY: the CPU has AVX2.
@@ -25,37 +26,37 @@ pub fn compare(a: &Chunk, b: &Chunk) -> Mask {
     portable::compare(a, b)
 }
 
-/// Overwrites the cells of `chunk` outside `keep` with those of `under`.
+/// Overwrites the cells of `square` outside `keep` with those of `under`.
 #[inline]
-pub fn blend(chunk: &mut Chunk, keep: Mask, under: &Chunk) {
+pub fn blend(square: &mut Square, keep: Mask, under: &Square) {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {
         // SAFETY: the CPU has AVX2.
-        return unsafe { avx2::blend(chunk, keep, under) };
+        return unsafe { avx2::blend(square, keep, under) };
     }
-    portable::blend(chunk, keep, under);
+    portable::blend(square, keep, under);
 }
 
 /// Copies the tiles of `cells` to the start of `run`. What follows them there means nothing.
 #[inline]
-pub fn gather(chunk: &Chunk, cells: &Mask, run: &mut Run) -> Gathered {
+pub fn gather(square: &Square, cells: &Mask, run: &mut Run) -> Gathered {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {
         // SAFETY: the CPU has AVX2.
-        return unsafe { avx2::gather(chunk, cells, run) };
+        return unsafe { avx2::gather(square, cells, run) };
     }
-    portable::gather(chunk, cells, run)
+    portable::gather(square, cells, run)
 }
 
 /// The reverse of [`gather`]. What the other cells hold afterwards means nothing.
 #[inline]
-pub fn scatter(chunk: &mut Chunk, cells: &Mask, run: &Run) {
+pub fn scatter(square: &mut Square, cells: &Mask, run: &Run) {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {
         // SAFETY: the CPU has AVX2.
-        return unsafe { avx2::scatter(chunk, cells, run) };
+        return unsafe { avx2::scatter(square, cells, run) };
     }
-    portable::scatter(chunk, cells, run);
+    portable::scatter(square, cells, run);
 }
 
 /// Asks for a value to be fetched from memory, for a loop that will reach it soon.
@@ -74,33 +75,33 @@ pub fn prefetch<T: ?Sized>(value: &T) {
 }
 
 mod portable {
-    use super::{Chunk, Gathered, Mask, Run, SIDE};
+    use super::{Gathered, Mask, Run, SIDE, Square};
 
-    pub fn gather(chunk: &Chunk, cells: &Mask, run: &mut Run) -> Gathered {
+    pub fn gather(square: &Square, cells: &Mask, run: &mut Run) -> Gathered {
         cells.iter().fold(
             Gathered { count: 0, any: 0, all: u32::MAX },
             |Gathered { count, any, all }, cell| {
-                run[count] = chunk[cell];
-                Gathered { count: count + 1, any: any | chunk[cell], all: all & chunk[cell] }
+                run[count] = square[cell];
+                Gathered { count: count + 1, any: any | square[cell], all: all & square[cell] }
             },
         )
     }
 
-    pub fn scatter(chunk: &mut Chunk, cells: &Mask, run: &Run) {
-        cells.iter().zip(run).for_each(|(cell, tile)| chunk[cell] = *tile);
+    pub fn scatter(square: &mut Square, cells: &Mask, run: &Run) {
+        cells.iter().zip(run).for_each(|(cell, tile)| square[cell] = *tile);
     }
 
-    pub fn compare(a: &Chunk, b: &Chunk) -> Mask {
+    pub fn compare(a: &Square, b: &Square) -> Mask {
         Mask::from_rows(std::array::from_fn(|y| {
             (0..SIDE).fold(0, |row, x| row | u16::from(a[y * SIDE + x] != b[y * SIDE + x]) << x)
         }))
     }
 
-    pub fn blend(chunk: &mut Chunk, keep: Mask, under: &Chunk) {
+    pub fn blend(square: &mut Square, keep: Mask, under: &Square) {
         for (y, row) in keep.rows().into_iter().enumerate() {
             for x in 0..SIDE {
                 let cell = y * SIDE + x;
-                chunk[cell] = if row >> x & 1 != 0 { chunk[cell] } else { under[cell] };
+                square[cell] = if row >> x & 1 != 0 { square[cell] } else { under[cell] };
             }
         }
     }
@@ -108,7 +109,7 @@ mod portable {
 
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
-    use super::{Chunk, Gathered, Mask, Run, SIDE};
+    use super::{Gathered, Mask, Run, SIDE, Square};
     use bytemuck::cast;
     use std::arch::x86_64::*;
 
@@ -159,11 +160,11 @@ mod avx2 {
     }
 
     #[target_feature(enable = "avx2")]
-    pub fn gather(chunk: &Chunk, cells: &Mask, run: &mut Run) -> Gathered {
+    pub fn gather(square: &Square, cells: &Mask, run: &mut Run) -> Gathered {
         let (mut any, mut all) = (_mm256_setzero_si256(), _mm256_set1_epi32(-1));
         let bits = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);
         let count = for_each_half(cells, |half, set, before| {
-            let tiles = chunk.as_chunks::<{ SIDE / 2 }>().0[half];
+            let tiles = square.as_chunks::<{ SIDE / 2 }>().0[half];
             run[before..before + 8].copy_from_slice(&permute(tiles, LANES.pack[set]));
             let set = _mm256_and_si256(_mm256_set1_epi8(set as i8), bits);
             let outside = _mm256_cmpeq_epi32(set, _mm256_setzero_si256());
@@ -179,15 +180,15 @@ mod avx2 {
     }
 
     #[target_feature(enable = "avx2")]
-    pub fn scatter(chunk: &mut Chunk, cells: &Mask, run: &Run) {
+    pub fn scatter(square: &mut Square, cells: &Mask, run: &Run) {
         for_each_half(cells, |half, set, before| {
-            chunk.as_chunks_mut().0[half] =
+            square.as_chunks_mut().0[half] =
                 permute(run[before..before + 8].as_chunks().0[0], LANES.unpack[set]);
         });
     }
 
     #[target_feature(enable = "avx2")]
-    pub fn compare(a: &Chunk, b: &Chunk) -> Mask {
+    pub fn compare(a: &Square, b: &Square) -> Mask {
         let (a, b) = (a.as_chunks::<8>().0, b.as_chunks::<8>().0);
         let equal = |index: usize| _mm256_cmpeq_epi32(cast(a[index]), cast(b[index]));
         let mut words = [0u32; 8];
@@ -203,9 +204,9 @@ mod avx2 {
     }
 
     #[target_feature(enable = "avx2")]
-    pub fn blend(chunk: &mut Chunk, keep: Mask, under: &Chunk) {
+    pub fn blend(square: &mut Square, keep: Mask, under: &Square) {
         let to_sign = _mm256_setr_epi32(31, 30, 29, 28, 27, 26, 25, 24);
-        let lanes = chunk.as_chunks_mut::<8>().0.iter_mut().zip(under.as_chunks::<8>().0);
+        let lanes = square.as_chunks_mut::<8>().0.iter_mut().zip(under.as_chunks::<8>().0);
         for ((tiles, under), bits) in lanes.zip(keep.as_bytes()) {
             let kept = _mm256_sllv_epi32(_mm256_set1_epi32(i32::from(*bits)), to_sign);
             *tiles = cast(_mm256_blendv_ps(cast(*under), cast(*tiles), cast(kept)));
@@ -221,9 +222,9 @@ mod tests {
     fn the_chosen_and_the_portable_kernels_agree_with_plain_loops() {
         let mut random = fastrand::Rng::with_seed(2);
         for round in 0..2000 {
-            let a: Chunk = std::array::from_fn(|_| random.u32(..));
+            let a: Square = std::array::from_fn(|_| random.u32(..));
             let changed = Mask::ALL.filter(|_| random.u32(..256) < round % 257);
-            let b: Chunk = std::array::from_fn(|i| a[i] ^ u32::from(changed.has(i)) << random.u32(..32));
+            let b: Square = std::array::from_fn(|i| a[i] ^ u32::from(changed.has(i)) << random.u32(..32));
             assert_eq!(compare(&a, &b), changed);
             assert_eq!(portable::compare(&a, &b), changed);
 

@@ -1,59 +1,9 @@
-//! Marks on the things that a load placed, and that the player has not changed since.
-//!
-//! Comparing a state with its baseline finds most edits. It misses those that the baseline happens to agree
-//! with, and it cannot tell which were made in another release. A mark says both, and a change removes it.
+//! The marks on a layer and its cells. `base::Marks` says what they are for.
 
 use super::tiles::cell_index;
-use super::{Cells, Chunk, Grid, Mask, Patch, Shape, Trie, kernels};
+use super::{Cells, Grid, Patch, Shape, Square, kernels};
+use crate::base::{Marks, Mask, Source, Trie};
 use triomphe::Arc;
-
-/// Where a marked edit comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Source {
-    /// Of two edits to one thing, that with the higher number was made later.
-    pub sequence: u64,
-    /// The release in whose terms the edit is.
-    pub release: u64,
-}
-
-impl Source {
-    /// An edit that is as good as one that the player has just made.
-    pub const LATEST: Self = Self { sequence: u64::MAX, release: 0 };
-}
-
-/// The marks on the cells of one square, or on the entities of one chunk.
-#[derive(Clone, Debug, Default)]
-pub struct Marks(Vec<(Source, Mask)>);
-
-impl Marks {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = (Source, Mask)> {
-        self.0.iter().copied()
-    }
-
-    pub fn overlaps(&self, things: Mask) -> bool {
-        self.iter().any(|(_, marked)| !(marked & things).is_empty())
-    }
-
-    pub fn add(&mut self, source: Source, things: Mask) {
-        self.remove(things);
-        match self.0.iter_mut().find(|(known, _)| *known == source) {
-            Some((_, marked)) => *marked = *marked | things,
-            None if things.is_empty() => {}
-            None => self.0.push((source, things)),
-        }
-    }
-
-    pub fn remove(&mut self, things: Mask) {
-        self.0.retain_mut(|(_, marked)| {
-            *marked = *marked & !things;
-            !marked.is_empty()
-        });
-    }
-}
 
 /// The mark of the edit that made a layer.
 #[derive(Clone, Copy, Debug)]
@@ -103,7 +53,7 @@ impl Grid {
         let squares = self.marks.iter().flat_map(|marks| marks.squares.iter());
         squares.flat_map(|(key, marks)| {
             let (x, y) = PLANE.position(key);
-            let tiles = self.chunk(x, y).cloned().unwrap_or_else(|| Arc::new(self.blank()));
+            let tiles = self.square(x, y).cloned().unwrap_or_else(|| Arc::new(self.blank()));
             marks.iter().map(move |(source, mask)| (source, Patch { x, y, mask, tiles: tiles.clone() }))
         })
     }
@@ -115,9 +65,9 @@ impl Grid {
 
     /// Removes the marks of the cells that `new` is about to change in the square at column `x` and row `y`.
     #[inline(never)]
-    pub(super) fn unmark_changed(&mut self, x: i32, y: i32, new: &Chunk) {
+    pub(super) fn unmark_changed(&mut self, x: i32, y: i32, new: &Square) {
         let blank = self.blank();
-        let old = self.chunk(x, y).map_or(&blank, |square| square);
+        let old = self.square(x, y).map_or(&blank, |square| square);
         self.unmark(x, y, kernels::compare(old, new));
     }
 

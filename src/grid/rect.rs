@@ -1,9 +1,10 @@
 //! Rectangles, and moving them between a grid and a caller's array.
 
 use super::rows::{CACHED_TILES, Piece};
-use super::{CHUNK_CELLS, Chunk, Grid, Mask, SIDE, Shape, Tile, kernels};
-use crate::error::{Result, ensure, error};
-use crate::limits::{MAX_LAYER_CELLS, probe};
+use super::{Grid, SIDE, SQUARE_CELLS, Shape, Square, Tile, kernels};
+use crate::base::Mask;
+use crate::base::error::{Result, ensure, error};
+use crate::base::limits::{MAX_LAYER_CELLS, probe};
 use triomphe::Arc;
 
 /// `right` and `bottom` are outside it. In `i64`, so that no sum of a position and a size overflows.
@@ -23,22 +24,22 @@ impl Rect {
     }
 
     #[inline]
-    pub fn of_chunk(x: i32, y: i32) -> Self {
+    pub fn of_square(x: i32, y: i32) -> Self {
         let (left, top) = (i64::from(x) * SIDE as i64, i64::from(y) * SIDE as i64);
         Self { left, top, right: left + SIDE as i64, bottom: top + SIDE as i64 }
     }
 
-    /// The smallest rectangle around some cells, at least one, of a chunk.
+    /// The smallest rectangle around some cells, at least one, of a square.
     pub fn around(x: i32, y: i32, cells: Mask) -> Self {
         let rows = cells.rows();
         let columns = rows.iter().fold(0, |all, row| all | row);
         let used_rows = rows.iter().rev().fold(0u16, |all, row| all << 1 | u16::from(*row != 0));
-        let chunk = Self::of_chunk(x, y);
+        let square = Self::of_square(x, y);
         Self {
-            left: chunk.left + i64::from(columns.trailing_zeros()),
-            top: chunk.top + i64::from(used_rows.trailing_zeros()),
-            right: chunk.right - i64::from(columns.leading_zeros()),
-            bottom: chunk.bottom - i64::from(used_rows.leading_zeros()),
+            left: square.left + i64::from(columns.trailing_zeros()),
+            top: square.top + i64::from(used_rows.trailing_zeros()),
+            right: square.right - i64::from(columns.leading_zeros()),
+            bottom: square.bottom - i64::from(used_rows.leading_zeros()),
         }
     }
 
@@ -75,7 +76,7 @@ impl Rect {
         }
     }
 
-    /// The part of `self` in each chunk of a layer, for an array that holds `self` with `stride`.
+    /// The part of `self` in each square of a layer, for an array that holds `self` with `stride`.
     #[inline]
     fn for_each_piece(self, shape: Shape, stride: usize, mut visit: impl FnMut(Piece)) {
         let inside = self.intersect(shape.area());
@@ -86,7 +87,7 @@ impl Rect {
                 visit(Piece {
                     x: (left >> 4) as i32,
                     y: y as i32,
-                    in_chunk: (top & 15) as usize * SIDE + (left & 15) as usize,
+                    in_square: (top & 15) as usize * SIDE + (left & 15) as usize,
                     in_array: (top - self.top) as usize * stride + (left - self.left) as usize,
                     stride,
                     width: (right - left) as usize,
@@ -110,18 +111,18 @@ impl Grid {
             rows.for_each(|row| row[..rect.width() as usize].fill(T::truncate(blank[0])));
         }
         rect.for_each_piece(self.shape, stride, |piece| {
-            let chunk = self.chunk(piece.x, piece.y).map_or(&blank, |chunk| chunk);
+            let square = self.square(piece.x, piece.y).map_or(&blank, |square| square);
             self.prefetch_after(&piece, tiles.len());
-            T::copy_out(&piece, chunk, tiles);
+            T::copy_out(&piece, square, tiles);
         });
         Ok(())
     }
 
-    /// Chunks lie apart in memory, so the CPU cannot guess which comes next.
+    /// Squares lie apart in memory, so the CPU cannot guess which comes next.
     #[inline]
     fn prefetch_after(&self, piece: &Piece, tile_count: usize) {
         if tile_count > CACHED_TILES
-            && let Some(ahead) = self.chunks.get(self.shape.key(piece.x, piece.y) + 2)
+            && let Some(ahead) = self.squares.get(self.shape.key(piece.x, piece.y) + 2)
         {
             kernels::prefetch(&**ahead);
         }
@@ -130,12 +131,12 @@ impl Grid {
     fn check_fit(&self, rect: Rect, max: u32) -> Result {
         let (blank, mut misfit) = (self.blank(), None);
         rect.for_each_piece(self.shape, 0, |piece| {
-            let chunk = self.chunk(piece.x, piece.y).map_or(&blank, |chunk| chunk);
+            let square = self.square(piece.x, piece.y).map_or(&blank, |square| square);
             piece.for_each_row(|mut cells, _| {
-                if misfit.is_none() && chunk[cells.clone()].iter().fold(0, |bits, tile| bits | tile) > max {
+                if misfit.is_none() && square[cells.clone()].iter().fold(0, |bits, tile| bits | tile) > max {
                     misfit = cells
-                        .find(|cell| chunk[*cell] > max)
-                        .map(|cell| (piece.x, piece.y, cell, chunk[cell]));
+                        .find(|cell| square[*cell] > max)
+                        .map(|cell| (piece.x, piece.y, cell, square[cell]));
                 }
             });
         });
@@ -145,37 +146,37 @@ impl Grid {
         })
     }
 
-    /// Clips to the layer. Chunks whose tiles stay the same stay shared.
+    /// Clips to the layer. Squares whose tiles stay the same stay shared.
     pub fn write<T: Tile>(&mut self, rect: Rect, tiles: &[T], stride: usize) -> Result {
         self.check_room(rect)?;
         let blank = self.blank();
         rect.for_each_piece(self.shape, stride, |piece| {
-            let old = self.chunk(piece.x, piece.y).map_or(&blank, |chunk| chunk);
+            let old = self.square(piece.x, piece.y).map_or(&blank, |square| square);
             self.prefetch_after(&piece, tiles.len());
             if T::differs(&piece, old, tiles) {
-                let mut chunk = *old;
+                let mut square = *old;
                 piece.for_each_row(|cells, given| {
-                    chunk[cells].iter_mut().zip(&tiles[given]).for_each(|(cell, new)| *cell = (*new).into());
+                    square[cells].iter_mut().zip(&tiles[given]).for_each(|(cell, new)| *cell = (*new).into());
                 });
-                self.put_chunk(piece.x, piece.y, Arc::new(chunk));
+                self.put_square(piece.x, piece.y, Arc::new(square));
             }
         });
         Ok(())
     }
 
-    /// Clips to the layer. The chunks that it covers whole become one shared chunk.
+    /// Clips to the layer. The squares that it covers whole become one shared square.
     pub fn fill(&mut self, rect: Rect, tile: u32) -> Result {
         self.check_room(rect)?;
-        let (blank, solid) = (self.blank(), Arc::new([tile; CHUNK_CELLS]));
+        let (blank, solid) = (self.blank(), Arc::new([tile; SQUARE_CELLS]));
         rect.for_each_piece(self.shape, 0, |piece| {
-            let old: &Chunk = self.chunk(piece.x, piece.y).map_or(&blank, |chunk| chunk);
-            let mut chunk = *old;
-            piece.for_each_row(|cells, _| chunk[cells].fill(tile));
-            if chunk != *old {
-                self.put_chunk(
+            let old: &Square = self.square(piece.x, piece.y).map_or(&blank, |square| square);
+            let mut square = *old;
+            piece.for_each_row(|cells, _| square[cells].fill(tile));
+            if square != *old {
+                self.put_square(
                     piece.x,
                     piece.y,
-                    if chunk == *solid { solid.clone() } else { Arc::new(chunk) },
+                    if square == *solid { solid.clone() } else { Arc::new(square) },
                 );
             }
         });
@@ -184,14 +185,14 @@ impl Grid {
 
     fn check_room(&self, rect: Rect) -> Result {
         let inside = rect.intersect(self.shape.area());
-        let chunks = inside.width().div_ceil(SIDE as u64) * inside.height().div_ceil(SIDE as u64);
+        let squares = inside.width().div_ceil(SIDE as u64) * inside.height().div_ceil(SIDE as u64);
         ensure!(
-            chunks <= 2 * MAX_LAYER_CELLS / CHUNK_CELLS as u64,
+            squares <= 2 * MAX_LAYER_CELLS / SQUARE_CELLS as u64,
             TooLarge,
             "a rectangle of {}x{} is over the limit of {MAX_LAYER_CELLS} cells",
             inside.width(),
             inside.height()
         );
-        probe(chunks * size_of::<Chunk>() as u64)
+        probe(squares * size_of::<Square>() as u64)
     }
 }

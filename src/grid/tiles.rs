@@ -1,21 +1,22 @@
-//! One layer's tiles, in copy-on-write chunks. A chunk of nothing but the empty tile is never stored.
+//! One layer's tiles, in copy-on-write squares. A square of nothing but the empty tile is never stored.
 
-use super::digest::Digest;
 use super::marks::GridMarks;
-use super::trie::own;
-use super::{Mask, Rect, Trie, kernels};
-use crate::error::{Result, ensure};
-use crate::limits::{MAX_LAYER_CELLS, MAX_LAYER_SIDE};
+use super::{Rect, kernels};
+use crate::base::digest::Digest;
+use crate::base::error::{Result, ensure};
+use crate::base::limits::{MAX_LAYER_CELLS, MAX_LAYER_SIDE};
+use crate::base::own;
+use crate::base::{Mask, Trie};
 use triomphe::Arc;
 
 pub const SIDE: usize = 16;
-pub const CHUNK_CELLS: usize = SIDE * SIDE;
+pub const SQUARE_CELLS: usize = SIDE * SIDE;
 
 /// Row by row. Cells beyond a dense layer's edge are 0.
-pub type Chunk = [u32; CHUNK_CELLS];
+pub type Square = [u32; SQUARE_CELLS];
 
-/// Chunks across the whole `i32` plane.
-const PLANE_CHUNKS: i64 = 1 << 28;
+/// Squares across the whole `i32` plane.
+const PLANE_SQUARES: i64 = 1 << 28;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
@@ -60,23 +61,23 @@ impl Shape {
         }
     }
 
-    /// The cells of the chunk at column `x` and row `y` that lie in the layer.
+    /// The cells of the square at column `x` and row `y` that lie in the layer.
     #[inline]
-    pub fn cells_in_chunk(self, x: i32, y: i32) -> Mask {
-        let inside = self.area().intersect(Rect::of_chunk(x, y));
+    pub fn cells_in_square(self, x: i32, y: i32) -> Mask {
+        let inside = self.area().intersect(Rect::of_square(x, y));
         match (inside.width() as usize, inside.height() as usize) {
             (SIDE, SIDE) => Mask::ALL,
             (width, height) => Mask::corner(width, height),
         }
     }
 
-    /// Numbers chunks row by row.
+    /// Numbers squares row by row.
     #[inline(always)]
     pub(super) fn key(self, x: i32, y: i32) -> u64 {
         match self {
             Self::Dense { width, .. } => y as u64 * u64::from(width.div_ceil(SIDE as u32)) + x as u64,
             Self::Sparse { .. } => {
-                ((i64::from(y) + PLANE_CHUNKS / 2) * PLANE_CHUNKS + i64::from(x) + PLANE_CHUNKS / 2) as u64
+                ((i64::from(y) + PLANE_SQUARES / 2) * PLANE_SQUARES + i64::from(x) + PLANE_SQUARES / 2) as u64
             }
         }
     }
@@ -89,8 +90,8 @@ impl Shape {
                 ((key as u32 % columns) as i32, (key as u32 / columns) as i32)
             }
             Self::Sparse { .. } => {
-                let centred = |index: i64| (index - PLANE_CHUNKS / 2) as i32;
-                (centred(key as i64 % PLANE_CHUNKS), centred(key as i64 / PLANE_CHUNKS))
+                let centred = |index: i64| (index - PLANE_SQUARES / 2) as i32;
+                (centred(key as i64 % PLANE_SQUARES), centred(key as i64 / PLANE_SQUARES))
             }
         }
     }
@@ -108,7 +109,7 @@ impl std::fmt::Display for Shape {
 #[derive(Clone, Debug)]
 pub struct Grid {
     pub(super) shape: Shape,
-    pub(super) chunks: Trie<Arc<Chunk>>,
+    pub(super) squares: Trie<Arc<Square>>,
     /// How many cells are not empty. Kept for sparse layers only, where games ask for it often.
     filled: u64,
     pub(super) marks: Option<Arc<GridMarks>>,
@@ -121,7 +122,7 @@ pub(super) fn cell_index(x: i32, y: i32) -> usize {
 
 impl Grid {
     pub fn new(shape: Shape) -> Self {
-        Self { shape, chunks: Trie::default(), filled: 0, marks: None }
+        Self { shape, squares: Trie::default(), filled: 0, marks: None }
     }
 
     #[inline]
@@ -140,25 +141,25 @@ impl Grid {
     /// `None` outside the layer.
     #[inline(always)]
     pub fn get(&self, x: i32, y: i32) -> Option<u32> {
-        let chunk = self.chunks.get(self.key_of_cell(x, y)?);
-        Some(chunk.map_or(self.shape.empty_tile(), |chunk| chunk[cell_index(x, y)]))
+        let square = self.squares.get(self.key_of_cell(x, y)?);
+        Some(square.map_or(self.shape.empty_tile(), |square| square[cell_index(x, y)]))
     }
 
     /// Gives the old tile, or `None` outside the layer.
     #[inline(always)]
     pub fn set(&mut self, x: i32, y: i32, tile: u32) -> Option<u32> {
         let (key, cell, empty) = (self.key_of_cell(x, y)?, cell_index(x, y), self.shape.empty_tile());
-        let old = match self.chunks.get_mut(key) {
-            Some(chunk) if chunk[cell] == tile => return Some(tile),
-            Some(chunk) => {
-                let old = std::mem::replace(&mut own(chunk)[cell], tile);
-                if tile == empty && is_blank(chunk, empty) {
-                    self.chunks.remove(key);
+        let old = match self.squares.get_mut(key) {
+            Some(square) if square[cell] == tile => return Some(tile),
+            Some(square) => {
+                let old = std::mem::replace(&mut own(square)[cell], tile);
+                if tile == empty && is_blank(square, empty) {
+                    self.squares.remove(key);
                 }
                 old
             }
             None if tile == empty => return Some(tile),
-            None => self.start_chunk(key, cell, tile),
+            None => self.start_square(key, cell, tile),
         };
         if self.shape.is_sparse() {
             self.filled = self.filled + u64::from(old == empty) - u64::from(tile == empty);
@@ -176,49 +177,49 @@ impl Grid {
     }
 
     #[inline(never)]
-    fn start_chunk(&mut self, key: u64, cell: usize, tile: u32) -> u32 {
-        let mut chunk = self.blank();
-        let empty = std::mem::replace(&mut chunk[cell], tile);
-        self.chunks.insert(key, Arc::new(chunk));
+    fn start_square(&mut self, key: u64, cell: usize, tile: u32) -> u32 {
+        let mut square = self.blank();
+        let empty = std::mem::replace(&mut square[cell], tile);
+        self.squares.insert(key, Arc::new(square));
         empty
     }
 
     #[inline]
-    pub(super) fn blank(&self) -> Chunk {
-        [self.shape.empty_tile(); CHUNK_CELLS]
+    pub(super) fn blank(&self) -> Square {
+        [self.shape.empty_tile(); SQUARE_CELLS]
     }
 
-    pub(super) fn filled_cells(&self, chunk: &Chunk) -> Mask {
-        kernels::compare(chunk, &self.blank())
+    pub(super) fn filled_cells(&self, square: &Square) -> Mask {
+        kernels::compare(square, &self.blank())
     }
 
-    /// The chunk at column `x` and row `y`, which must touch the layer.
+    /// The square at column `x` and row `y`, which must touch the layer.
     #[inline]
-    pub fn chunk(&self, x: i32, y: i32) -> Option<&Arc<Chunk>> {
-        self.chunks.get(self.shape.key(x, y))
+    pub fn square(&self, x: i32, y: i32) -> Option<&Arc<Square>> {
+        self.squares.get(self.shape.key(x, y))
     }
 
-    /// The stored chunks with their column and row, row by row.
-    pub fn chunks(&self) -> impl Iterator<Item = (i32, i32, &Arc<Chunk>)> {
-        self.chunks.iter().map(|(key, chunk)| {
+    /// The stored squares with their column and row, row by row.
+    pub fn squares(&self) -> impl Iterator<Item = (i32, i32, &Arc<Square>)> {
+        self.squares.iter().map(|(key, square)| {
             let (x, y) = self.shape.position(key);
-            (x, y, chunk)
+            (x, y, square)
         })
     }
 
-    pub(super) fn put_chunk(&mut self, x: i32, y: i32, chunk: Arc<Chunk>) {
+    pub(super) fn put_square(&mut self, x: i32, y: i32, square: Arc<Square>) {
         let key = self.shape.key(x, y);
         if self.has_marks() {
-            self.unmark_changed(x, y, &chunk);
+            self.unmark_changed(x, y, &square);
         }
         if self.shape.is_sparse() {
-            let before = self.chunks.get(key).map_or(0, |old| self.filled_cells(old).count());
-            self.filled = self.filled + self.filled_cells(&chunk).count() as u64 - before as u64;
+            let before = self.squares.get(key).map_or(0, |old| self.filled_cells(old).count());
+            self.filled = self.filled + self.filled_cells(&square).count() as u64 - before as u64;
         }
-        if is_blank(&chunk, self.shape.empty_tile()) {
-            self.chunks.remove(key);
+        if is_blank(&square, self.shape.empty_tile()) {
+            self.squares.remove(key);
         } else {
-            self.chunks.insert(key, chunk);
+            self.squares.insert(key, square);
         }
     }
 
@@ -229,15 +230,15 @@ impl Grid {
             return self.clone();
         }
         let mut resized = Self::new(shape);
-        for (x, y, chunk) in self.chunks() {
-            let (inside, mut chunk) = (shape.cells_in_chunk(x, y), chunk.clone());
+        for (x, y, square) in self.squares() {
+            let (inside, mut square) = (shape.cells_in_square(x, y), square.clone());
             if inside.is_empty() {
                 continue;
             }
-            if inside != Mask::ALL && !(self.filled_cells(&chunk) & !inside).is_empty() {
-                kernels::blend(Arc::make_mut(&mut chunk), inside, &self.blank());
+            if inside != Mask::ALL && !(self.filled_cells(&square) & !inside).is_empty() {
+                kernels::blend(Arc::make_mut(&mut square), inside, &self.blank());
             }
-            resized.put_chunk(x, y, chunk);
+            resized.put_square(x, y, square);
         }
         resized.inherit_marks(self);
         resized
@@ -248,14 +249,14 @@ impl Grid {
         match self.shape {
             Shape::Sparse { .. } => self.filled,
             Shape::Dense { .. } => {
-                self.chunks.values().map(|chunk| self.filled_cells(chunk).count() as u64).sum()
+                self.squares.values().map(|square| self.filled_cells(square).count() as u64).sum()
             }
         }
     }
 
     /// The smallest rectangle around the cells that are not empty.
     pub fn bounds(&self) -> Option<Rect> {
-        self.chunks().map(|(x, y, chunk)| Rect::around(x, y, self.filled_cells(chunk))).reduce(Rect::union)
+        self.squares().map(|(x, y, square)| Rect::around(x, y, self.filled_cells(square))).reduce(Rect::union)
     }
 
     pub fn digest(&self, digest: Digest) -> Digest {
@@ -263,12 +264,12 @@ impl Grid {
             Shape::Dense { width, height } => digest.number(0u8).number(width).number(height),
             Shape::Sparse { empty } => digest.number(1u8).number(empty),
         };
-        digest.number(self.chunks.digest(&|key, chunk| Digest(key).bytes(bytemuck::bytes_of(&**chunk)).0))
+        digest.number(self.squares.digest(&|key, square| Digest(key).bytes(bytemuck::bytes_of(&**square)).0))
     }
 }
 
 #[inline]
-fn is_blank(chunk: &Chunk, empty: u32) -> bool {
-    // Whole rows at a time vectorise, and most chunks fail in the first.
-    chunk.as_chunks::<SIDE>().0.iter().all(|row| row.iter().fold(0, |bits, tile| bits | (tile ^ empty)) == 0)
+fn is_blank(square: &Square, empty: u32) -> bool {
+    // Whole rows at a time vectorise, and most squares fail in the first.
+    square.as_chunks::<SIDE>().0.iter().all(|row| row.iter().fold(0, |bits, tile| bits | (tile ^ empty)) == 0)
 }

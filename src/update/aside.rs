@@ -4,7 +4,7 @@ use super::record::Update;
 use super::report::{NoteCode, Report};
 use super::route::{Records, Route};
 use crate::entity::Id;
-use crate::world::{
+use crate::state::{
     Baseline, BatchKind, ChunkDelta, Delta, Fate, Floor, FloorDelta, Kept, KeptBatch, LayerDelta, State,
 };
 use std::sync::Arc;

@@ -13,11 +13,11 @@ use super::record::Update;
 use super::report::{NoteCode, Report};
 use super::route::Records;
 use super::unloading::extract_unloaded;
+use crate::base::error::{Result, ensure};
+use crate::base::{Name, Source};
 use crate::delta::Scope;
 use crate::entity::IdMap;
-use crate::error::{Result, ensure};
-use crate::grid::{Name, Source};
-use crate::world::{Baseline, BatchKind, Delta, Fate, Holding, Kept, KeptBatch, SaveKind, Stamp, State};
+use crate::state::{Baseline, BatchKind, Delta, Fate, Holding, Kept, KeptBatch, SaveKind, Stamp, State};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 

@@ -7,8 +7,9 @@ use super::pass::{FloorEdits, LayerEdits, Pass};
 use super::report::{Conflict, NoteCode, Report};
 use super::route::Route;
 use super::way::Way;
-use crate::grid::{Cells, Name, Patch, Source};
-use crate::world::{Fate, Floor, FloorDelta, Layer};
+use crate::base::{Name, Source};
+use crate::grid::{Cells, Patch};
+use crate::state::{Fate, Floor, FloorDelta, Layer};
 
 impl Merge<'_> {
     pub(super) fn place_floor_values(&mut self, pass: &mut Pass) {

@@ -3,8 +3,8 @@
 //! Edits are placed from the latest back, and each claims its thing. An earlier edit to a claimed thing is dropped
 //! if both are in the terms of one release. Otherwise they may only seem to be of one thing, so it is set aside.
 
-use crate::grid::{Mask, Name};
-use crate::world::Aspect;
+use crate::base::{Mask, Name};
+use crate::state::Aspect;
 use std::collections::BTreeMap;
 
 /// What can be edited. A square and a chunk stand for 256 things each, which a mask picks from.

@@ -4,11 +4,11 @@ use super::claims::Thing;
 use super::merge::Merge;
 use super::pass::{EntityEdits, Pass};
 use super::report::NoteCode;
+use crate::base::Mask;
+use crate::base::error::{Result, error};
 use crate::delta::agreement;
 use crate::entity::{CHUNKS, EntityChunk, Id};
-use crate::error::{Result, error};
-use crate::grid::Mask;
-use crate::world::{Aspect, ChunkDelta, Fate, IdInRelease};
+use crate::state::{Aspect, ChunkDelta, Fate, IdInRelease};
 use std::collections::BTreeSet;
 use triomphe::Arc;
 

@@ -3,10 +3,10 @@
 use super::marks::MarkedEdits;
 use super::route::tried_without_rules;
 use super::unloading::unloaded_holdings;
+use crate::base::{Name, Source};
 use crate::delta::Scope;
 use crate::entity::{EntityChunk, Id};
-use crate::grid::{Name, Source};
-use crate::world::{
+use crate::state::{
     Aliases, Baseline, Batch, BatchKind, Carried, Delta, Fate, FloorDelta, Holding, IdInRelease, KeptBatch,
     State,
 };

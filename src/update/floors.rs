@@ -3,9 +3,9 @@
 use super::merge::{Merge, OnChange};
 use super::pass::Pass;
 use super::report::NoteCode;
-use crate::error::Result;
-use crate::grid::Name;
-use crate::world::{Fate, Floor, FloorDelta};
+use crate::base::Name;
+use crate::base::error::Result;
+use crate::state::{Fate, Floor, FloorDelta};
 use std::collections::BTreeMap;
 
 impl Merge<'_> {

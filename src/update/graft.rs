@@ -3,11 +3,11 @@
 use super::origin::extract_shared;
 use super::part::{Part, Waited};
 use super::report::{NoteCode, Report};
+use crate::base::error::{Result, error};
+use crate::base::{Mask, Name};
 use crate::delta::Scope;
 use crate::entity::{Entities, EntityChunk, Id, IdMap};
-use crate::error::{Result, error};
-use crate::grid::{Mask, Name};
-use crate::world::{Batch, Delta, Kept, KeptBatch, SaveKind, State};
+use crate::state::{Batch, Delta, Kept, KeptBatch, SaveKind, State};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 

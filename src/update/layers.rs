@@ -3,8 +3,9 @@
 use super::merge::{MadeLayers, Merge};
 use super::pass::{FloorEdits, LayerEdits, Pass};
 use super::report::{NoteCode, Report};
-use crate::grid::{Creation, Grid, Name, Shape, Source};
-use crate::world::{Fate, Floor, FloorDelta, Layer, LayerDelta};
+use crate::base::{Name, Source};
+use crate::grid::{Creation, Grid, Shape};
+use crate::state::{Fate, Floor, FloorDelta, Layer, LayerDelta};
 
 impl Merge<'_> {
     pub(super) fn arrange_layers(&mut self, pass: &mut Pass) {

@@ -1,9 +1,10 @@
 //! Between marks and batches. A save turns the marks of a state into batches, and a load turns them back.
 
 use super::route::Records;
+use crate::base::{Mask, Name, Source};
 use crate::delta::{Scope, agreement};
-use crate::grid::{Creation, Mask, Name, Patch, Source};
-use crate::world::{
+use crate::grid::{Creation, Patch};
+use crate::state::{
     Aspect, Batch, BatchKind, ChunkDelta, Delta, Fate, Floor, FloorDelta, Layer, LayerDelta, State,
 };
 use std::collections::BTreeMap;
@@ -129,7 +130,7 @@ fn marked_cells(layer: &Layer, shipped: Option<&Layer>) -> BTreeMap<(Source, boo
         let covered = shipped.map_or(Mask::NONE, |shipped| shipped.grid.agreement(&patch));
         for (is_covered, mask) in [(true, covered), (false, patch.mask & !covered)] {
             let shape = deltas.get(&(source, is_covered)).map_or(shape, LayerDelta::final_shape);
-            let mask = mask & shape.cells_in_chunk(patch.x, patch.y);
+            let mask = mask & shape.cells_in_square(patch.x, patch.y);
             if !mask.is_empty() {
                 let delta = deltas.entry((source, is_covered)).or_insert_with(|| blank.clone());
                 delta.cells.0.push(Patch { mask, ..patch.clone() });

@@ -4,9 +4,9 @@ use super::claims::Claims;
 use super::names::Names;
 use super::report::Report;
 use super::route::Records;
+use crate::base::Name;
 use crate::entity::IdMap;
-use crate::grid::Name;
-use crate::world::State;
+use crate::state::State;
 use std::collections::BTreeMap;
 
 /// What a load does when the baseline is not the one that the save was made on.

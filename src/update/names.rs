@@ -4,11 +4,11 @@
 //! Otherwise an alias remembers the id and its release, for a later load that has the entity.
 
 use super::route::{Records, floors_in_key};
+use crate::base::Name;
+use crate::base::digest::Digest;
+use crate::base::limits::MAX_NAME_BYTES;
 use crate::entity::{EntityChunk, Id, IdMap};
-use crate::grid::Name;
-use crate::grid::digest::Digest;
-use crate::limits::MAX_NAME_BYTES;
-use crate::world::{Aliases, ChunkDelta, Fate, IdInRelease, State};
+use crate::state::{Aliases, ChunkDelta, Fate, IdInRelease, State};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 

@@ -4,7 +4,7 @@ use super::record::Update;
 use super::route::Route;
 use super::way::Way;
 use crate::grid::{Cells, Grid, Shape};
-use crate::world::{Fate, FloorDelta, Floors, Layer, LayerDelta};
+use crate::state::{Fate, FloorDelta, Floors, Layer, LayerDelta};
 
 impl Update {
     /// Fills in `before`, once the rules are complete.

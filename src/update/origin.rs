@@ -1,8 +1,8 @@
 //! Telling which edits of a save's delta are older than it. A batch of the kind Origin holds a copy of those.
 
+use crate::base::{Mask, Name};
 use crate::delta::agreement;
-use crate::grid::{Mask, Name};
-use crate::world::{ChunkDelta, Delta, Fate, FloorDelta, LayerDelta};
+use crate::state::{ChunkDelta, Delta, Fate, FloorDelta, LayerDelta};
 use std::collections::HashMap;
 
 /// Takes the edits that `copy` has too out of `edits`. The rest of `copy` is stale, as an older tilevault repeats it

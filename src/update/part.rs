@@ -3,10 +3,10 @@
 use super::names::Names;
 use super::route::Records;
 use super::unloading::part_digest;
+use crate::base::{Mask, Name};
 use crate::delta::Scope;
 use crate::entity::Id;
-use crate::grid::{Mask, Name};
-use crate::world::{
+use crate::state::{
     Batch, BatchKind, ChunkDelta, Delta, Fate, Holding, IdInRelease, KeptBatch, SaveKind, State,
 };
 use std::collections::BTreeMap;

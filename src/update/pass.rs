@@ -2,8 +2,8 @@
 
 use super::route::{Records, Route};
 use super::way::Way;
-use crate::grid::{Name, Source};
-use crate::world::{
+use crate::base::{Name, Source};
+use crate::state::{
     Batch, BatchKind, Carried, ChunkDelta, Delta, Fate, FloorDelta, Floors, KeptBatch, LayerDelta, Value,
 };
 use std::rc::Rc;

@@ -1,9 +1,9 @@
 //! An update record: the rules that lead from one release of the maps to the next.
 
-use crate::error::{Result, ensure};
-use crate::grid::Name;
-use crate::grid::digest::Digest;
-use crate::world::FloorDelta;
+use crate::base::Name;
+use crate::base::digest::Digest;
+use crate::base::error::{Result, ensure};
+use crate::state::FloorDelta;
 use std::collections::HashMap;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -117,7 +117,7 @@ impl FromIterator<Rule> for Rules {
 
 #[derive(Clone, Debug)]
 pub struct Update {
-    /// Releases, as [`crate::world::Floors::release`] gives them.
+    /// Releases, as [`crate::state::Floors::release`] gives them.
     pub from: u64,
     pub to: u64,
     /// The bits of a tile that renumbering leaves alone.

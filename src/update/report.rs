@@ -1,8 +1,8 @@
 //! What a load has to tell the game.
 
+use crate::base::Name;
 use crate::entity::IdMap;
-use crate::grid::Name;
-use crate::world::{Details, SaveKind};
+use crate::state::{Details, SaveKind};
 
 /// Each code is the `TV_NOTE_*` constant of the same name and number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

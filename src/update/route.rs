@@ -2,9 +2,10 @@
 
 use super::record::Update;
 use super::way::Way;
-use crate::grid::digest::Digest;
-use crate::grid::{Name, Shape};
-use crate::world::{Fate, Floors, LayerDelta, Stamp};
+use crate::base::Name;
+use crate::base::digest::Digest;
+use crate::grid::Shape;
+use crate::state::{Fate, Floors, LayerDelta, Stamp};
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;

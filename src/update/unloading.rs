@@ -1,11 +1,11 @@
 //! Unloading entities into a part, and seeing to it that nothing takes the place of that part.
 
+use crate::base::digest::Digest;
+use crate::base::error::{Result, ensure, error};
+use crate::base::{Mask, Shared};
 use crate::delta::Scope;
 use crate::entity::Entities;
-use crate::error::{Result, ensure, error};
-use crate::grid::digest::Digest;
-use crate::grid::{Mask, Shared};
-use crate::world::{ChunkDelta, Delta, Fate, Holding, Receipt, SaveKind, Snapshot, State};
+use crate::state::{ChunkDelta, Delta, Fate, Holding, Receipt, SaveKind, Snapshot, State};
 use std::sync::Arc;
 
 /// Tells the entities of one part from those of another, whatever their levels and details.

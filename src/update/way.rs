@@ -1,8 +1,9 @@
 //! One saved layer's way through update records: which layer it is now, and where its cells and tiles went.
 
 use super::record::{Action, Update};
-use crate::grid::{Cells, Name, Shape};
-use crate::world::{Floor, LayerDelta};
+use crate::base::Name;
+use crate::grid::{Cells, Shape};
+use crate::state::{Floor, LayerDelta};
 
 /// What became of `old` under renames from `.0` to `.1`: `None` if another took its name, and so its place.
 fn renamed<T: PartialEq + Clone>(old: &T, renames: impl Iterator<Item = (T, T)>) -> Option<T> {

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
+use tilevault::internals::base::limits::Budget;
 use tilevault::internals::format::container::MAGIC;
 use tilevault::internals::format::decode;
-use tilevault::internals::limits::Budget;
+use tilevault::internals::state::SaveKind;
 use tilevault::internals::update::{self, NoteCode, Records};
-use tilevault::internals::world::SaveKind;
 use walkdir::WalkDir;
 
 use super::Outcome;

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
+use tilevault::internals::base::Name;
 use tilevault::internals::delta::{Delta, Fate, FloorDelta, LayerDelta};
 use tilevault::internals::format::Save;
-use tilevault::internals::grid::{Name, Patch, SIDE};
-use tilevault::internals::world::{Baseline, State};
+use tilevault::internals::grid::{Patch, SIDE};
+use tilevault::internals::state::{Baseline, State};
 
 use super::Outcome;
 use crate::describe;

@@ -7,9 +7,8 @@ use serde::Serialize;
 use serde_json::{Value as Json, json};
 use tilevault::internals::delta::{Delta, Scope};
 use tilevault::internals::format::{Save, Whole};
+use tilevault::internals::state::{BatchKind, Carried, SaveKind, State};
 use tilevault::internals::update::Extras;
-use tilevault::internals::world::{BatchKind, SaveKind};
-use tilevault::internals::world::{Carried, State};
 
 use super::Outcome;
 use crate::describe::{self, base64, release_name};

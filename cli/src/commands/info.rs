@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::Value as Json;
+use tilevault::internals::base::limits::Budget;
 use tilevault::internals::format::{Details, Layout, Save, decode};
-use tilevault::internals::limits::Budget;
 
 use super::Outcome;
 use crate::describe::{self, release_name, word};

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
+use tilevault::internals::base::Name;
+use tilevault::internals::base::limits::Budget;
 use tilevault::internals::format::{self, Level, object};
-use tilevault::internals::grid::{Grid, Name, Rect, Shape};
-use tilevault::internals::limits::Budget;
-use tilevault::internals::save::{SaveOptions, select};
-use tilevault::internals::world::{Floor, Layer, Snapshot, State, Tileset, Value};
+use tilevault::internals::grid::{Grid, Rect, Shape};
+use tilevault::internals::state::{Floor, Layer, Snapshot, State, Tileset, Value};
+use tilevault::internals::vault::{SaveOptions, select};
 
 use super::Outcome;
 use crate::describe::release_name;

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
 use tilevault::internals::delta::FloorDelta;
 use tilevault::internals::grid::{Grid, Rect, Shape};
-use tilevault::internals::world::{Floor, Layer};
+use tilevault::internals::state::{Floor, Layer};
 
 use super::Outcome;
 use crate::output::{self, Style, counted};

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use tilevault::internals::format::encode_update;
+use tilevault::internals::state::Floors;
 use tilevault::internals::update::{self, Rule};
-use tilevault::internals::world::Floors;
 
 use super::Outcome;
 use crate::describe::release_name;

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::Serialize;
-use tilevault::internals::error::Kind;
+use tilevault::internals::base::error::Kind;
+use tilevault::internals::base::limits::Budget;
 use tilevault::internals::format::decode;
-use tilevault::internals::limits::Budget;
-use tilevault::internals::save::resolve;
 use tilevault::internals::update::{Destination, OnChange};
+use tilevault::internals::vault::resolve;
 
 use super::Outcome;
 use crate::output::{self, Style};
@@ -69,7 +69,7 @@ impl Verify {
 }
 
 /// Goes as far as a load does without a baseline.
-fn verify(bytes: &[u8]) -> tilevault::internals::error::Result {
+fn verify(bytes: &[u8]) -> tilevault::internals::base::error::Result {
     let (save, _) = decode(bytes, &mut Budget::default())?;
     if save.update.is_none() && (save.head.stamp.is_none() || save.whole.is_some()) {
         resolve(

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::{Value as Json, json};
 use tilevault::internals::delta::{Fate, FloorDelta, LayerDelta};
 use tilevault::internals::grid::{Grid, Shape};
-use tilevault::internals::world::Tileset;
+use tilevault::internals::state::Tileset;
 
 use super::{stream, word};
 

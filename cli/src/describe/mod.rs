@@ -9,12 +9,12 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
+use tilevault::internals::base::Name;
 use tilevault::internals::delta::Delta;
 use tilevault::internals::format::container::FORMAT_VERSION;
 use tilevault::internals::format::{Details, Head};
-use tilevault::internals::grid::Name;
+use tilevault::internals::state::{Section, Value};
 use tilevault::internals::update::{Action, Rule, Update};
-use tilevault::internals::world::{Section, Value};
 
 /// Writes an iterator as a list, once, without collecting it.
 pub struct Stream<I>(Cell<Option<I>>);

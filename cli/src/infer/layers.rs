@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tilevault::internals::grid::{Name, Shape};
+use tilevault::internals::base::Name;
+use tilevault::internals::grid::Shape;
+use tilevault::internals::state::{Floor, Layer};
 use tilevault::internals::update::Action;
-use tilevault::internals::world::{Floor, Layer};
 
 use super::align::{Fit, Pair, align, likeness};
 use super::plane::{Offset, Plane, is_int_grid};

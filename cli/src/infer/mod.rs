@@ -11,9 +11,9 @@ mod tilesets;
 use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
-use tilevault::internals::grid::Name;
+use tilevault::internals::base::Name;
+use tilevault::internals::state::{Floor, Floors};
 use tilevault::internals::update::{Action, Rule};
-use tilevault::internals::world::{Floor, Floors};
 
 pub use overrides::Overrides;
 pub use statement::Statement;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, ensure};
-use tilevault::internals::world::{Floor, Floors};
+use tilevault::internals::state::{Floor, Floors};
 
 use super::statement::{Statement, parse_lines};
 

@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use tilevault::internals::grid::FilledCells;
-use tilevault::internals::world::{Floor, Layer, Tileset};
+use tilevault::internals::state::{Floor, Layer, Tileset};
 
 use crate::import::model::{FLIP_BITS, INT_GRID_SUFFIX};
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use tilevault::internals::world::Floor;
+use tilevault::internals::state::Floor;
 
 use super::align::{Fit, Pair, align, likeness};
 use super::plane::Plane;

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use tilevault::internals::grid::Name;
+use tilevault::internals::base::Name;
+use tilevault::internals::state::{Floor, Floors, Tileset};
 use tilevault::internals::update::{Action, Rule};
-use tilevault::internals::world::{Floor, Floors, Tileset};
 
 use super::align::Pair;
 use super::plane::{Offset, is_int_grid, span};

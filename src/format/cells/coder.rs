@@ -1,7 +1,7 @@
 //! An adaptive binary range coder. A model is written once, against [`Coder`], and runs both ways.
 
-use crate::error::Result;
-use crate::limits::reserve;
+use crate::base::error::Result;
+use crate::base::limits::reserve;
 
 /// What one context has learnt: the chance of a yes, of 65536, and from how many decisions.
 #[derive(Clone, Copy)]

@@ -2,7 +2,8 @@
 
 use super::coder::{Coder, Odds};
 use super::model::Near;
-use crate::grid::{CHUNK_CELLS, Chunk, Mask, Patch, SIDE};
+use crate::base::Mask;
+use crate::grid::{Patch, SIDE, SQUARE_CELLS, Square};
 
 const MEMORY_BITS: u32 = 12;
 const DIGIT_BITS: u32 = 13;
@@ -66,7 +67,7 @@ impl Guesses {
 
     /// Codes the cells of `tiles` that are in `mask`, and leaves what was coded in them.
     #[inline(always)]
-    pub fn tiles(&mut self, coder: &mut impl Coder, near: Near, mask: Mask, tiles: &mut Chunk) {
+    pub fn tiles(&mut self, coder: &mut impl Coder, near: Near, mask: Mask, tiles: &mut Square) {
         let changed =
             |patch: Option<&Patch>, cell| Some(patch.filter(|patch| patch.mask.has(cell))?.tiles[cell]);
         let rows = mask.rows();
@@ -83,7 +84,7 @@ impl Guesses {
                     _ => (row >> (x - 1) & 1 != 0).then_some(self.last),
                 };
                 let north = match y {
-                    0 => changed(near.above, cell + CHUNK_CELLS - SIDE),
+                    0 => changed(near.above, cell + SQUARE_CELLS - SIDE),
                     _ => (rows[y - 1] >> x & 1 != 0).then_some(tiles[cell - SIDE]),
                 };
                 let kind = (usize::from(west.is_some()) * WEST) | (usize::from(north.is_some()) * NORTH);

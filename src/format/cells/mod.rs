@@ -12,16 +12,16 @@ mod tests;
 
 use super::Level;
 use super::bytes::{Input, Put};
-use crate::error::{Result, error};
-use crate::grid::{Cells, Chunk, Patch, Shape};
-use crate::limits::Budget;
+use crate::base::error::{Result, error};
+use crate::base::limits::Budget;
+use crate::grid::{Cells, Patch, Shape, Square};
 
 const QUICK: u8 = 0;
 const MODEL: u8 = 1;
 const PACKED: u8 = 2;
 
 /// What a decoded patch takes in memory, with its allocation's header. Stored quickly, it takes less.
-const PATCH_BYTES: usize = size_of::<Patch>() + size_of::<Chunk>() + 32;
+const PATCH_BYTES: usize = size_of::<Patch>() + size_of::<Square>() + 32;
 
 /// One layer's cells, as the encoder sees them.
 #[derive(Clone, Copy)]

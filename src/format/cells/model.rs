@@ -4,10 +4,11 @@ use super::coder::{Coder, Decoder, Encoder, Numbers, Odds};
 use super::guesses::Guesses;
 use super::places::{Place, Walk};
 use super::{Decoded, LayerCells, PATCH_BYTES};
-use crate::error::{Result, ensure};
+use crate::base::Mask;
+use crate::base::error::{Result, ensure};
+use crate::base::limits::{Budget, reserve, with_capacity};
 use crate::format::bytes::Input;
-use crate::grid::{CHUNK_CELLS, Cells, Mask, Patch, Rect, SIDE, Shape};
-use crate::limits::{Budget, reserve, with_capacity};
+use crate::grid::{Cells, Patch, Rect, SIDE, SQUARE_CELLS, Shape};
 use triomphe::Arc;
 
 /// A decision takes 1/6000 of a byte or more, and a patch takes five decisions or more.
@@ -50,10 +51,10 @@ pub fn decode(input: &mut Input, layers: &[(Shape, bool)], budget: &mut Budget) 
             let place @ Place { x, y, .. } = walk.take_step(model.step(&mut coder, [0, 0]))?;
             let near = Near::find(&patches, &mut above, place);
             let mask = model.mask(&mut coder, shape.area(), place, near, Mask::NONE);
-            let mut tiles = [0; CHUNK_CELLS];
+            let mut tiles = [0; SQUARE_CELLS];
             guesses.tiles(&mut coder, near, mask, &mut tiles);
             ensure!(coder.used() <= length, Damaged, "the cells are cut short");
-            ensure!(!mask.is_empty(), Damaged, "the patch of chunk ({x}, {y}) is empty");
+            ensure!(!mask.is_empty(), Damaged, "the patch of square ({x}, {y}) is empty");
             patches.push(Patch { x, y, mask, tiles: Arc::new(tiles) });
         }
         decoded.push(Decoded { cells: Cells(patches), bytes: coder.used() - start });
@@ -62,7 +63,7 @@ pub fn decode(input: &mut Input, layers: &[(Shape, bool)], budget: &mut Budget) 
     Ok(decoded)
 }
 
-/// The patches of the chunks next to the one being coded.
+/// The patches of the squares next to the one being coded.
 #[derive(Clone, Copy)]
 pub struct Near<'a> {
     pub left: Option<&'a Patch>,
@@ -110,11 +111,11 @@ impl Model {
         let rows_of = |patch: Option<&Patch>| patch.map_or([0; SIDE], |patch| patch.mask.rows());
         let (left, above, mut rows) = (rows_of(near.left), rows_of(near.above), mask.rows());
         let (mut north, mut far_north) = (usize::from(above[SIDE - 1]), usize::from(above[SIDE - 2]));
-        let chunk = Rect::of_chunk(place.x, place.y);
-        let sides = usize::from(chunk.left == area.left)
-            | usize::from(chunk.right >= area.right) << (place.width - 1);
+        let square = Rect::of_square(place.x, place.y);
+        let sides = usize::from(square.left == area.left)
+            | usize::from(square.right >= area.right) << (place.width - 1);
         for y in 0..place.height {
-            let is_rim = [area.top, area.bottom - 1].contains(&(chunk.top + y as i64));
+            let is_rim = [area.top, area.bottom - 1].contains(&(square.top + y as i64));
             let (given, mut row) = (rows[y], 0);
             // The two cells to the west, the nearer one in the higher bit.
             let mut west = usize::from(left[y] >> (SIDE - 2));

@@ -1,19 +1,20 @@
-//! HIGH's codec for whole layers in bulk: their rows, without the empty chunks, through a palette and zstd.
+//! HIGH's codec for whole layers in bulk: their rows, without the empty squares, through a palette and zstd.
 
 use super::palette::{Reader, Writer};
 use super::places::{Place, Walk};
 use super::{Decoded, LayerCells, PATCH_BYTES};
-use crate::error::{Result, ensure};
+use crate::base::Mask;
+use crate::base::error::{Result, ensure};
+use crate::base::limits::{Budget, reserve, with_capacity};
 use crate::format::Level;
 use crate::format::block::{put_block, put_block_at, take_block};
 use crate::format::bytes::{Input, Put};
-use crate::grid::{CHUNK_CELLS, Cells, Mask, Patch, SIDE, Shape, kernels};
-use crate::limits::{Budget, reserve, with_capacity};
+use crate::grid::{Cells, Patch, SIDE, SQUARE_CELLS, Shape, kernels};
 use triomphe::Arc;
 
 /// No masks are stored: a patch's cells are those that do not hold the empty tile.
 pub fn can_hold(layer: &LayerCells) -> bool {
-    let blank = [layer.shape.empty_tile(); CHUNK_CELLS];
+    let blank = [layer.shape.empty_tile(); SQUARE_CELLS];
     layer.cells.0.iter().all(|patch| (patch.mask & !kernels::compare(&patch.tiles, &blank)).is_empty())
 }
 
@@ -49,7 +50,7 @@ pub fn encode(out: &mut Vec<u8>, layers: &[LayerCells]) -> Result {
             .iter()
             .flat_map(|patch| walk.step_to(patch.x, patch.y))
             .for_each(|step| index.put_varint(step));
-        reserve(&mut symbols, patches.len() * size_of::<u32>() * CHUNK_CELLS)?;
+        reserve(&mut symbols, patches.len() * size_of::<u32>() * SQUARE_CELLS)?;
         tiles_of(layer).for_each(|tile| palette.put(&mut symbols, tile));
     }
     put_block(out, &index, Level::High)?;
@@ -97,7 +98,7 @@ fn take_band(
     empty: u32,
     patches: &mut Vec<Patch>,
 ) -> Result {
-    let (first, blank) = (patches.len(), [empty; CHUNK_CELLS]);
+    let (first, blank) = (patches.len(), [empty; SQUARE_CELLS]);
     patches.extend(band.iter().map(|&Place { x, y, .. }| Patch {
         x,
         y,
@@ -117,7 +118,7 @@ fn take_band(
         }
         let Patch { x, y, mask, tiles } = &mut patches[at];
         *mask = kernels::compare(tiles, &blank);
-        ensure!(!mask.is_empty(), Damaged, "the patch of chunk ({x}, {y}) is empty");
+        ensure!(!mask.is_empty(), Damaged, "the patch of square ({x}, {y}) is empty");
     }
     Ok(())
 }

@@ -1,10 +1,9 @@
 //! Packed tiles as symbols of one or two bytes, which zstd compresses and expands better than whole tiles.
 
-use crate::error::{Result, ensure, error};
+use crate::base::error::{Result, ensure, error};
+use crate::base::limits::{Budget, with_capacity};
 use crate::format::bytes::{Input, Put};
 use crate::grid::SIDE;
-use crate::grid::sorting::sort_by_key;
-use crate::limits::{Budget, with_capacity};
 use std::collections::HashMap;
 
 /// The symbol for the tile before plus one, as in a row of an object that was pasted from a tileset.
@@ -29,10 +28,10 @@ impl Writer {
     pub fn new(out: &mut Vec<u8>, tiles: impl Iterator<Item = u32>) -> Self {
         let mut palette: Vec<_> = count_uses(tiles).into_iter().collect();
         let short = short_count(palette.len());
-        sort_by_key(&mut palette, |&(tile, uses)| (std::cmp::Reverse(uses), tile));
+        palette.sort_by_key(|&(tile, uses)| (std::cmp::Reverse(uses), tile));
         let (common, rare) = palette.split_at_mut(short);
         // Rising tiles are stored in fewer bytes.
-        [common, rare].into_iter().for_each(|part| sort_by_key(part, |(tile, _)| *tile));
+        [common, rare].into_iter().for_each(|part| part.sort_by_key(|(tile, _)| *tile));
         out.put_count(palette.len());
         palette.iter().fold(0, |before, &(tile, _)| {
             out.put_signed(tile.wrapping_sub(before).cast_signed());

@@ -1,6 +1,6 @@
 //! Where a layer's patches lie, as steps from each to the next. Every codec stores these.
 
-use crate::error::{Result, ensure};
+use crate::base::error::{Result, ensure};
 use crate::grid::{Rect, SIDE, Shape};
 
 /// Steps cannot go back, so patches that are read this way are in row order.
@@ -10,7 +10,7 @@ pub struct Walk {
     last: Option<(i32, i32)>,
 }
 
-/// A chunk's column and row, and how many of its columns and rows are in the layer.
+/// A square's column and row, and how many of its columns and rows are in the layer.
 #[derive(Clone, Copy)]
 pub struct Place {
     pub x: i32,
@@ -20,11 +20,11 @@ pub struct Place {
 }
 
 impl Place {
-    /// The chunk must touch `area`.
+    /// The square must touch `area`.
     #[inline]
     pub fn new(area: Rect, x: i32, y: i32) -> Self {
         let within =
-            |edge: i64, chunk: i32| (edge - i64::from(chunk) * SIDE as i64).min(SIDE as i64) as usize;
+            |edge: i64, square: i32| (edge - i64::from(square) * SIDE as i64).min(SIDE as i64) as usize;
         Self { x, y, width: within(area.right, x), height: within(area.bottom, y) }
     }
 }
@@ -58,7 +58,7 @@ impl Walk {
             Some((_, y)) => (unfold(across), i64::from(y) + down),
         };
         let inside = self.area.contains(x * SIDE as i64, y * SIDE as i64);
-        ensure!(inside, Damaged, "chunk ({x}, {y}) is outside its layer");
+        ensure!(inside, Damaged, "square ({x}, {y}) is outside its layer");
         self.last = Some((x as i32, y as i32));
         Ok(Place::new(self.area, x as i32, y as i32))
     }

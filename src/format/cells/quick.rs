@@ -2,11 +2,12 @@
 
 use super::places::Walk;
 use super::{Decoded, LayerCells, PATCH_BYTES};
-use crate::error::{Result, ensure};
+use crate::base::Mask;
+use crate::base::error::{Result, ensure};
+use crate::base::limits::{Budget, reserve, with_capacity};
 use crate::format::bytes::{Input, Put};
 use crate::grid::kernels::{self, Gathered, Run};
-use crate::grid::{CHUNK_CELLS, Cells, Chunk, Mask, Patch, SIDE, Shape};
-use crate::limits::{Budget, reserve, with_capacity};
+use crate::grid::{Cells, Patch, SIDE, SQUARE_CELLS, Shape, Square};
 use bytemuck::Pod;
 use triomphe::{Arc, UniqueArc};
 
@@ -43,7 +44,7 @@ fn put_patch(out: &mut Vec<u8>, patch: &Patch, run: &mut Run) {
         0x100..0x1_0000 => PAIRS,
         _ => QUADS,
     };
-    if count == CHUNK_CELLS {
+    if count == SQUARE_CELLS {
         out.put_u8(form | WHOLE);
     } else {
         put_mask(out, form, &patch.mask);
@@ -103,14 +104,14 @@ fn take_tiles<const N: usize>(input: &mut Input, run: &mut [u32], widen: impl Fn
 }
 
 #[inline]
-fn take_chunk(input: &mut Input, form: u8, mask: &Mask, run: &mut Run) -> Result<Arc<Chunk>> {
+fn take_square(input: &mut Input, form: u8, mask: &Mask, run: &mut Run) -> Result<Arc<Square>> {
     match form {
-        ONE_TILE => return Ok(Arc::new([input.varint()?; CHUNK_CELLS])),
+        ONE_TILE => return Ok(Arc::new([input.varint()?; SQUARE_CELLS])),
         BYTES => take_tiles(input, &mut run[..mask.count()], |[byte]| byte.into())?,
         PAIRS => take_tiles(input, &mut run[..mask.count()], |pair| u16::from_le_bytes(pair).into())?,
         _ => take_tiles(input, &mut run[..mask.count()], u32::from_le_bytes)?,
     }
-    let mut tiles = UniqueArc::new([0; CHUNK_CELLS]);
+    let mut tiles = UniqueArc::new([0; SQUARE_CELLS]);
     kernels::scatter(&mut tiles, mask, run);
     Ok(tiles.shareable())
 }
@@ -126,8 +127,8 @@ pub fn decode(input: &mut Input, layers: &[(Shape, bool)], budget: &mut Budget) 
             let (x, y, form) = (place.x, place.y, input.flags(0x7f)?);
             let mask = take_mask(input, form)?;
             let fits = !mask.is_empty() && (mask & !Mask::corner(place.width, place.height)).is_empty();
-            ensure!(fits, Damaged, "the patch of chunk ({x}, {y}) is empty or passes its layer's edge");
-            let tiles = take_chunk(input, form % WHOLE, &mask, &mut run)?;
+            ensure!(fits, Damaged, "the patch of square ({x}, {y}) is empty or passes its layer's edge");
+            let tiles = take_square(input, form % WHOLE, &mask, &mut run)?;
             patches.push(Patch { x, y, mask, tiles });
         }
         decoded.push(Decoded { cells: Cells(patches), bytes: start - input.0.len() });

@@ -1,7 +1,7 @@
 use super::*;
-use crate::error::Kind;
-use crate::grid::Mask;
-use crate::limits::Limits;
+use crate::base::Mask;
+use crate::base::error::Kind;
+use crate::base::limits::Limits;
 use fastrand::Rng;
 use triomphe::Arc;
 
@@ -154,7 +154,7 @@ fn garbage_is_refused_or_gives_patches_that_fit() {
             for (Decoded { cells, .. }, (shape, ..)) in back.iter().zip(&layers) {
                 assert!(cells.0.is_sorted_by(|a, b| (a.y, a.x) < (b.y, b.x)));
                 for Patch { x, y, mask, .. } in &cells.0 {
-                    assert!(!mask.is_empty() && *mask & !shape.cells_in_chunk(*x, *y) == Mask::NONE);
+                    assert!(!mask.is_empty() && *mask & !shape.cells_in_square(*x, *y) == Mask::NONE);
                 }
             }
         }

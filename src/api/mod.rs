@@ -1,0 +1,3 @@
+//! The safe Rust API.
+
+pub mod vault;

@@ -1,0 +1,206 @@
+//! Loading a save or a part into a world.
+
+use super::arrival::{Coverage, Incoming};
+use super::commit::{Change, HistoryChange, Registered, Transaction};
+use super::contents::{Access, Vault, keeping_history};
+use super::hooks::{ask, has_hook, tell};
+use super::migrate::{check_types, migrate};
+use super::resolve::{Resolved, resolve};
+use super::review::{review_entities, review_sections};
+use super::setup::{HookCall, Moment};
+use crate::base::Name;
+use crate::base::error::{Result, ensure};
+use crate::base::limits::{Budget, Limits};
+use crate::delta::rebased;
+use crate::entity::Id;
+use crate::format::decode;
+use crate::state::{SaveKind, State};
+use crate::update::{Destination, Graft, GraftOptions, OnChange, Report};
+
+#[derive(Clone, Debug, Default)]
+pub struct LoadOptions {
+    pub on_change: OnChange,
+    pub limits: Limits,
+    /// Only report: change nothing, and run no callback.
+    pub preview: bool,
+    pub as_new: bool,
+    /// Where entities loaded as new go, if not into the clusters that they were saved from.
+    pub cluster: Option<Name>,
+    /// Let a part overwrite loaded entities.
+    pub replace: bool,
+}
+
+pub fn load(world: &impl Access, bytes: &[u8], options: &LoadOptions) -> Result<Report> {
+    let mut load = Load::read(world, bytes, options, world.with(|vault| Ok(Registered::on(vault)))?)?;
+    if options.preview {
+        if load.kind() != SaveKind::World {
+            load.graft(world.with(|vault| Ok(vault.live.state.clone()))?)?;
+        }
+        load.review(&load.read_for.clone());
+    } else {
+        keeping_history(world, || load.run_between_hooks(world).map(drop))?;
+    }
+    Ok(load.resolved.report)
+}
+
+/// Loads a save in such a way that the caller can still take it back.
+pub(super) fn load_revocably<'a, W: Access>(world: &'a W, bytes: &[u8]) -> Result<Transaction<'a, W>> {
+    let options = LoadOptions::default();
+    let load = Load::read(world, bytes, &options, world.with(|vault| Ok(Registered::on(vault)))?)?;
+    Load { stays_revocable: true, ..load }.run_between_hooks(world)
+}
+
+/// A save on its way into a world.
+struct Load<'a> {
+    bytes: &'a [u8],
+    options: &'a LoadOptions,
+    /// Has the baseline and the update records by which `resolved` was made.
+    read_for: Registered,
+    resolved: Resolved,
+    stands_alone: bool,
+    stays_revocable: bool,
+    /// The entities that a part brought into the world.
+    grafted: Vec<Id>,
+}
+
+impl<'a> Load<'a> {
+    /// Decodes the save and checks it against what is registered. It runs no callback.
+    fn read(
+        world: &impl Access,
+        bytes: &'a [u8],
+        options: &'a LoadOptions,
+        registered: Registered,
+    ) -> Result<Self> {
+        let mut budget = Budget::new(options.limits);
+        let (save, _) = decode(bytes, &mut budget)?;
+        let (kind, stands_alone) = (save.head.kind, save.head.stamp.is_none());
+        ensure!(
+            kind.is_part_with_entities() || !options.as_new,
+            InvalidArgument,
+            "only parts with entities load as new, and this save is of the kind {kind:?}"
+        );
+        let (setup, baseline) = (registered.setup.clone(), registered.baseline.as_deref());
+        let replaces_some = kind != SaveKind::World && !options.as_new;
+        let live = replaces_some.then(|| world.with(|vault| Ok(vault.live.state.clone()))).transpose()?;
+        let to = Destination {
+            baseline,
+            updates: &setup.updates,
+            on_change: options.on_change,
+            live: live.as_ref(),
+        };
+        let resolved = resolve(save, to)?;
+        let load = Self {
+            bytes,
+            options,
+            read_for: registered,
+            resolved,
+            stands_alone,
+            stays_revocable: false,
+            grafted: Vec::new(),
+        };
+        let incoming = load.incoming();
+        setup.sections_from(0).try_for_each(|section| incoming.check_version(section))?;
+        check_types(&load.resolved.state, &setup.types)?;
+        Ok(load)
+    }
+
+    fn kind(&self) -> SaveKind {
+        self.resolved.report.kind
+    }
+
+    fn incoming(&self) -> Incoming {
+        let Resolved { state, part, sections, .. } = &self.resolved;
+        let coverage = Coverage::Save {
+            kind: self.kind(),
+            group: part.scope.group.clone(),
+            listed: sections.as_slice().into(),
+        };
+        Incoming { coverage, sections: state.sections.clone() }
+    }
+
+    /// Whether reading the save again would give the same state. Update records are only ever added.
+    fn was_read_for(&self, registered: &Registered) -> bool {
+        self.read_for.has_baseline_of(registered)
+            && self.read_for.setup.updates.len() == registered.setup.updates.len()
+    }
+
+    fn run_between_hooks<'w, W: Access>(&mut self, world: &'w W) -> Result<Transaction<'w, W>> {
+        let call = HookCall { as_new: self.options.as_new, ..HookCall::new(Moment::BeforeLoad, self.kind()) };
+        let result = ask(world, &call).and_then(|()| Transaction::commit(world, self));
+        if result.is_ok() {
+            // The notes wait until now, since a callback may have registered what was unknown at first.
+            self.review(&world.with(|vault| Ok(Registered::on(vault)))?);
+            if has_hook(world, Moment::EntityLoaded) {
+                for entity in self.loaded_entities() {
+                    tell(world, &HookCall { moment: Moment::EntityLoaded, entity, ..call });
+                }
+            }
+        }
+        tell(world, &HookCall { moment: Moment::AfterLoad, failure: result.as_ref().err(), ..call });
+        result
+    }
+
+    fn loaded_entities(&self) -> Vec<Id> {
+        if self.kind() != SaveKind::World {
+            return self.grafted.clone();
+        }
+        let chunks = self.resolved.state.entities.chunks().iter();
+        chunks.flat_map(|(number, chunk)| chunk.ids(number, chunk.loaded())).collect()
+    }
+
+    /// Gives `live` with the part in it.
+    fn graft(&mut self, mut live: State) -> Result<State> {
+        let Resolved { state, part, sections, report, .. } = &mut self.resolved;
+        let LoadOptions { as_new, cluster, replace, .. } = self.options;
+        let graft = Graft {
+            kind: report.kind,
+            part,
+            saved: state,
+            sections,
+            shipped: self.read_for.baseline.as_ref().map(|baseline| &baseline.state.entities),
+            options: GraftOptions { as_new: *as_new, cluster: cluster.as_ref(), replace: *replace },
+        };
+        self.grafted = graft.run(&mut live, report)?;
+        Ok(live)
+    }
+
+    fn review(&mut self, registered: &Registered) {
+        let incoming = self.incoming();
+        let Resolved { state, part, sections, report, .. } = &mut self.resolved;
+        review_sections(&incoming, sections, registered, report);
+        review_entities(state, &part.scope, &registered.setup, report);
+    }
+}
+
+impl Change for Load<'_> {
+    fn prepare(&mut self, world: &impl Access, registered: &Registered) -> Result<Coverage> {
+        if !self.was_read_for(registered) {
+            let again = Self::read(world, self.bytes, self.options, registered.clone())?;
+            *self = Self { stays_revocable: self.stays_revocable, ..again };
+        }
+        migrate(world, &mut self.resolved.state, &registered.setup.types)?;
+        let needs_rebasing = self.stands_alone && self.kind() == SaveKind::World;
+        if let Some(baseline) = registered.baseline.as_ref().filter(|_| needs_rebasing) {
+            self.resolved.state = rebased(&self.resolved.state, &baseline.state)?;
+        }
+        Ok(self.incoming().coverage)
+    }
+
+    fn check(&mut self, vault: &mut Vault, registered: &Registered) -> Result<Option<State>> {
+        if !self.was_read_for(&Registered::on(vault)) || !registered.still_fits(&self.resolved.state, vault) {
+            return Ok(None);
+        }
+        match self.kind() {
+            SaveKind::World => Ok(Some(self.resolved.state.clone())),
+            _ => self.graft(vault.live.state.clone()).map(Some),
+        }
+    }
+
+    fn history_change(&self) -> HistoryChange {
+        if self.kind() == SaveKind::World { HistoryChange::StartOver } else { HistoryChange::None }
+    }
+
+    fn stays_revocable(&self) -> bool {
+        self.stays_revocable
+    }
+}

@@ -1,0 +1,34 @@
+//! Saving and loading end to end: the game's callbacks, the report, and files.
+
+mod arrival;
+mod attempts;
+mod baseline;
+mod capture;
+mod commit;
+mod contents;
+mod delivery;
+mod hooks;
+mod load;
+mod migrate;
+mod register;
+mod resolve;
+mod restore;
+mod review;
+mod save;
+mod select;
+mod setup;
+mod underway;
+
+pub use baseline::{load_baseline, set_baseline};
+pub use capture::capture;
+pub use contents::{Access, Vault};
+pub use load::{LoadOptions, load};
+pub use register::{register_section, register_type};
+pub use resolve::{Resolved, resolve};
+pub use restore::{reset, restore, step};
+pub use save::{save_snapshot, save_world};
+pub use select::{SaveOptions, select};
+pub use setup::{
+    Hook, HookCall, HookIdentity, Migrator, Moment, RemovedType, SectionCallbacks, SectionSetup, Setup,
+    TypeSetup,
+};

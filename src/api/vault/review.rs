@@ -1,0 +1,68 @@
+//! The notes on how a save differs from what the game has registered.
+
+use super::arrival::{Arrival, Incoming, shipped};
+use super::commit::Registered;
+use super::migrate::schemas;
+use super::setup::Setup;
+use crate::base::Name;
+use crate::delta::Scope;
+use crate::format::object;
+use crate::state::{SaveKind, State};
+use crate::update::{NoteCode, Report};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Reports the sections that nobody registered, and the registered ones that the save lacks.
+pub(super) fn review_sections(
+    incoming: &Incoming,
+    listed: &[Name],
+    registered: &Registered,
+    report: &mut Report,
+) {
+    let Registered { setup, baseline } = registered;
+    for id in listed.iter().filter(|id| setup.section(id).is_none()) {
+        let Some(size) = incoming.sections.get(id).map(|section| section.bytes.len()) else { continue };
+        let message =
+            format!("section {id:?} is not registered, and is kept for later saves (bytes: {size})");
+        report.note(NoteCode::SectionUnknown, size as u64, message).name(id);
+    }
+    for section in setup.sections_from(0).filter(|section| incoming.arrival(section) == Arrival::Missing) {
+        let id = &section.id;
+        let is_as_shipped = incoming.falls_back(section) && shipped(section, baseline.as_deref()).is_some();
+        let outcome = if is_as_shipped { "; it is as in the baseline" } else { "" };
+        report.note(NoteCode::SectionMissing, 1, format!("the save has no section {id:?}{outcome}")).name(id);
+    }
+}
+
+/// Reports the types that nobody registered and the entities that a whole world lacks.
+pub(super) fn review_entities(state: &State, scope: &Scope, setup: &Setup, report: &mut Report) {
+    let is_unknown = |key: &&Name| setup.check_type_is_new(key).is_ok() && !key.starts_with(object::PREFIX);
+    let unknown: BTreeSet<&Name> = schemas(state).map(|schema| &schema.key).filter(is_unknown).collect();
+    for key in unknown {
+        let components: usize = match report.kind {
+            SaveKind::World => state.entities.columns_of(key).map(|(_, column)| column.present.count()).sum(),
+            _ => scope
+                .chunks_in(&state.entities)
+                .map(|(_, slots, chunk)| (slots & chunk.slots_with(key)).count())
+                .sum(),
+        };
+        let count = components + state.events.0.get(key).map_or(0, |queue| queue.events.len());
+        if count > 0 {
+            let message =
+                format!("type {key:?} is not registered, and is kept for later saves (values: {count})");
+            report.note(NoteCode::TypeUnknown, count as u64, message).name(key);
+        }
+    }
+    let (all, loaded) = state.entities.counts();
+    if report.kind == SaveKind::World && loaded < all {
+        let mut clusters: BTreeMap<&Name, u64> = BTreeMap::new();
+        for chunk in state.entities.chunks().values().filter(|chunk| !chunk.unloaded.is_empty()) {
+            *clusters.entry(&chunk.cluster).or_default() += chunk.unloaded.count() as u64;
+        }
+        for (cluster, count) in clusters {
+            let message = format!(
+                "the save lacks what was unloaded of cluster {cluster:?} (entities: {count}); load that part"
+            );
+            report.note(NoteCode::Unloaded, count, message).name(cluster);
+        }
+    }
+}

@@ -1,0 +1,252 @@
+//! From a snapshot and the caller's options to what a save holds.
+
+use crate::base::error::{Result, ensure};
+use crate::base::{Mask, Name};
+use crate::delta::{ChunkDelta, Delta, Fate, FloorDelta, Scope};
+use crate::entity::{Entities, EntityChunk, Id};
+use crate::format::{Details, Head, Level, Save, Whole};
+use crate::state::{Floors, SaveKind, Snapshot, State, Versions};
+use crate::update::{Extras, check_part_is_not_hollow};
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+use triomphe::Arc;
+
+#[derive(Clone, Debug, Default)]
+pub struct SaveOptions {
+    pub level: Level,
+    pub kind: SaveKind,
+    pub active_floors_only: bool,
+    pub without_events: bool,
+    pub without_sections: bool,
+    pub standalone: bool,
+    pub unload: bool,
+    /// For a slot: keep no backup.
+    pub without_backup: bool,
+    pub floors: Vec<Name>,
+    pub clusters: Vec<Name>,
+    pub chunks: Vec<u32>,
+    pub entities: Vec<Id>,
+    /// Only the chunks that are foreign, or only those that are not.
+    pub foreign: Option<bool>,
+    pub group: Option<Name>,
+    pub details: Option<Details>,
+}
+
+impl SaveOptions {
+    pub fn check(&self) -> Result {
+        use SaveKind::*;
+        let uses = [
+            ("floors", !self.floors.is_empty(), &[Floors][..]),
+            ("clusters", !self.clusters.is_empty(), &[World, Floors, Clusters, Ids]),
+            ("chunks", !self.chunks.is_empty(), &[Chunks]),
+            ("entities", !self.entities.is_empty(), &[Entities]),
+            ("group", self.group.is_some(), &[Sections]),
+            ("TV_SAVE_UNLOAD", self.unload, &[Floors, Clusters, Chunks, Entities]),
+        ];
+        for (option, given, kinds) in uses {
+            let fits = !given || kinds.contains(&self.kind);
+            ensure!(
+                fits,
+                InvalidArgument,
+                "{option} does not go with the kind {}; set kind to {}",
+                self.kind,
+                Vec::from_iter(kinds.iter().map(SaveKind::to_string)).join(" or ")
+            );
+        }
+        ensure!(self.kind != Update, InvalidArgument, "a world is not saved as an update record");
+        Ok(())
+    }
+
+    pub fn takes_section(&self, group: &Option<Name>) -> bool {
+        match self.kind {
+            SaveKind::World => !self.without_sections,
+            SaveKind::Sections => self.group.is_none() || self.group == *group,
+            _ => false,
+        }
+    }
+
+    /// The slots that the options choose, loaded or not.
+    fn chosen_slots(&self, entities: &Entities) -> Result<BTreeMap<u64, Mask>> {
+        let mut slots = BTreeMap::new();
+        if matches!(self.kind, SaveKind::World | SaveKind::Ids) && self.clusters.is_empty() {
+            slots.extend(entities.chunks().iter().map(|(number, _)| (number, Mask::ALL)));
+        }
+        for cluster in &self.clusters {
+            slots
+                .extend(entities.chunks_in(Some(cluster)).into_iter().map(|(number, _)| (number, Mask::ALL)));
+        }
+        for number in self.chunks.iter().map(|number| u64::from(*number)) {
+            slots.insert(number, entities.existing_chunk(number).map(|_| Mask::ALL)?);
+        }
+        for id in &self.entities {
+            entities.loaded_chunk_of(*id)?;
+            slots.entry(id.chunk()).or_default().set(id.slot(), true);
+        }
+        let owned = |chunk: &Arc<EntityChunk>| self.foreign.is_none_or(|foreign| chunk.foreign == foreign);
+        slots.retain(|number, _| entities.chunk(*number).is_some_and(owned));
+        Ok(slots)
+    }
+
+    /// What the save stands for, with only the slots that are not unloaded.
+    pub fn scope(&self, entities: &Entities) -> Result<Scope> {
+        let mut scope = Scope {
+            floors: BTreeSet::from_iter(self.floors.iter().cloned()).into_iter().collect(),
+            group: self.group.clone(),
+            slots: Vec::new(),
+        };
+        for (number, slots) in self.chosen_slots(entities)? {
+            let chunk = entities.existing_chunk(number)?;
+            scope.slots.push((
+                number,
+                if self.kind == SaveKind::Ids { slots } else { slots & chunk.used() & !chunk.unloaded },
+            ));
+        }
+        Ok(scope)
+    }
+}
+
+pub fn select(snapshot: &Snapshot, options: &SaveOptions) -> Result<Save> {
+    options.check()?;
+    let (live, nothing) = (&snapshot.state, State::default());
+    let baseline = snapshot.baseline.as_ref().filter(|_| !options.standalone);
+    let base = baseline.map_or(&nothing, |baseline| &baseline.state);
+    let head = Head {
+        kind: options.kind,
+        level: options.level,
+        stamp: baseline.map(|baseline| baseline.stamp),
+        has_rules: baseline.is_some() && snapshot.has_rules,
+        details: options.details.clone(),
+    };
+    let mut save = Save { head, ..Save::default() };
+    // Also a save that stands alone keeps the edits that the baseline agrees with.
+    let shipped = snapshot.baseline.as_deref();
+    if options.kind == SaveKind::World {
+        let state = filtered(live, options)?;
+        save.delta = world_delta(base, &state, &snapshot.versions, options);
+        save.extras = Extras::of_world(&state, shipped, &save.delta);
+    } else {
+        save.scope = options.scope(&live.entities)?;
+        save.delta = part_delta(base, live, &save.scope, options)?;
+        if options.kind == SaveKind::Ids {
+            save.extras = Extras::of_ids(live, shipped, &save.delta, &save.scope);
+        } else {
+            check_part_is_not_hollow(live, &save.scope, &save.delta)?;
+            save.extras = Extras::of_part(live, shipped, &save.delta, &save.scope, &options.clusters);
+        }
+    }
+    if options.level == Level::None {
+        save.whole = Some(whole(base, live, &save)?);
+    }
+    let keeps_a_guess = save.extras.releases().any(|release| live.kept.guessed_releases.contains(&release));
+    save.head.has_rules |= baseline.is_some() && keeps_a_guess;
+    save.delta.floors.extend(Extras::inhabited_floors(base, &save.delta));
+    Ok(save)
+}
+
+/// The state without the entities that the options leave out, and without marks on the floors that they do.
+fn filtered<'a>(live: &'a State, options: &SaveOptions) -> Result<Cow<'a, State>> {
+    let mut state = Cow::Borrowed(live);
+    if !options.clusters.is_empty() || options.foreign.is_some() {
+        // The entities that are filtered out keep their ids, as if they had been unloaded.
+        let chosen = options.chosen_slots(&live.entities)?;
+        for (number, _) in live.entities.chunks().iter().filter(|(number, _)| !chosen.contains_key(number)) {
+            state.to_mut().entities.edit(number, |chunk| chunk.unload(Mask::ALL));
+        }
+    }
+    if options.active_floors_only {
+        for floor in live.floors.iter().filter(|floor| !floor.active && floor.has_marks()) {
+            let unmarked = state.to_mut().floors.get_mut(&floor.id).expect("it is a copy of the live floors");
+            unmarked.remove_marks();
+            unmarked.active_mark = floor.active_mark;
+        }
+    }
+    Ok(state)
+}
+
+fn world_delta(base: &State, live: &State, versions: &Versions, options: &SaveOptions) -> Delta {
+    let mut delta = Delta::between(base, live);
+    if options.active_floors_only {
+        delta.floors.retain_mut(|floor| {
+            if live.floors.get(&floor.id).is_none_or(|floor| floor.active) {
+                return true;
+            }
+            let was_new = floor.fate == Fate::New;
+            let blank = FloorDelta::blank(&floor.id, Fate::Changed, floor.fingerprint);
+            *floor = FloorDelta { active: floor.active, moved: floor.moved, ..blank };
+            !(was_new || floor.is_blank())
+        });
+    }
+    if options.without_events {
+        delta.events.clear();
+    }
+    if options.without_sections {
+        delta.sections.clear();
+    } else {
+        let ids = versions.sections.names().into_iter();
+        let registered = ids.filter_map(|id| Some((id.clone(), Some(live.sections.get(&id)?.clone()))));
+        delta.sections.extend(registered);
+        delta.sections.sort_by(|a, b| a.0.cmp(&b.0));
+        delta.sections.dedup_by(|a, b| a.0 == b.0);
+    }
+    delta
+}
+
+fn part_delta(base: &State, live: &State, scope: &Scope, options: &SaveOptions) -> Result<Delta> {
+    let mut delta = Delta::default();
+    for id in &scope.floors {
+        let floor = FloorDelta::between(base.floors.get(id).map(|floor| &**floor), live.floors.find(id)?);
+        delta.floors.extend(Some(floor).filter(|floor| !floor.is_blank()));
+    }
+    for (number, slots, chunk) in scope.chunks_in(&live.entities) {
+        let mut chunk = chunk.clone();
+        if options.kind == SaveKind::Ids {
+            Arc::make_mut(&mut chunk).unload(Mask::ALL);
+        }
+        // Outside the scope, these tell a load that the part lacks some of its cluster.
+        let slots = if options.kind == SaveKind::Entities { slots } else { slots | chunk.unloaded };
+        let changes = ChunkDelta::between(number, base.entities.chunk(number), Some(&chunk));
+        delta
+            .entities
+            .extend(changes.map(|changes| changes.only(slots)).filter(|changes| !changes.is_blank()));
+    }
+    if options.kind == SaveKind::Events {
+        delta.events = live.events.queues().cloned().collect();
+    }
+    let sections =
+        live.sections.sorted().into_iter().filter(|(_, section)| options.takes_section(&section.group));
+    delta.sections = sections.map(|(id, section)| (id.clone(), Some(section.clone()))).collect();
+    Ok(delta)
+}
+
+fn whole(base: &State, live: &State, save: &Save) -> Result<Whole> {
+    let (mut floors, mut shipped) = (Floors::default(), State::default());
+    if save.head.kind == SaveKind::World {
+        let changed: BTreeMap<&Name, &FloorDelta> =
+            save.delta.floors.iter().map(|floor| (&floor.id, floor)).collect();
+        for floor in live.floors.iter() {
+            match (changed.get(&floor.id), base.floors.get(&floor.id)) {
+                // Its edits may have been left out, and then it must not bring them in this way.
+                (Some(delta), Some(as_shipped)) if !floor.active && delta.has_only_flags() => {
+                    floors
+                        .push(as_shipped.clone())
+                        .map(|rank| floors.at_mut(rank).map(|floor| floor.active = false))?;
+                }
+                (delta, _) if delta.is_some() || floor.active => drop(floors.push(floor.clone())?),
+                _ => {}
+            }
+        }
+        (shipped.variables, shipped.sections) = (base.variables.clone(), base.sections.clone());
+        shipped.entities = base.entities.clone();
+    } else {
+        save.scope.floors.iter().try_for_each(|id| floors.put(live.floors.find(id)?.clone()))?;
+        for (number, slots, chunk) in save.scope.chunks_in(&base.entities) {
+            let mut part = chunk.emptied();
+            part.copy_entities(chunk, slots);
+            if save.head.kind == SaveKind::Ids {
+                part.remove(Mask::ALL, None);
+            }
+            shipped.entities.put(number, Some(Arc::new(part)));
+        }
+    }
+    Ok(Whole { floors, shipped: Delta::between(&State::default(), &shipped) })
+}

@@ -1,0 +1,263 @@
+//! What a game registers on a world: sections, component types, hooks and update records.
+
+use crate::base::Name;
+use crate::base::error::{Error, Result, ensure, error};
+use crate::base::limits::{MAX_COMPONENT_TYPES, MAX_VALUE_BYTES, check_size};
+use crate::entity::{Bytes, Id, SchemaRef};
+use crate::format::Level;
+use crate::state::{SaveKind, Section, TypeVersion, Versions};
+use crate::update::Update;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// Numbers a world's sections and hooks in the order of their registration. No number is used twice.
+pub type Serial = u64;
+
+pub type Executor = Arc<dyn Fn() + Send + Sync>;
+type Saver = Arc<dyn Fn(Level) -> Result<Vec<u8>> + Send + Sync>;
+type Loader = Arc<dyn Fn(u32, &Bytes) -> Result + Send + Sync>;
+
+#[derive(Clone)]
+pub struct SectionCallbacks {
+    pub save: Saver,
+    pub load: Loader,
+}
+
+#[derive(Clone)]
+pub struct SectionSetup {
+    pub id: Name,
+    pub version: u32,
+    pub group: Option<Name>,
+    /// None where the game sets and gets the bytes itself.
+    pub callbacks: Option<SectionCallbacks>,
+    pub executor: Option<Executor>,
+    /// It is given when the section is registered.
+    pub(super) serial: Serial,
+}
+
+impl SectionSetup {
+    pub fn new(id: Name, version: u32, group: Option<Name>) -> Self {
+        Self { id, version, group, callbacks: None, executor: None, serial: 0 }
+    }
+
+    pub(super) fn check_can_read(&self, stored: &Section) -> Result {
+        ensure!(
+            stored.version <= self.version,
+            Version,
+            "section {:?} is stored in version {}, and this game reads up to {}",
+            self.id,
+            stored.version,
+            self.version
+        );
+        Ok(())
+    }
+
+    /// Runs the save callback, if there is one, so the caller holds no lock.
+    pub(super) fn save(&self, level: Level) -> Result<Option<Section>> {
+        let Some(callbacks) = &self.callbacks else { return Ok(None) };
+        let bytes = (callbacks.save)(level)
+            .and_then(|bytes| check_size("it", bytes.len(), MAX_VALUE_BYTES).map(|()| bytes))
+            .map_err(|error| error.within(format_args!("saving section {:?}", self.id)))?;
+        Ok(Some(Section { version: self.version, group: self.group.clone(), bytes: bytes.into() }))
+    }
+
+    /// Runs the load callback, if there is one, so the caller holds no lock.
+    pub(super) fn load(&self, stored: &Section) -> Result {
+        let Some(callbacks) = &self.callbacks else { return Ok(()) };
+        self.check_can_read(stored)?;
+        (callbacks.load)(stored.version, &stored.bytes)
+            .map_err(|error| error.within(format_args!("loading section {:?}", self.id)))
+    }
+}
+
+/// From an entity, a stored version and a stored value to the value in the registered version.
+pub type Migrator = Arc<dyn Fn(Id, u32, &[u8]) -> Result<Vec<u8>> + Send + Sync>;
+
+/// Is given each stored value of a type that the game no longer has, and whether it was enabled.
+pub type RemovedType = Arc<dyn Fn(Id, u32, &[u8], bool) -> Result + Send + Sync>;
+
+#[derive(Clone)]
+pub struct TypeSetup {
+    pub schema: SchemaRef,
+    pub migrate: Option<Migrator>,
+    /// Who reads the type's events.
+    pub receivers: Vec<Name>,
+}
+
+/// Each moment is the `TV_HOOK_*` bit of the same name and value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Moment {
+    BeforeSave = 1,
+    AfterSave = 2,
+    BeforeLoad = 4,
+    AfterLoad = 8,
+    EntitySave = 16,
+    EntityLoaded = 32,
+    BeforeSnapshot = 64,
+    AfterRestore = 128,
+}
+
+#[derive(Clone, Copy)]
+pub struct HookCall<'a> {
+    pub moment: Moment,
+    pub kind: SaveKind,
+    pub as_new: bool,
+    pub entity: Id,
+    pub failure: Option<&'a Error>,
+}
+
+impl HookCall<'_> {
+    pub fn new(moment: Moment, kind: SaveKind) -> Self {
+        Self { moment, kind, as_new: false, entity: Id(0), failure: None }
+    }
+}
+
+/// The two addresses by which a hook is removed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct HookIdentity {
+    pub function: usize,
+    pub user: usize,
+}
+
+#[derive(Clone)]
+pub struct Hook {
+    pub identity: HookIdentity,
+    pub moments: u32,
+    pub call: Arc<dyn Fn(&HookCall) -> Result + Send + Sync>,
+}
+
+#[derive(Clone, Default)]
+pub struct Setup {
+    sections: BTreeMap<Serial, SectionSetup>,
+    section_serials: BTreeMap<Name, Serial>,
+    hooks: BTreeMap<Serial, Hook>,
+    next_serial: Serial,
+    pub versions: Versions,
+    pub types: BTreeMap<Name, TypeSetup>,
+    pub removed_types: BTreeMap<Name, RemovedType>,
+    pub updates: Vec<Arc<Update>>,
+}
+
+impl Setup {
+    /// What the next section or hook gets. All that are registered have lower ones.
+    pub fn next_serial(&self) -> Serial {
+        self.next_serial
+    }
+
+    fn take_serial(&mut self) -> Serial {
+        self.next_serial += 1;
+        self.next_serial - 1
+    }
+
+    /// In the order of their registration.
+    pub fn sections_from(&self, first: Serial) -> impl Iterator<Item = &SectionSetup> {
+        self.sections.range(first..).map(|(_, section)| section)
+    }
+
+    pub fn section(&self, id: &str) -> Option<&SectionSetup> {
+        self.section_by_serial(*self.section_serials.get(id)?)
+    }
+
+    pub fn section_by_serial(&self, serial: Serial) -> Option<&SectionSetup> {
+        self.sections.get(&serial)
+    }
+
+    pub fn section_mut(&mut self, id: &str) -> Result<&mut SectionSetup> {
+        let section = self.section_serials.get(id).and_then(|serial| self.sections.get_mut(serial));
+        section.ok_or_else(|| error!(NotFound, "no section {id:?} is registered"))
+    }
+
+    /// Checks that the game may set a section's bytes in this version, and gives the group that they go in.
+    pub fn group_of_plain_section(&self, id: &str, version: u32) -> Result<Option<Name>> {
+        let Some(section) = self.section(id) else { return Ok(None) };
+        ensure!(
+            section.callbacks.is_none(),
+            WrongType,
+            "section {id:?} gets its bytes from its save callback"
+        );
+        ensure!(
+            version <= section.version,
+            Version,
+            "section {id:?} is registered in version {}, below {version}",
+            section.version
+        );
+        Ok(section.group.clone())
+    }
+
+    pub(super) fn register_section(&mut self, section: SectionSetup) -> Result<&SectionSetup> {
+        ensure!(
+            self.section(&section.id).is_none(),
+            Duplicate,
+            "section {:?} is registered already",
+            section.id
+        );
+        self.versions.sections.insert(&section.id, section.version);
+        let serial = self.take_serial();
+        self.section_serials.insert(section.id.clone(), serial);
+        Ok(self.sections.entry(serial).or_insert(SectionSetup { serial, ..section }))
+    }
+
+    pub fn unregister_section(&mut self, id: &str) -> Result {
+        let serial = self.section_mut(id)?.serial;
+        self.sections.remove(&serial);
+        self.section_serials.remove(id);
+        self.versions.sections.remove(id);
+        Ok(())
+    }
+
+    pub fn check_type_is_new(&self, key: &str) -> Result {
+        let known = self.types.contains_key(key) || self.removed_types.contains_key(key);
+        ensure!(!known, Duplicate, "type {key:?} is registered already");
+        Ok(())
+    }
+
+    pub(super) fn check_room_for_type(&self, key: &str) -> Result {
+        self.check_type_is_new(key)?;
+        ensure!(
+            self.types.len() < MAX_COMPONENT_TYPES,
+            TooLarge,
+            "a world has at most {MAX_COMPONENT_TYPES} types"
+        );
+        Ok(())
+    }
+
+    pub(super) fn register_type(&mut self, setup: TypeSetup) -> Result {
+        let key = setup.schema.key.clone();
+        self.check_room_for_type(&key)?;
+        let version = TypeVersion { schema: setup.schema.clone(), migrates: setup.migrate.is_some() };
+        self.versions.types.insert(&key, version);
+        self.types.insert(key, setup);
+        Ok(())
+    }
+
+    pub fn receivers_mut(&mut self, key: &str) -> &mut Vec<Name> {
+        &mut self.types.get_mut(key).expect("a type is registered for as long as its world lives").receivers
+    }
+
+    pub fn add_update(&mut self, update: Update) -> Result {
+        let from = update.from;
+        ensure!(from != update.to, InvalidArgument, "the update leads from release {from:#018x} to itself");
+        let taken = self.updates.iter().any(|known| known.from == from);
+        ensure!(!taken, Duplicate, "the world already has an update from release {from:#018x}");
+        self.updates.push(Arc::new(update));
+        Ok(())
+    }
+
+    pub fn add_hook(&mut self, hook: Hook) {
+        let serial = self.take_serial();
+        self.hooks.insert(serial, hook);
+    }
+
+    pub fn remove_hooks(&mut self, identity: HookIdentity) -> Result {
+        let count = self.hooks.len();
+        self.hooks.retain(|_, hook| hook.identity != identity);
+        ensure!(self.hooks.len() < count, NotFound, "no hook was added with this function and user pointer");
+        Ok(())
+    }
+
+    /// The hooks of a moment, in the order in which they were added.
+    pub fn hooks_from(&self, first: Serial, moment: Moment) -> impl Iterator<Item = (Serial, &Hook)> {
+        let hooks = self.hooks.range(first..).map(|(serial, hook)| (*serial, hook));
+        hooks.filter(move |(_, hook)| hook.moments & moment as u32 != 0)
+    }
+}

@@ -1,0 +1,98 @@
+//! The limits on every size that a caller or a file controls.
+
+use crate::base::error::{Result, ensure, error};
+
+pub const MAX_NAME_BYTES: usize = 1024;
+pub const MAX_LAYER_SIDE: u32 = 1 << 20;
+pub const MAX_LAYER_CELLS: u64 = 1 << 28;
+pub const MAX_FLOORS: u64 = 1 << 20;
+pub const MAX_LAYERS_PER_FLOOR: usize = 4096;
+/// One variable, section, event or slot description.
+pub const MAX_VALUE_BYTES: usize = 1 << 30;
+/// One entity's value of one component; a chunk's worth stays below 4 GiB.
+pub const MAX_COMPONENT_BYTES: usize = 1 << 23;
+pub const MAX_COMPONENT_TYPES: usize = 4096;
+pub const MAX_CHUNK_NESTING: usize = 64;
+pub const DEFAULT_DECODED_BYTES: u64 = if usize::BITS > 32 { 4 << 30 } else { 1 << 30 };
+
+/// What one load may build. The caller can change each field.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub decoded_bytes: u64,
+    pub layer_cells: u64,
+    pub floors: u64,
+    pub entities: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            decoded_bytes: DEFAULT_DECODED_BYTES,
+            layer_cells: MAX_LAYER_CELLS,
+            floors: MAX_FLOORS,
+            entities: u64::MAX,
+        }
+    }
+}
+
+/// Counts the memory that a decoder is about to take, before it takes it.
+pub struct Budget {
+    pub limits: Limits,
+    spent: u64,
+    probed: u64,
+}
+
+impl Budget {
+    pub fn new(limits: Limits) -> Self {
+        Self { limits, spent: 0, probed: 0 }
+    }
+
+    #[inline]
+    pub fn spend(&mut self, count: u64, bytes_each: usize) -> Result {
+        self.spent = self.spent.saturating_add(count.saturating_mul(bytes_each as u64));
+        ensure!(
+            self.spent <= self.limits.decoded_bytes,
+            TooLarge,
+            "the save decodes to more than the limit of {} bytes; raise max_decoded_bytes if you trust it",
+            self.limits.decoded_bytes
+        );
+        if self.spent > self.probed + PROBE_STEP {
+            probe(self.spent - self.probed + PROBE_STEP)?;
+            self.probed = self.spent;
+        }
+        Ok(())
+    }
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::new(Limits::default())
+    }
+}
+
+const PROBE_STEP: u64 = 32 << 20;
+
+/// Checks that `bytes` can be had, ahead of many small allocations whose failure would abort.
+pub fn probe(bytes: u64) -> Result {
+    if bytes > PROBE_STEP {
+        std::hint::black_box(with_capacity::<u8>(usize::try_from(bytes).unwrap_or(usize::MAX))?);
+    }
+    Ok(())
+}
+
+pub fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result {
+    items
+        .try_reserve(more)
+        .map_err(|_| error!(OutOfMemory, "out of memory for {} bytes", more.saturating_mul(size_of::<T>())))
+}
+
+pub fn with_capacity<T>(count: usize) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    reserve(&mut items, count)?;
+    Ok(items)
+}
+
+pub fn check_size(what: &str, size: usize, limit: usize) -> Result {
+    ensure!(size <= limit, TooLarge, "{what} has {size} bytes; the limit is {limit}");
+    Ok(())
+}

@@ -1,0 +1,15 @@
+//! What all else is built from: the copy-on-write trie, names, masks, digests, errors and limits.
+
+pub mod digest;
+pub mod error;
+pub mod limits;
+mod marks;
+mod mask;
+mod name_map;
+mod trie;
+
+pub use marks::{Marks, Source};
+pub use mask::Mask;
+pub use name_map::{Name, NameMap};
+pub(crate) use trie::own;
+pub use trie::{Shared, Trie};

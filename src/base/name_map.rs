@@ -1,0 +1,114 @@
+//! A copy-on-write map from names.
+
+use super::digest::Digest;
+use super::trie::Trie;
+use triomphe::Arc;
+
+pub type Name = std::sync::Arc<str>;
+
+/// The entries whose names share a hash, sorted by name; nearly always one.
+type Bucket<V> = Vec<(Name, V)>;
+
+#[derive(Clone, Debug)]
+pub struct NameMap<V>(Trie<Arc<Bucket<V>>>);
+
+impl<V> Default for NameMap<V> {
+    fn default() -> Self {
+        Self(Trie::default())
+    }
+}
+
+#[inline]
+fn hash(name: &str) -> u64 {
+    // A whole number of trie digits, so that the root fans out fully.
+    twox_hash::XxHash3_64::oneshot(name.as_bytes()) >> 4
+}
+
+fn search<V>(bucket: &Bucket<V>, name: &str) -> Result<usize, usize> {
+    bucket.binary_search_by(|(its, _)| (**its).cmp(name))
+}
+
+fn find<'a, V>(bucket: Option<&'a Arc<Bucket<V>>>, name: &str) -> Option<&'a V> {
+    bucket.and_then(|bucket| Some(&bucket[search(bucket, name).ok()?].1))
+}
+
+impl<V: Clone> NameMap<V> {
+    pub fn get(&self, name: &str) -> Option<&V> {
+        find(self.0.get(hash(name)), name)
+    }
+
+    pub fn get_mut(&mut self, name: &str) -> Option<&mut V> {
+        let bucket = Arc::make_mut(self.0.get_mut(hash(name))?);
+        search(bucket, name).ok().map(|index| &mut bucket[index].1)
+    }
+
+    pub fn get_or_insert(&mut self, name: &Name, make: impl FnOnce() -> V) -> &mut V {
+        let bucket = Arc::make_mut(self.0.get_or_insert(hash(name), || Arc::new(Vec::with_capacity(1))));
+        let index = search(bucket, name).unwrap_or_else(|index| {
+            bucket.insert(index, (name.clone(), make()));
+            index
+        });
+        &mut bucket[index].1
+    }
+
+    pub fn insert(&mut self, name: &Name, value: V) {
+        let mut value = Some(value);
+        let place = self.get_or_insert(name, || value.take().expect("taken once"));
+        if let Some(value) = value {
+            *place = value;
+        }
+    }
+
+    pub fn remove(&mut self, name: &str) -> Option<V> {
+        let key = hash(name);
+        let index = search(self.0.get(key)?, name).ok()?;
+        let bucket = Arc::make_mut(self.0.get_mut(key)?);
+        let (_, value) = bucket.remove(index);
+        if bucket.is_empty() {
+            self.0.remove(key);
+        }
+        Some(value)
+    }
+
+    /// Inserts, or removes when given `None`.
+    pub fn put(&mut self, name: &Name, value: Option<V>) {
+        match value {
+            Some(value) => self.insert(name, value),
+            None => drop(self.remove(name)),
+        }
+    }
+
+    /// The entries in name order.
+    pub fn sorted(&self) -> Vec<&(Name, V)> {
+        let mut entries: Vec<_> = self.0.values().flat_map(|bucket| bucket.iter()).collect();
+        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        entries
+    }
+
+    pub fn names(&self) -> Vec<Name> {
+        self.sorted().into_iter().map(|(name, _)| name.clone()).collect()
+    }
+
+    /// What to `put` into `self` to get `other`, in name order.
+    pub fn changes_to(&self, other: &Self) -> Vec<(Name, Option<V>)>
+    where
+        V: PartialEq,
+    {
+        let mut changes = Vec::new();
+        self.0.diff(&other.0, |_, before, after| {
+            let entries =
+                |bucket: Option<&Arc<Bucket<V>>>| bucket.map_or(Vec::new(), |bucket| bucket.to_vec());
+            let gone = entries(before).into_iter().filter(|(name, _)| find(after, name).is_none());
+            changes.extend(gone.map(|(name, _)| (name, None)));
+            let set = entries(after).into_iter().filter(|(name, value)| find(before, name) != Some(value));
+            changes.extend(set.map(|(name, value)| (name, Some(value))));
+        });
+        changes.sort_by(|a, b| a.0.cmp(&b.0));
+        changes
+    }
+
+    pub fn digest(&self, of_value: impl Fn(Digest, &V) -> Digest) -> u64 {
+        let of_entry = |(name, value): &(Name, V)| of_value(Digest::default().text(name), value).0;
+        self.0.digest(&|_, bucket| bucket.iter().map(of_entry).fold(0, u64::wrapping_add))
+    }
+}

@@ -1,0 +1,176 @@
+//! What a state keeps for other releases, beside what the game can see. None of it is in the state's hash.
+
+use super::{Delta, Receipts};
+use crate::base::{Marks, Mask, Name, NameMap, Source, Trie};
+use crate::entity::{Bytes, Id};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, OnceLock};
+
+/// A segment of a later tilevault, which saves repeat as it is.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Carried {
+    pub tag: u32,
+    pub version: u32,
+    pub bytes: Bytes,
+}
+
+/// The numbers are the format's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum BatchKind {
+    /// The edits have no place in the baseline, so they are set aside.
+    Unplaced = 0,
+    /// The baseline agrees with the edits, so the save's delta lacks them.
+    Covered = 1,
+    /// A copy of edits in the save's delta, which tells when and in which release they were made.
+    Origin = 2,
+}
+
+/// Edits that are older than a save's delta.
+#[derive(Debug)]
+pub struct Batch {
+    pub kind: BatchKind,
+    /// The release in whose terms the edits are.
+    pub release: u64,
+    /// Stands for the baseline and the rules with which they were last tried. They wait until those change.
+    pub tried: u64,
+    pub edits: Delta,
+    /// What a later tilevault put beside the edits.
+    pub unknown: Vec<Carried>,
+    /// A batch never changes, so all saves share one encoding of it.
+    pub encoded: OnceLock<Bytes>,
+}
+
+impl Batch {
+    pub fn new(kind: BatchKind, release: u64, tried: u64, edits: Delta) -> Self {
+        Self { kind, release, tried, edits, unknown: Vec::new(), encoded: OnceLock::new() }
+    }
+
+    /// The same batch with other edits, unless nothing would be left of it.
+    pub fn with_edits(&self, edits: Delta) -> Option<Arc<Self>> {
+        let unknown = self.unknown.clone();
+        let is_needed = edits.has_edits() || !unknown.is_empty();
+        is_needed.then(|| Arc::new(Self { unknown, ..Self::new(self.kind, self.release, self.tried, edits) }))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct KeptBatch {
+    /// As in [`Source`].
+    pub sequence: u64,
+    pub batch: Arc<Batch>,
+}
+
+/// An entity's id, or a chunk's number, as one release has it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct IdInRelease {
+    pub release: u64,
+    pub id: Id,
+}
+
+/// The ids that no rule could convert, each with the id that it stands for in the release that it came from.
+pub type Aliases = BTreeMap<IdInRelease, IdInRelease>;
+
+/// What an edit to an entity can be about.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Aspect {
+    Enabled,
+    Component(Name),
+}
+
+pub type ChunkMarks = BTreeMap<Aspect, Marks>;
+
+/// The marks on shipped entities, by chunk.
+#[derive(Clone, Debug, Default)]
+pub struct EntityMarks(Trie<triomphe::Arc<ChunkMarks>>);
+
+impl EntityMarks {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn chunk(&self, number: u64) -> Option<&ChunkMarks> {
+        self.0.get(number).map(|marks| &**marks)
+    }
+
+    pub fn numbers(&self) -> impl Iterator<Item = u64> {
+        self.0.iter().map(|(number, _)| number)
+    }
+
+    pub fn add(&mut self, number: u64, aspect: Aspect, source: Source, slots: Mask) {
+        if !slots.is_empty() {
+            let marks = triomphe::Arc::make_mut(self.0.get_or_insert(number, Default::default));
+            marks.entry(aspect).or_default().add(source, slots);
+        }
+    }
+
+    /// Removes the marks of one aspect, or of all, from these slots.
+    pub fn remove(&mut self, number: u64, aspect: Option<&Aspect>, slots: Mask) {
+        let is_meant = |its: &Aspect| aspect.is_none_or(|aspect| aspect == its);
+        let is_marked =
+            |all: &ChunkMarks| all.iter().any(|(its, marks)| is_meant(its) && marks.overlaps(slots));
+        if !self.chunk(number).is_some_and(is_marked) {
+            return;
+        }
+        let all = triomphe::Arc::make_mut(self.0.get_or_insert(number, Default::default));
+        all.retain(|its, marks| {
+            if is_meant(its) {
+                marks.remove(slots);
+            }
+            !marks.is_empty()
+        });
+        if all.is_empty() {
+            self.0.remove(number);
+        }
+    }
+
+    /// Makes the marks of these slots what they are in `other`.
+    pub fn copy(&mut self, other: &Self, number: u64, slots: Mask) {
+        self.remove(number, None, slots);
+        for (aspect, marks) in other.chunk(number).into_iter().flatten() {
+            marks
+                .iter()
+                .for_each(|(source, marked)| self.add(number, aspect.clone(), source, marked & slots));
+        }
+    }
+
+    #[inline]
+    pub fn unmark_component(&mut self, id: Id, key: &Name) {
+        if !self.is_empty() {
+            self.remove(id.chunk(), Some(&Aspect::Component(key.clone())), Mask::one(id.slot()));
+        }
+    }
+}
+
+/// The marks on floors and cells are not here, but in the floors themselves.
+#[derive(Clone, Debug, Default)]
+pub struct Kept {
+    pub batches: Arc<Vec<KeptBatch>>,
+    pub variables: NameMap<Source>,
+    pub entities: EntityMarks,
+    pub receipts: Receipts,
+    /// The digests of the parts that were unloaded with a copy of edits that this world has set aside.
+    pub parts_with_copies: Arc<BTreeSet<u64>>,
+    pub aliases: Arc<Aliases>,
+    pub unknown: Vec<Carried>,
+    /// Higher than the sequence number of anything that is kept.
+    pub next_sequence: u64,
+    /// The releases with update rules from which no record leads to the baseline.
+    pub guessed_releases: Vec<u64>,
+}
+
+impl Kept {
+    /// The distance between two sequence numbers, which leaves room for the batches of a part.
+    pub const SEQUENCE_STEP: u64 = 1 << 20;
+
+    /// The game has named the chunk's cluster anew, so that name is in the baseline's terms.
+    pub fn forget_origin_of_chunk(&mut self, number: u64) {
+        if !self.aliases.is_empty() {
+            Arc::make_mut(&mut self.aliases).retain(|saved, _| saved.id != Id(number));
+        }
+    }
+
+    pub fn take_sequence(&mut self) -> u64 {
+        self.next_sequence += Self::SEQUENCE_STEP;
+        self.next_sequence - Self::SEQUENCE_STEP
+    }
+}

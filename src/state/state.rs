@@ -1,0 +1,85 @@
+//! All that a save holds, as one value whose clones share their storage.
+
+use super::{Floor, Floors, Kept, Section, Value, Versions};
+use crate::base::digest::Digest;
+use crate::base::{Name, NameMap};
+use crate::entity::{Entities, Events, Tracking};
+use std::sync::Arc;
+
+#[derive(Clone, Debug, Default)]
+pub struct State {
+    pub floors: Floors,
+    pub variables: NameMap<Value>,
+    pub sections: NameMap<Section>,
+    pub entities: Entities,
+    pub events: Events,
+    pub tracking: Tracking,
+    pub kept: Kept,
+}
+
+impl State {
+    /// Sets a variable as the game does, or removes it when given `None`.
+    pub fn set_variable(&mut self, name: &Name, value: Option<Value>) {
+        if self.variables.get(name) != value.as_ref() {
+            self.variables.put(name, value);
+            self.kept.variables.remove(name);
+        }
+    }
+
+    /// Leaves only what the game can see.
+    pub fn remove_kept(&mut self) {
+        self.kept = Kept::default();
+        let marked: Vec<Name> =
+            self.floors.iter().filter(|floor| floor.has_marks()).map(|floor| floor.id.clone()).collect();
+        for id in &marked {
+            self.floors.get_mut(id).into_iter().for_each(Floor::remove_marks);
+        }
+    }
+
+    fn digest_beside_maps(&self) -> Digest {
+        let variables = self.variables.digest(|digest, value| value.digest(digest));
+        Digest(self.floors.arrangement()).number(variables).number(self.entities.digest())
+    }
+
+    /// Covers what the game can play with: not the tracking log, nor what is only carried along.
+    pub fn hash(&self) -> u64 {
+        let sections =
+            self.sections.digest(|digest, section| digest.number(section.version).bytes(&section.bytes));
+        let digest = self.digest_beside_maps().number(self.floors.release()).number(sections);
+        digest.number(self.events.digest()).number(self.tracking.tick).0
+    }
+}
+
+/// How a save names the baseline that it was made on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stamp {
+    /// Of the maps alone, so that update rules still apply if the game adds variables to its baseline.
+    pub release: u64,
+    /// Of the floors' order and flags, the variables and the entities.
+    pub rest: u32,
+}
+
+#[derive(Debug)]
+pub struct Baseline {
+    pub state: State,
+    pub stamp: Stamp,
+}
+
+impl Baseline {
+    pub fn new(mut state: State) -> Self {
+        state.remove_kept();
+        let stamp = Stamp { release: state.floors.release(), rest: state.digest_beside_maps().0 as u32 };
+        Self { state, stamp }
+    }
+}
+
+/// A state with what it takes to save it, far from its world.
+#[derive(Clone, Debug, Default)]
+pub struct Snapshot {
+    pub state: State,
+    pub baseline: Option<Arc<Baseline>>,
+    /// What the game had registered. A save holds those sections even where they equal the baseline's.
+    pub versions: Versions,
+    /// Whether the world had an update record with rules.
+    pub has_rules: bool,
+}

@@ -1,0 +1,18 @@
+//! Where bytes go: files and slots.
+
+mod disk;
+mod files;
+mod lock;
+mod only_copy;
+mod patience;
+mod replace;
+pub mod slots;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+#[cfg_attr(not(any(unix, windows)), path = "elsewhere.rs")]
+mod system;
+
+pub use disk::Disk;
+pub use files::{Storage, read_file};
+pub use only_copy::check_may_replace;
+pub use replace::write_atomically;
