@@ -5,11 +5,11 @@
 use tilevault::internals::base::limits::Budget;
 use tilevault::internals::format::block::take_block;
 use tilevault::internals::format::bytes::{Input, Put};
-use tilevault::internals::format::container::{Incoming, Type};
+use tilevault::internals::format::container::{Incoming, SegmentType};
 use tilevault::internals::format::{Level, check};
 
 const SEPARATOR: &[u8] = b"\n==\n";
-/// Below this, the tag of a chunk that starts here. From here, this plus the tag of a nested one.
+/// Below this, the tag of a segment that starts here. From here, this plus the tag of a nested one.
 const NESTED: u8 = 64;
 const BLOCK: u8 = 128;
 const RAW: u8 = 192;
@@ -27,9 +27,9 @@ pub fn pieces(mut input: &[u8]) -> Vec<&[u8]> {
 }
 
 fn framed(tag: u8, contents: &[u8]) -> Vec<u8> {
-    let mut chunk = vec![tag, 1];
-    chunk.put_blob(contents);
-    chunk
+    let mut segment = vec![tag, 1];
+    segment.put_blob(contents);
+    segment
 }
 
 pub fn to_save(input: &[u8]) -> Vec<u8> {
@@ -45,21 +45,21 @@ pub fn to_save(input: &[u8]) -> Vec<u8> {
             _ => {}
         }
     }
-    let mut chunks = Vec::new();
+    let mut segments = Vec::new();
     for run in flat.chunk_by(|_, (what, _)| *what >= NESTED) {
         let nested = run[1..].iter().flat_map(|(what, contents)| framed(what - NESTED, contents));
-        chunks.push(framed(run[0].0, &Vec::from_iter(run[0].1.iter().copied().chain(nested))));
+        segments.push(framed(run[0].0, &Vec::from_iter(run[0].1.iter().copied().chain(nested))));
     }
 
     let (start, rest) = pieces[0].split_at(pieces[0].len().min(3));
     let mut head = start.to_vec();
-    head.put_count(chunks.iter().map(|chunk| chunk.len() + 4).sum());
+    head.put_count(segments.iter().map(|segment| segment.len() + 4).sum());
     head.put(rest);
-    chunks.insert(0, [&b"TVLT\x01"[..], &framed(3, &head)].concat());
+    segments.insert(0, [&b"TVLT\x01"[..], &framed(3, &head)].concat());
     let (mut save, mut checksum) = (Vec::new(), crc32fast::Hasher::new());
-    for chunk in chunks {
-        checksum.update(&chunk);
-        save.put(&chunk);
+    for segment in segments {
+        checksum.update(&segment);
+        save.put(&segment);
         save.put(&checksum.clone().finalize().to_le_bytes());
     }
     save
@@ -67,24 +67,26 @@ pub fn to_save(input: &[u8]) -> Vec<u8> {
 
 /// The reverse of [`to_save`], for seeds. Gives nothing for a save of a later format.
 pub fn from_save(save: &[u8]) -> Option<Vec<u8>> {
-    let (head, chunks) = check(save).ok()?;
-    let mut rest = Input(&chunks[0].bytes[3..]);
+    let (head, segments) = check(save).ok()?;
+    let mut rest = Input(&segments[0].bytes[3..]);
     rest.varint::<u64>().ok()?;
-    let mut pieces = vec![[&chunks[0].bytes[..3], rest.0].concat()];
+    let mut pieces = vec![[&segments[0].bytes[..3], rest.0].concat()];
     let alone = head.stamp.is_none() && head.kind as u8 == 0;
-    chunks[1..].iter().for_each(|chunk| loosen(chunk, 0, alone && head.level == Level::High, &mut pieces));
+    segments[1..]
+        .iter()
+        .for_each(|segment| loosen(segment, 0, alone && head.level == Level::High, &mut pieces));
     Some(pieces.join(SEPARATOR))
 }
 
-fn loosen(chunk: &Incoming, depth: u8, may_be_packed: bool, pieces: &mut Vec<Vec<u8>>) {
-    let (known, mut input) = (Type::of(chunk.tag, chunk.version), Input(chunk.bytes));
-    pieces.push(vec![depth + chunk.tag as u8 % NESTED]);
+fn loosen(segment: &Incoming, depth: u8, may_be_packed: bool, pieces: &mut Vec<Vec<u8>>) {
+    let (known, mut input) = (SegmentType::of(segment.tag, segment.version), Input(segment.bytes));
+    pieces.push(vec![depth + segment.tag as u8 % NESTED]);
     // The lengths of the raw pieces, with 0 for a block.
     let layout: &[usize] = match known {
-        None | Some(Type::Whole | Type::Shipped) => &[],
-        Some(Type::Aside) => &[17],
-        Some(Type::Floors) if may_be_packed && first_after_a_block(input) == PACKED => &[0, 1, 0, 0],
-        Some(Type::Entities) => &[0, 0],
+        None | Some(SegmentType::Whole | SegmentType::Shipped) => &[],
+        Some(SegmentType::Aside) => &[17],
+        Some(SegmentType::Floors) if may_be_packed && first_after_a_block(input) == PACKED => &[0, 1, 0, 0],
+        Some(SegmentType::Entities) => &[0, 0],
         Some(_) => &[0],
     };
     for length in layout {
@@ -93,7 +95,7 @@ fn loosen(chunk: &Incoming, depth: u8, may_be_packed: bool, pieces: &mut Vec<Vec
             _ => [&[RAW], input.take(*length).unwrap()].concat(),
         });
     }
-    if matches!(known, Some(Type::Shipped | Type::Aside)) {
+    if matches!(known, Some(SegmentType::Shipped | SegmentType::Aside)) {
         Incoming::nested(input).unwrap().iter().for_each(|inner| loosen(inner, NESTED, false, pieces));
     } else {
         pieces.push([&[RAW], input.0].concat());

@@ -12,7 +12,7 @@ pub const MAX_VALUE_BYTES: usize = 1 << 30;
 /// One entity's value of one component; a chunk's worth stays below 4 GiB.
 pub const MAX_COMPONENT_BYTES: usize = 1 << 23;
 pub const MAX_COMPONENT_TYPES: usize = 4096;
-pub const MAX_CHUNK_NESTING: usize = 64;
+pub const MAX_SEGMENT_NESTING: usize = 64;
 pub const DEFAULT_DECODED_BYTES: u64 = if usize::BITS > 32 { 4 << 30 } else { 1 << 30 };
 
 /// What one load may build. The caller can change each field.

@@ -1,4 +1,4 @@
-//! A set of the 256 cells of a tile chunk, or the 256 slots of an entity chunk.
+//! A set of the 256 cells of a square, or the 256 slots of a chunk.
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
@@ -15,7 +15,7 @@ impl Mask {
         mask
     }
 
-    /// The top-left `width` by `height` cells of a chunk.
+    /// The top-left `width` by `height` cells of a square.
     #[inline(always)]
     pub fn corner(width: usize, height: usize) -> Self {
         let (row, height) = (((1u32 << width) - 1) as u16, height as i16);
@@ -82,10 +82,10 @@ impl Mask {
         kept
     }
 
-    /// `other` inside `place`, and `self` outside it.
+    /// `other` inside `area`, and `self` outside it.
     #[must_use]
-    pub fn overlay(self, other: Self, place: Self) -> Self {
-        self & !place | other & place
+    pub fn overlay(self, other: Self, area: Self) -> Self {
+        self & !area | other & area
     }
 
     pub fn as_bytes(&self) -> &[u8] {

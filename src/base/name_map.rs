@@ -53,9 +53,9 @@ impl<V: Clone> NameMap<V> {
 
     pub fn insert(&mut self, name: &Name, value: V) {
         let mut value = Some(value);
-        let place = self.get_or_insert(name, || value.take().expect("taken once"));
+        let stored = self.get_or_insert(name, || value.take().expect("taken once"));
         if let Some(value) = value {
-            *place = value;
+            *stored = value;
         }
     }
 

@@ -27,7 +27,7 @@ impl Shared for () {
 }
 
 #[derive(Clone, Debug, Default)]
-enum Slot<V> {
+enum Subtree<V> {
     #[default]
     Empty,
     Leaf {
@@ -44,16 +44,16 @@ enum Slot<V> {
 
 #[derive(Clone, Debug)]
 struct Node<V> {
-    slots: [Slot<V>; FAN],
+    children: [Subtree<V>; FAN],
     digest: Memo,
 }
 
 #[derive(Clone, Debug)]
-pub struct Trie<V>(Slot<V>);
+pub struct Trie<V>(Subtree<V>);
 
 impl<V> Default for Trie<V> {
     fn default() -> Self {
-        Self(Slot::Empty)
+        Self(Subtree::Empty)
     }
 }
 
@@ -83,24 +83,24 @@ pub(crate) fn own<T: Clone>(shared: &mut Arc<T>) -> &mut T {
 }
 
 #[inline(always)]
-fn slots_mut<V: Clone>(node: &mut Arc<Node<V>>) -> &mut [Slot<V>; FAN] {
+fn children_mut<V: Clone>(node: &mut Arc<Node<V>>) -> &mut [Subtree<V>; FAN] {
     let node = own(node);
     node.digest.forget();
-    &mut node.slots
+    &mut node.children
 }
 
 impl<V: Shared> Trie<V> {
     pub fn is_empty(&self) -> bool {
-        matches!(self.0, Slot::Empty)
+        matches!(self.0, Subtree::Empty)
     }
 
     #[inline]
     pub fn get(&self, wanted: u64) -> Option<&V> {
-        let mut slot = &self.0;
+        let mut subtree = &self.0;
         loop {
-            match slot {
-                Slot::Branch { shift, node, .. } => slot = &node.slots[digit(wanted, *shift)],
-                Slot::Leaf { key, value } if *key == wanted => return Some(value),
+            match subtree {
+                Subtree::Branch { shift, node, .. } => subtree = &node.children[digit(wanted, *shift)],
+                Subtree::Leaf { key, value } if *key == wanted => return Some(value),
                 _ => return None,
             }
         }
@@ -109,27 +109,31 @@ impl<V: Shared> Trie<V> {
     /// Copies the shared nodes on the way, even if the key turns out to be absent.
     #[inline]
     pub fn get_mut(&mut self, wanted: u64) -> Option<&mut V> {
-        let mut slot = &mut self.0;
+        let mut subtree = &mut self.0;
         loop {
-            match slot {
-                Slot::Branch { shift, node, .. } => slot = &mut slots_mut(node)[digit(wanted, *shift)],
-                Slot::Leaf { key, value } if *key == wanted => return Some(value),
+            match subtree {
+                Subtree::Branch { shift, node, .. } => {
+                    subtree = &mut children_mut(node)[digit(wanted, *shift)]
+                }
+                Subtree::Leaf { key, value } if *key == wanted => return Some(value),
                 _ => return None,
             }
         }
     }
 
     pub fn get_or_insert(&mut self, wanted: u64, make: impl FnOnce() -> V) -> &mut V {
-        let slot = self.0.place(wanted);
-        if let Slot::Empty = slot {
-            *slot = Slot::Leaf { key: wanted, value: make() };
+        let subtree = self.0.make_room_for(wanted);
+        if let Subtree::Empty = subtree {
+            *subtree = Subtree::Leaf { key: wanted, value: make() };
         }
-        let Slot::Leaf { value, .. } = slot else { unreachable!("a key's place is empty or its leaf") };
+        let Subtree::Leaf { value, .. } = subtree else {
+            unreachable!("the room for a key is empty or its leaf")
+        };
         value
     }
 
     pub fn insert(&mut self, key: u64, value: V) {
-        *self.0.place(key) = Slot::Leaf { key, value };
+        *self.0.make_room_for(key) = Subtree::Leaf { key, value };
     }
 
     pub fn remove(&mut self, key: u64) -> Option<V> {
@@ -153,14 +157,14 @@ impl<V: Shared> Trie<V> {
             loop {
                 match level.next() {
                     None => level = above.pop()?,
-                    Some(Slot::Leaf { key, value }) if *key >= first => return Some((*key, value)),
-                    Some(Slot::Branch { shift, prefix, node }) => {
+                    Some(Subtree::Leaf { key, value }) if *key >= first => return Some((*key, value)),
+                    Some(Subtree::Branch { shift, prefix, node }) => {
                         let skip = match covers(*prefix, *shift, first) {
                             true => digit(first, *shift),
                             false if *prefix > first => 0,
                             false => continue,
                         };
-                        above.push(std::mem::replace(&mut level, node.slots[skip..].iter()));
+                        above.push(std::mem::replace(&mut level, node.children[skip..].iter()));
                     }
                     Some(_) => {}
                 }
@@ -186,7 +190,7 @@ impl<V: Shared> Trie<V> {
     }
 }
 
-impl<V: Shared> Slot<V> {
+impl<V: Shared> Subtree<V> {
     #[inline]
     fn is(&self, other: &Self) -> bool {
         match (self, other) {
@@ -208,22 +212,22 @@ impl<V: Shared> Slot<V> {
         }
     }
 
-    /// The leaf of `wanted`, or the empty slot that is to hold it.
+    /// The leaf of `wanted`, or the empty subtree that is to hold it.
     #[inline]
-    fn place(&mut self, wanted: u64) -> &mut Self {
-        let mut slot = self;
+    fn make_room_for(&mut self, wanted: u64) -> &mut Self {
+        let mut subtree = self;
         loop {
-            let apart = match slot {
+            let apart = match subtree {
                 Self::Leaf { key, .. } if *key != wanted => Some(*key),
                 Self::Branch { shift, prefix, .. } if !covers(*prefix, *shift, wanted) => Some(*prefix),
                 _ => None,
             };
             if let Some(present) = apart {
-                slot.split(present, wanted);
+                subtree.split(present, wanted);
             }
-            match slot {
-                Self::Branch { shift, node, .. } => slot = &mut slots_mut(node)[digit(wanted, *shift)],
-                _ => return slot,
+            match subtree {
+                Self::Branch { shift, node, .. } => subtree = &mut children_mut(node)[digit(wanted, *shift)],
+                _ => return subtree,
             }
         }
     }
@@ -231,8 +235,8 @@ impl<V: Shared> Slot<V> {
     #[inline(never)]
     fn split(&mut self, present: u64, wanted: u64) {
         let shift = fork(present, wanted);
-        let mut node = Arc::new(Node { slots: [const { Self::Empty }; FAN], digest: Memo::default() });
-        slots_mut(&mut node)[digit(present, shift)] = std::mem::take(self);
+        let mut node = Arc::new(Node { children: [const { Self::Empty }; FAN], digest: Memo::default() });
+        children_mut(&mut node)[digit(present, shift)] = std::mem::take(self);
         *self = Self::Branch { shift, prefix: present, node };
     }
 
@@ -241,9 +245,9 @@ impl<V: Shared> Slot<V> {
             let Self::Leaf { value, .. } = std::mem::take(self) else { return None };
             return Some(value);
         };
-        let slots = slots_mut(node);
-        let value = slots[digit(key, *shift)].remove(key);
-        let mut used = slots.iter_mut().filter(|slot| !matches!(slot, Self::Empty));
+        let children = children_mut(node);
+        let value = children[digit(key, *shift)].remove(key);
+        let mut used = children.iter_mut().filter(|subtree| !matches!(subtree, Self::Empty));
         if let (Some(only), None) = (used.next(), used.next()) {
             *self = std::mem::take(only);
         }
@@ -254,7 +258,7 @@ impl<V: Shared> Slot<V> {
         match self {
             Self::Leaf { key, .. } if *key < bound => Some(*key),
             Self::Branch { shift, prefix, node } if *prefix < bound || covers(*prefix, *shift, bound) => {
-                node.slots.iter().rev().find_map(|slot| slot.key_before(bound))
+                node.children.iter().rev().find_map(|subtree| subtree.key_before(bound))
             }
             _ => None,
         }
@@ -264,15 +268,15 @@ impl<V: Shared> Slot<V> {
         match self {
             Self::Empty => {}
             Self::Leaf { key, value } => visit(*key, value),
-            Self::Branch { node, .. } => node.slots.iter().for_each(|slot| slot.each(visit)),
+            Self::Branch { node, .. } => node.children.iter().for_each(|subtree| subtree.each(visit)),
         }
     }
 
-    /// What this slot would hold at `index` if it were a branch at `level`.
+    /// What this subtree would hold at `index` if it were a branch at `level`.
     #[inline]
     fn child(&self, level: u32, index: usize) -> Option<&Self> {
         match self {
-            Self::Branch { shift, node, .. } if *shift == level => Some(&node.slots[index]),
+            Self::Branch { shift, node, .. } if *shift == level => Some(&node.children[index]),
             _ => self.span().filter(|(key, _)| digit(*key, level) == index).map(|_| self),
         }
     }
@@ -292,7 +296,7 @@ impl<V: Shared> Slot<V> {
             && our_shift == level
             && their_shift == level
         {
-            let pairs = node.slots.iter().zip(&other.slots);
+            let pairs = node.children.iter().zip(&other.children);
             return pairs.filter(|(a, b)| !a.is(b)).for_each(|(a, b)| a.diff(b, visit));
         }
         for index in 0..FAN {
@@ -309,9 +313,9 @@ impl<V: Shared> Slot<V> {
         match self {
             Self::Empty => 0,
             Self::Leaf { key, value } => of_entry(*key, value),
-            Self::Branch { node, .. } => node
-                .digest
-                .get(|| node.slots.iter().fold(0, |sum, slot| slot.digest(of_entry).wrapping_add(sum))),
+            Self::Branch { node, .. } => node.digest.get(|| {
+                node.children.iter().fold(0, |sum, subtree| subtree.digest(of_entry).wrapping_add(sum))
+            }),
         }
     }
 }

@@ -27,7 +27,7 @@ impl Delta {
         Ok(state)
     }
 
-    /// Moves the sections, the events and the tracking log into `state`. No update can take their place away.
+    /// Moves the sections, the events and the tracking log into `state`. They fit every release.
     pub fn apply_to_all_releases(&mut self, state: &mut State) {
         self.sections.drain(..).for_each(|(id, section)| state.sections.put(&id, section));
         state.events = Events::default();
@@ -113,7 +113,7 @@ impl ChunkDelta {
 
     /// The slots in which `chunk` has the entity that was edited, or none where there was none.
     pub fn fitting_slots(&self, chunk: &EntityChunk) -> Mask {
-        let is_same = |slot| self.reborn.has(slot) || chunk.reuses(slot) == self.body.reuses(slot);
+        let is_same = |index| self.reborn.has(index) || chunk.reuses(index) == self.body.reuses(index);
         (self.slots & !(self.shipped ^ chunk.occupied)).filter(is_same)
     }
 

@@ -43,7 +43,8 @@ impl ChunkDelta {
     }
 
     fn of_changed(number: u64, base: &EntityChunk, live: &EntityChunk) -> Self {
-        let recycled = (base.reused() | live.reused()).filter(|slot| base.reuses(slot) != live.reuses(slot));
+        let recycled =
+            (base.reused() | live.reused()).filter(|index| base.reuses(index) != live.reuses(index));
         let reborn = recycled | base.occupied ^ live.occupied;
         let toggled = (base.disabled ^ live.disabled) & !reborn;
         let mut slots = reborn | toggled | base.unloaded ^ live.unloaded;
@@ -153,7 +154,7 @@ impl ChunkDelta {
         extracted
     }
 
-    /// The part that concerns these slots.
+    /// Only the edits to these slots.
     #[must_use]
     pub fn only(&self, slots: Mask) -> Self {
         if (self.slots & !slots).is_empty() {

@@ -93,7 +93,7 @@ impl FloorDelta {
         self.has_only_flags() && !self.moved && self.active.is_none()
     }
 
-    /// Whether the floor's contents are as shipped, whatever its place and its active flag.
+    /// Whether the floor's contents are as shipped, whatever its position and its active flag.
     pub fn has_only_flags(&self) -> bool {
         self.fate == Fate::Changed
             && self.background.is_none()
@@ -123,20 +123,20 @@ impl FloorDelta {
         }
     }
 
-    /// First the floors that keep their place, in the baseline's order; then, in their own order, all from
-    /// the first that is new or out of place. That depends on the two orders alone, not on how they came about.
+    /// First the floors that keep their position, in the baseline's order; then, in their own order, all from
+    /// the first that is new or out of order. That depends on the two orders alone, not on how they came about.
     pub fn list(base: &Floors, live: &Floors) -> Vec<Self> {
-        let mut in_place: Vec<(u64, Self)> = Vec::new();
+        let mut in_order: Vec<(u64, Self)> = Vec::new();
         let mut first_stranger = None;
         base.by_rank().diff(live.by_rank(), |rank, old, new| {
             if let Some(old) = old {
                 match new.filter(|new| new.id == old.id) {
                     Some(new) if first_stranger.is_none() => {
-                        return in_place.push((rank, Self::between(Some(old), new)));
+                        return in_order.push((rank, Self::between(Some(old), new)));
                     }
                     Some(_) => return,
                     None if live.rank_of(&old.id).is_none() => {
-                        in_place.push((rank, Self::blank(&old.id, Fate::Removed, old.fingerprint())));
+                        in_order.push((rank, Self::blank(&old.id, Fate::Removed, old.fingerprint())));
                     }
                     None => {}
                 }
@@ -148,21 +148,21 @@ impl FloorDelta {
 
         let mut appended = Vec::new();
         if let Some(first) = first_stranger {
-            let mut last_in_place = live.by_rank().key_before(first);
+            let mut last_in_order = live.by_rank().key_before(first);
             for (_, floor) in live.by_rank().iter_from(first) {
                 let rank = base.rank_of(&floor.id);
                 let delta = Self::between(base.get(&floor.id).map(|old| &**old), floor);
                 match rank {
-                    Some(place) if appended.is_empty() && rank > last_in_place => {
-                        last_in_place = rank;
-                        in_place.push((place, delta));
+                    Some(shipped_rank) if appended.is_empty() && rank > last_in_order => {
+                        last_in_order = rank;
+                        in_order.push((shipped_rank, delta));
                     }
                     _ => appended.push(Self { moved: rank.is_some(), ..delta }),
                 }
             }
-            in_place.sort_by_key(|(rank, _)| *rank);
+            in_order.sort_by_key(|(rank, _)| *rank);
         }
-        in_place
+        in_order
             .into_iter()
             .map(|(_, delta)| delta)
             .filter(|delta| !delta.is_blank())

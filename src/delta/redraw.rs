@@ -48,7 +48,7 @@ pub fn redraws(from: &Floors, to: &Floors) -> Vec<Redraw> {
                 .cells
                 .0
                 .iter()
-                .for_each(|patch| add(Cells, layer.z, Rect::around(patch.x, patch.y, patch.mask)));
+                .for_each(|changed| add(Cells, layer.z, Rect::around(changed.x, changed.y, changed.mask)));
         }
     }
     list

@@ -35,7 +35,7 @@ impl EntityChunk {
         Self::new(&self.cluster, self.foreign, self.key.clone())
     }
 
-    /// For a loop over many chunks, whose parts lie all over memory. `ahead(n)` is the chunk `n` steps on.
+    /// For a loop over many chunks, whose columns lie all over memory. `ahead(n)` is the chunk `n` steps on.
     #[inline]
     pub fn prefetch<'a>(ahead: impl Fn(usize) -> Option<&'a Self>) {
         ahead(9).into_iter().for_each(prefetch);
@@ -48,20 +48,20 @@ impl EntityChunk {
     }
 
     #[inline]
-    pub fn reuses(&self, slot: usize) -> u32 {
-        self.reuses.get(slot).copied().unwrap_or(0)
+    pub fn reuses(&self, index: usize) -> u32 {
+        self.reuses.get(index).copied().unwrap_or(0)
     }
 
     /// The id must be of this chunk.
     #[inline]
     pub fn holds(&self, id: Id) -> bool {
-        self.occupied.has(id.slot()) && self.reuses(id.slot()) == id.reuses()
+        self.occupied.has(id.index()) && self.reuses(id.index()) == id.reuses()
     }
 
-    pub fn set_reuses(&mut self, slot: usize, reuses: u32) {
-        if reuses != self.reuses(slot) {
-            self.reuses.resize(self.reuses.len().max(slot + 1), 0);
-            self.reuses[slot] = reuses;
+    pub fn set_reuses(&mut self, index: usize, reuses: u32) {
+        if reuses != self.reuses(index) {
+            self.reuses.resize(self.reuses.len().max(index + 1), 0);
+            self.reuses[index] = reuses;
             self.reuses
                 .truncate(self.reuses.iter().rposition(|count| *count != 0).map_or(0, |last| last + 1));
         }
@@ -70,7 +70,7 @@ impl EntityChunk {
     /// The slots that have been freed at least once.
     pub fn reused(&self) -> Mask {
         let mut reused = Mask::NONE;
-        self.reuses.iter().enumerate().for_each(|(slot, count)| reused.set(slot, *count != 0));
+        self.reuses.iter().enumerate().for_each(|(index, count)| reused.set(index, *count != 0));
         reused
     }
 
@@ -82,11 +82,11 @@ impl EntityChunk {
     /// The free slots from which this world may hand out ids.
     pub fn vacancies(&self) -> impl Iterator<Item = usize> {
         let free = if self.foreign || self.key.is_some() { Mask::NONE } else { !self.occupied };
-        free.iter().filter(|slot| self.reuses(*slot) < MAX_REUSES)
+        free.iter().filter(|index| self.reuses(*index) < MAX_REUSES)
     }
 
     pub fn ids(&self, number: u64, slots: Mask) -> impl Iterator<Item = Id> + Clone {
-        slots.iter().map(move |slot| Id::at(number, slot, self.reuses(slot)))
+        slots.iter().map(move |index| Id::at(number, index, self.reuses(index)))
     }
 
     /// The slots that have a component of this key.
@@ -109,28 +109,28 @@ impl EntityChunk {
 
     #[inline]
     pub fn column(&self, schema: &SchemaRef) -> Option<&Arc<Column>> {
-        self.search(schema).ok().map(|index| &self.columns[index])
+        self.search(schema).ok().map(|at| &self.columns[at])
     }
 
     /// The slot must hold no value of this key under another schema.
-    pub fn set(&mut self, slot: usize, schema: &SchemaRef, value: &[u8]) -> &mut Column {
-        let index = self.search(schema).unwrap_or_else(|index| {
-            self.columns.insert(index, Arc::new(Column::new(schema)));
-            index
+    pub fn set(&mut self, index: usize, schema: &SchemaRef, value: &[u8]) -> &mut Column {
+        let at = self.search(schema).unwrap_or_else(|at| {
+            self.columns.insert(at, Arc::new(Column::new(schema)));
+            at
         });
-        let column = Arc::make_mut(&mut self.columns[index]);
-        column.put(slot, Some(value));
+        let column = Arc::make_mut(&mut self.columns[at]);
+        column.put(index, Some(value));
         column
     }
 
     /// Removes the components of one key, or of all, from these slots.
     pub fn remove(&mut self, slots: Mask, key: Option<&str>) {
-        for index in key.map_or(0..self.columns.len(), |key| self.key_range(key)).rev() {
-            let column = &mut self.columns[index];
+        for at in key.map_or(0..self.columns.len(), |key| self.key_range(key)).rev() {
+            let column = &mut self.columns[at];
             if (column.present & !slots).is_empty() {
-                self.columns.remove(index);
+                self.columns.remove(at);
             } else {
-                (column.present & slots).iter().for_each(|slot| Arc::make_mut(column).put(slot, None));
+                (column.present & slots).iter().for_each(|index| Arc::make_mut(column).put(index, None));
             }
         }
     }
@@ -143,9 +143,9 @@ impl EntityChunk {
         }
         self.remove(slots, Some(&column.schema.key));
         match self.search(&column.schema) {
-            Ok(index) => self.columns[index] = Arc::new(self.columns[index].merge(!slots, column, slots)),
-            Err(index) if slots == column.present => self.columns.insert(index, column.clone()),
-            Err(index) => self.columns.insert(index, Arc::new(column.only(slots))),
+            Ok(at) => self.columns[at] = Arc::new(self.columns[at].merge(!slots, column, slots)),
+            Err(at) if slots == column.present => self.columns.insert(at, column.clone()),
+            Err(at) => self.columns.insert(at, Arc::new(column.only(slots))),
         }
     }
 
@@ -156,7 +156,7 @@ impl EntityChunk {
         self.disabled = self.disabled.overlay(other.disabled, slots);
         (slots & (self.reused() | other.reused()))
             .iter()
-            .for_each(|slot| self.set_reuses(slot, other.reuses(slot)));
+            .for_each(|index| self.set_reuses(index, other.reuses(index)));
     }
 
     /// Makes these slots what they are in `other`.

@@ -1,4 +1,4 @@
-//! One type's values in one chunk, packed in slot order so that a save copies them whole.
+//! One type's values in one chunk, packed by rising index so that a save copies them whole.
 
 use super::SchemaRef;
 use crate::base::Mask;
@@ -26,32 +26,32 @@ impl Column {
         }
     }
 
-    /// Where the slot's value is, or the empty range where it would go.
+    /// Where the value at `index` is, or the empty range where it would go.
     #[inline(always)]
-    fn range(&self, slot: usize) -> Range<usize> {
-        let first = if self.present == Mask::ALL { slot } else { self.present.rank(slot) };
-        let start_of = |index: usize| match self.schema.width() {
-            Some(width) => index * width,
-            None => index.checked_sub(1).map_or(0, |before| self.ends[before] as usize),
+    fn range(&self, index: usize) -> Range<usize> {
+        let first = if self.present == Mask::ALL { index } else { self.present.rank(index) };
+        let start_of = |rank: usize| match self.schema.width() {
+            Some(width) => rank * width,
+            None => rank.checked_sub(1).map_or(0, |before| self.ends[before] as usize),
         };
-        start_of(first)..start_of(first + usize::from(self.present.has(slot)))
+        start_of(first)..start_of(first + usize::from(self.present.has(index)))
     }
 
     #[inline]
-    pub fn get(&self, slot: usize) -> Option<&[u8]> {
-        self.present.has(slot).then(|| &self.data[self.range(slot)])
+    pub fn get(&self, index: usize) -> Option<&[u8]> {
+        self.present.has(index).then(|| &self.data[self.range(index)])
     }
 
-    /// Sets the slot's value, or removes it when given `None`.
-    pub fn put(&mut self, slot: usize, value: Option<&[u8]>) {
-        let (range, bytes) = (self.range(slot), value.unwrap_or_default());
+    /// Sets the value at `index`, or removes it when given `None`.
+    pub fn put(&mut self, index: usize, value: Option<&[u8]>) {
+        let (range, bytes) = (self.range(index), value.unwrap_or_default());
         if self.schema.width().is_none() {
-            let index = self.present.rank(slot);
-            let after = index + usize::from(self.present.has(slot));
+            let rank = self.present.rank(index);
+            let after = rank + usize::from(self.present.has(index));
             self.ends[after..]
                 .iter_mut()
                 .for_each(|end| *end = *end - range.len() as u32 + bytes.len() as u32);
-            self.ends.splice(index..after, value.map(|_| (range.start + bytes.len()) as u32));
+            self.ends.splice(rank..after, value.map(|_| (range.start + bytes.len()) as u32));
         }
         if range.len() == bytes.len() {
             self.data[range].copy_from_slice(bytes);
@@ -60,7 +60,7 @@ impl Column {
         } else {
             self.data.splice(range, bytes.iter().copied());
         }
-        self.present.set(slot, value.is_some());
+        self.present.set(index, value.is_some());
         self.disabled = self.disabled & self.present;
     }
 
@@ -68,8 +68,8 @@ impl Column {
     #[must_use]
     pub fn merge(&self, ours: Mask, other: &Self, theirs: Mask) -> Self {
         let mut merged = Self::new(&self.schema);
-        for slot in (self.present & ours | other.present & theirs).iter() {
-            merged.put(slot, if ours.has(slot) { self.get(slot) } else { other.get(slot) });
+        for index in (self.present & ours | other.present & theirs).iter() {
+            merged.put(index, if ours.has(index) { self.get(index) } else { other.get(index) });
         }
         merged.disabled = self.disabled & ours | other.disabled & theirs;
         merged
@@ -83,7 +83,7 @@ impl Column {
     /// The slots that hold the same value in both, enabled or disabled alike.
     pub fn agreement(&self, other: &Self) -> Mask {
         let both = self.present & other.present & !(self.disabled ^ other.disabled);
-        both.filter(|slot| self.get(slot) == other.get(slot))
+        both.filter(|index| self.get(index) == other.get(index))
     }
 
     pub fn digest(&self, digest: Digest) -> Digest {

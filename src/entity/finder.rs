@@ -20,7 +20,7 @@ impl<'a, 's> Finder<'a, 's> {
     pub fn check(&mut self, id: Id) -> Result<Option<&'a Column>> {
         match self.last {
             Some((number, chunk, column))
-                if number == id.chunk() && chunk.holds(id) && !chunk.unloaded.has(id.slot()) =>
+                if number == id.chunk() && chunk.holds(id) && !chunk.unloaded.has(id.index()) =>
             {
                 Ok(column)
             }
@@ -38,12 +38,12 @@ impl<'a, 's> Finder<'a, 's> {
 
     #[inline(always)]
     pub fn check_has(&mut self, id: Id) -> Result<&'a Column> {
-        let column = self.check(id)?.filter(|column| column.present.has(id.slot()));
+        let column = self.check(id)?.filter(|column| column.present.has(id.index()));
         column.ok_or_else(|| error!(NotFound, "{id} has no component {:?}", self.schema.key))
     }
 
     #[inline]
     pub fn value(&mut self, id: Id) -> Result<&'a [u8]> {
-        Ok(self.check_has(id)?.get(id.slot()).unwrap_or_default())
+        Ok(self.check_has(id)?.get(id.index()).unwrap_or_default())
     }
 }

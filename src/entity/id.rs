@@ -1,4 +1,4 @@
-//! Entity ids: a generation, a chunk and a slot, or else the hash of a stable key.
+//! Entity ids: a generation, a chunk and an index in it, or else the hash of a stable key.
 
 pub const SLOTS: usize = 256;
 /// How many chunk numbers there are for entities without a key.
@@ -18,8 +18,8 @@ pub type IdMap = std::collections::BTreeMap<Id, Id>;
 
 impl Id {
     /// The occupant of a slot that has been freed `reuses` times.
-    pub fn at(chunk: u64, slot: usize, reuses: u32) -> Self {
-        Self(if chunk >= KEYED { chunk } else { (u64::from(reuses) + 1) << 32 | chunk << 8 | slot as u64 })
+    pub fn at(chunk: u64, index: usize, reuses: u32) -> Self {
+        Self(if chunk >= KEYED { chunk } else { (u64::from(reuses) + 1) << 32 | chunk << 8 | index as u64 })
     }
 
     pub fn of_key(key: &str) -> Self {
@@ -34,7 +34,8 @@ impl Id {
         if self.is_keyed() { self.0 } else { u64::from(self.0 as u32 >> 8) }
     }
 
-    pub fn slot(self) -> usize {
+    /// Which of its chunk's slots the entity has.
+    pub fn index(self) -> usize {
         if self.is_keyed() { 0 } else { self.0 as usize % SLOTS }
     }
 

@@ -77,7 +77,8 @@ impl Entities {
 
     fn occupy(&mut self, number: u64, most: usize, ids: &mut Vec<Id>) {
         self.edit(number, |chunk| {
-            let slots = chunk.vacancies().take(most).fold(Mask::NONE, |slots, slot| slots | Mask::one(slot));
+            let slots =
+                chunk.vacancies().take(most).fold(Mask::NONE, |slots, index| slots | Mask::one(index));
             chunk.occupied = chunk.occupied | slots;
             ids.extend(chunk.ids(number, slots));
         });
@@ -89,18 +90,18 @@ impl Entities {
             InvalidArgument,
             "{id} is not the id of a chunk's slot"
         );
-        let (number, slot) = (id.chunk(), id.slot());
+        let (number, index) = (id.chunk(), id.index());
         let chunk = self.existing_chunk(number)?;
         ensure!(chunk.foreign, Conflict, "this world owns chunk {number} and hands out its ids itself");
-        ensure!(!chunk.occupied.has(slot), Duplicate, "the slot of {id} is taken");
+        ensure!(!chunk.occupied.has(index), Duplicate, "the slot of {id} is taken");
         ensure!(
-            chunk.reuses(slot) <= id.reuses(),
+            chunk.reuses(index) <= id.reuses(),
             StaleEntity,
             "{id} was destroyed, and its id is not used again"
         );
         self.edit(number, |chunk| {
-            chunk.occupied.set(slot, true);
-            chunk.set_reuses(slot, id.reuses());
+            chunk.occupied.set(index, true);
+            chunk.set_reuses(index, id.reuses());
         });
         Ok(())
     }
@@ -121,8 +122,8 @@ impl Entities {
     /// The entity must be loaded or unloaded.
     pub fn destroy(&mut self, id: Id) {
         self.edit(id.chunk(), |chunk| {
-            chunk.copy_entities(&chunk.emptied(), Mask::one(id.slot()));
-            chunk.set_reuses(id.slot(), id.reuses() + 1);
+            chunk.copy_entities(&chunk.emptied(), Mask::one(id.index()));
+            chunk.set_reuses(id.index(), id.reuses() + 1);
         });
     }
 }

@@ -124,7 +124,7 @@ impl Entities {
     pub fn presence(&self, id: Id) -> Presence {
         match self.find(id) {
             None => Presence::Stale,
-            Some(chunk) if chunk.unloaded.has(id.slot()) => Presence::Unloaded,
+            Some(chunk) if chunk.unloaded.has(id.index()) => Presence::Unloaded,
             Some(_) => Presence::Loaded,
         }
     }
@@ -132,7 +132,7 @@ impl Entities {
     #[inline]
     pub fn loaded_chunk_of(&self, id: Id) -> Result<&Arc<EntityChunk>> {
         let chunk = self.chunk_of(id)?;
-        if chunk.unloaded.has(id.slot()) {
+        if chunk.unloaded.has(id.index()) {
             return Err(error!(
                 Unloaded,
                 "{id} is unloaded; load the part of cluster {:?} that holds it", chunk.cluster
@@ -144,7 +144,7 @@ impl Entities {
     /// A loaded entity's value of a type, if it has one.
     #[inline]
     pub fn get(&self, id: Id, schema: &SchemaRef) -> Result<Option<&[u8]>> {
-        Ok(self.loaded_chunk_of(id)?.column(schema).and_then(|column| column.get(id.slot())))
+        Ok(self.loaded_chunk_of(id)?.column(schema).and_then(|column| column.get(id.index())))
     }
 
     pub fn finder<'a, 's>(&'a self, schema: &'s SchemaRef) -> Finder<'a, 's> {
@@ -157,7 +157,7 @@ impl Entities {
             self.note_schema(schema);
         }
         let chunk = self.chunks.get_mut(id.chunk()).expect("callers check that the entity is loaded");
-        Arc::make_mut(chunk).set(id.slot(), schema, value)
+        Arc::make_mut(chunk).set(id.index(), schema, value)
     }
 
     /// Removes every component of a key, and gives the columns with the chunks that they were in.

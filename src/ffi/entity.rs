@@ -199,8 +199,9 @@ pub unsafe extern "C" fn tv_entity_get_enabled(
 ) -> tv_status {
     let id = Id(entity);
     guard(|| {
-        Out::new(out, "out")?
-            .set(with_entities(world, |entities| Ok(!entities.loaded_chunk_of(id)?.disabled.has(id.slot())))?)
+        Out::new(out, "out")?.set(with_entities(world, |entities| {
+            Ok(!entities.loaded_chunk_of(id)?.disabled.has(id.index()))
+        })?)
     })
 }
 

@@ -1,4 +1,4 @@
-//! The framing of a save: a magic number, then chunks, each followed by the checksum of all up to there.
+//! The framing of a save: a magic number, then segments, each followed by the checksum of all up to there.
 
 use super::bytes::{Input, Put};
 use crate::base::error::{Result, ensure, error};
@@ -8,12 +8,12 @@ use crate::state::Carried;
 
 pub const MAGIC: &[u8; 4] = b"TVLT";
 pub const FORMAT_VERSION: u8 = 1;
-const CHUNK_VERSION: u32 = 1;
+const SEGMENT_VERSION: u32 = 1;
 pub const CHECKSUM_BYTES: usize = 4;
 
-/// The chunks that this version knows, in the order in which they stand.
+/// The segments that this version knows, in the order in which they stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Type {
+pub enum SegmentType {
     Head = 1,
     Scope,
     Whole,
@@ -30,14 +30,14 @@ pub enum Type {
     Aliases,
 }
 
-impl Type {
+impl SegmentType {
     pub fn of(tag: u32, version: u32) -> Option<Self> {
-        use Type::*;
+        use SegmentType::*;
         let all = [
             Head, Scope, Whole, Shipped, Floors, Variables, Sections, Entities, Events, Tracking, Rules,
             Aside, Receipts, Aliases,
         ];
-        all.into_iter().find(|known| (known.tag(), CHUNK_VERSION) == (tag, version))
+        all.into_iter().find(|known| (known.tag(), SEGMENT_VERSION) == (tag, version))
     }
 
     /// Version 1.0 passes over these, and repeats them wherever it likes.
@@ -50,7 +50,7 @@ impl Type {
     }
 }
 
-/// A chunk to write. Its contents are `body` and then `tail`, which is borrowed so as to be copied only once.
+/// A segment to write. Its contents are `body` and then `tail`, which is borrowed so as to be copied only once.
 pub struct Outgoing<'a> {
     tag: u32,
     version: u32,
@@ -59,25 +59,25 @@ pub struct Outgoing<'a> {
 }
 
 impl<'a> Outgoing<'a> {
-    pub fn new(of: Type, body: Vec<u8>) -> Self {
-        Self { tag: of.tag(), version: CHUNK_VERSION, body, tail: Vec::new() }
+    pub fn new(of: SegmentType, body: Vec<u8>) -> Self {
+        Self { tag: of.tag(), version: SEGMENT_VERSION, body, tail: Vec::new() }
     }
 
     pub fn carrying(carried: &'a Carried) -> Self {
         Self { tag: carried.tag, version: carried.version, body: Vec::new(), tail: vec![&carried.bytes] }
     }
 
-    /// A chunk whose contents are `body` and then other chunks, which have no checksums of their own.
-    pub fn nesting(of: Type, mut body: Vec<u8>, chunks: &[Outgoing]) -> Result<Self> {
-        crate::base::limits::reserve(&mut body, chunks.iter().map(|chunk| chunk.size() + 20).sum())?;
-        for chunk in chunks {
-            body.put(&chunk.header());
-            chunk.pieces().for_each(|piece| body.put(piece));
+    /// A segment whose contents are `body` and then other segments, which have no checksums of their own.
+    pub fn nesting(of: SegmentType, mut body: Vec<u8>, segments: &[Outgoing]) -> Result<Self> {
+        crate::base::limits::reserve(&mut body, segments.iter().map(|segment| segment.size() + 20).sum())?;
+        for segment in segments {
+            body.put(&segment.header());
+            segment.pieces().for_each(|piece| body.put(piece));
         }
         Ok(Self::new(of, body))
     }
 
-    /// The contents of a chunk that has no tail.
+    /// The contents of a segment that has no tail.
     pub fn into_body(self) -> Vec<u8> {
         self.body
     }
@@ -101,20 +101,20 @@ impl<'a> Outgoing<'a> {
 
 /// A save that knows its length, and has yet to be copied out.
 pub struct Encoded<'a> {
-    chunks: Vec<(Vec<u8>, Outgoing<'a>)>,
+    segments: Vec<(Vec<u8>, Outgoing<'a>)>,
     length: usize,
 }
 
 impl<'a> Encoded<'a> {
-    /// `head` gives the first chunk's contents, from the number of bytes that follow that chunk.
+    /// `head` gives the first segment's contents, from the number of bytes that follow that segment.
     pub fn new(head: impl FnOnce(usize) -> Vec<u8>, rest: Vec<Outgoing<'a>>) -> Self {
-        let framed = |(header, chunk): &(Vec<u8>, Outgoing)| header.len() + chunk.size() + CHECKSUM_BYTES;
-        let mut chunks = Vec::with_capacity(rest.len() + 1);
-        chunks.extend(rest.into_iter().map(|chunk| (chunk.header(), chunk)));
-        let following = chunks.iter().map(framed).sum();
-        let head = Outgoing::new(Type::Head, head(following));
-        chunks.insert(0, ([&MAGIC[..], &[FORMAT_VERSION], &head.header()].concat(), head));
-        Self { length: framed(&chunks[0]) + following, chunks }
+        let framed = |(header, segment): &(Vec<u8>, Outgoing)| header.len() + segment.size() + CHECKSUM_BYTES;
+        let mut segments = Vec::with_capacity(rest.len() + 1);
+        segments.extend(rest.into_iter().map(|segment| (segment.header(), segment)));
+        let following = segments.iter().map(framed).sum();
+        let head = Outgoing::new(SegmentType::Head, head(following));
+        segments.insert(0, ([&MAGIC[..], &[FORMAT_VERSION], &head.header()].concat(), head));
+        Self { length: framed(&segments[0]) + following, segments }
     }
 
     pub fn length(&self) -> usize {
@@ -123,9 +123,9 @@ impl<'a> Encoded<'a> {
 
     pub fn write(&self, mut sink: impl FnMut(&[u8]) -> Result) -> Result {
         let mut checksum = crc32fast::Hasher::new();
-        for (header, chunk) in &self.chunks {
-            let mut ahead = chunk.tail.iter();
-            let pieces = std::iter::once(&header[..]).chain(chunk.pieces());
+        for (header, segment) in &self.segments {
+            let mut ahead = segment.tail.iter();
+            let pieces = std::iter::once(&header[..]).chain(segment.pieces());
             let pieces = pieces.inspect(|_| ahead.next().into_iter().for_each(|piece| prefetch(*piece)));
             // In steps that the cache holds, so that the checksum finds them there.
             for step in pieces.flat_map(|piece| piece.chunks(64 << 10)) {
@@ -152,7 +152,7 @@ pub struct Incoming<'a> {
     pub tag: u32,
     pub version: u32,
     pub bytes: &'a [u8],
-    /// Where its header starts, in the save or in the chunk that holds it.
+    /// Where its header starts, in the save or in the segment that holds it.
     pub offset: usize,
 }
 
@@ -166,18 +166,18 @@ impl<'a> Incoming<'a> {
     }
 
     pub fn nested(mut input: Input<'a>) -> Result<Vec<Self>> {
-        let (mut chunks, length) = (Vec::new(), input.0.len());
+        let (mut segments, length) = (Vec::new(), input.0.len());
         while !input.0.is_empty() {
             let offset = length - input.0.len();
-            crate::base::limits::reserve(&mut chunks, 1)?;
-            chunks.push(Self::take(&mut input, offset)?);
+            crate::base::limits::reserve(&mut segments, 1)?;
+            segments.push(Self::take(&mut input, offset)?);
         }
-        Ok(chunks)
+        Ok(segments)
     }
 
-    /// `None` for an optional chunk of a later version.
-    pub fn known_type(&self) -> Result<Option<Type>> {
-        let known = Type::of(self.tag, self.version);
+    /// `None` for an optional segment of a later version.
+    pub fn known_type(&self) -> Result<Option<SegmentType>> {
+        let known = SegmentType::of(self.tag, self.version);
         ensure!(
             known.is_some() || self.tag & 1 == 0,
             NewerFormat,
@@ -189,7 +189,7 @@ impl<'a> Incoming<'a> {
     }
 
     pub fn name(&self) -> String {
-        let known = Type::of(self.tag, self.version);
+        let known = SegmentType::of(self.tag, self.version);
         known.map_or_else(|| format!("type {}", self.tag >> 1), |known| format!("{known:?}").to_lowercase())
     }
 
@@ -197,7 +197,7 @@ impl<'a> Incoming<'a> {
         Carried { tag: self.tag, version: self.version, bytes: self.bytes.into() }
     }
 
-    /// Reads the contents, which `read` must use up exactly, and says in an error which chunk it was.
+    /// Reads the contents, which `read` must use up exactly, and says in an error which segment it was.
     pub fn read<T>(&self, read: impl FnOnce(&mut Input<'a>) -> Result<T>) -> Result<T> {
         let mut input = Input(self.bytes);
         let result = read(&mut input).and_then(|value| input.finish().map(|()| value));
@@ -206,7 +206,7 @@ impl<'a> Incoming<'a> {
     }
 }
 
-/// Reads a save's chunks one by one, and checks each.
+/// Reads a save's segments one by one, and checks each.
 pub struct Reader<'a> {
     bytes: &'a [u8],
     pub offset: usize,
@@ -214,7 +214,7 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// Gives the first chunk too.
+    /// Gives the first segment too.
     pub fn open(bytes: &'a [u8]) -> Result<(Self, Incoming<'a>)> {
         ensure!(
             bytes.len() > MAGIC.len() && bytes.starts_with(MAGIC),
@@ -224,7 +224,7 @@ impl<'a> Reader<'a> {
         );
         let mut reader = Self { bytes, offset: MAGIC.len() + 1, checksum: crc32fast::Hasher::new() };
         reader.checksum.update(&bytes[..reader.offset]);
-        let first = reader.next_chunk()?;
+        let first = reader.next_segment()?;
         // Only now, with the checksum right, can another version be told from damage.
         let version = bytes[MAGIC.len()];
         ensure!(
@@ -235,20 +235,20 @@ impl<'a> Reader<'a> {
         Ok((reader, first))
     }
 
-    /// Where the next chunk and its checksum end, if its header is there to say.
-    pub fn end_of_chunk(bytes: &[u8], offset: usize) -> Option<usize> {
+    /// Where the next segment and its checksum end, if its header is there to say.
+    pub fn end_of_segment(bytes: &[u8], offset: usize) -> Option<usize> {
         let mut input = Input(bytes.get(offset..)?);
         let [_, _, size] = [input.varint().ok()?, input.varint().ok()?, input.varint::<usize>().ok()?];
         Some((bytes.len() - input.0.len() + CHECKSUM_BYTES).saturating_add(size))
     }
 
-    pub fn next_chunk(&mut self) -> Result<Incoming<'a>> {
+    pub fn next_segment(&mut self) -> Result<Incoming<'a>> {
         let mut input = Input(&self.bytes[self.offset..]);
-        let chunk = Incoming::take(&mut input, self.offset)?;
+        let segment = Incoming::take(&mut input, self.offset)?;
         let end = self.bytes.len() - input.0.len();
         self.checksum.update(&self.bytes[self.offset..end]);
         if input.array().ok().map(u32::from_le_bytes) != Some(self.checksum.clone().finalize()) {
-            let (name, start) = (chunk.name(), self.offset);
+            let (name, start) = (segment.name(), self.offset);
             return Err(error!(
                 Damaged,
                 "the save is damaged: the {name} chunk, bytes {start} to {}, fails its checksum",
@@ -256,6 +256,6 @@ impl<'a> Reader<'a> {
             ));
         }
         self.offset = end + CHECKSUM_BYTES;
-        Ok(chunk)
+        Ok(segment)
     }
 }

@@ -1,9 +1,9 @@
-//! The entities chunk: a directory of slots and columns, then the components' bytes, type by type.
+//! The entities segment: a directory of slots and columns, then the components' bytes, type by type.
 
 use super::Level;
 use super::block::{put_block, put_stored_header, take_block};
 use super::bytes::{Input, Put, flag};
-use super::container::{Outgoing, Type};
+use super::container::{Outgoing, SegmentType};
 use super::floors::fate_of;
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::{Budget, MAX_COMPONENT_TYPES, with_capacity};
@@ -91,14 +91,14 @@ pub fn encode(chunks: &[ChunkDelta], level: Level) -> Result<Outgoing<'_>> {
     put_block(&mut out, &directory, level)?;
     if level == Level::None {
         put_stored_header(&mut out, length);
-        let mut chunk = Outgoing::new(Type::Entities, out);
-        chunk.tail = data;
-        return Ok(chunk);
+        let mut segment = Outgoing::new(SegmentType::Entities, out);
+        segment.tail = data;
+        return Ok(segment);
     }
     let mut joined: Vec<u8> = with_capacity(length)?;
     data.iter().for_each(|data| joined.put(data));
     put_block(&mut out, &joined, level)?;
-    Ok(Outgoing::new(Type::Entities, out))
+    Ok(Outgoing::new(SegmentType::Entities, out))
 }
 
 fn index_of<T>(types: &[(&SchemaRef, T)], schema: &SchemaRef) -> std::result::Result<usize, usize> {
@@ -109,7 +109,7 @@ fn index_of<T>(types: &[(&SchemaRef, T)], schema: &SchemaRef) -> std::result::Re
 fn put_slots(out: &mut Vec<u8>, chunk: &ChunkDelta) {
     let (body, reused) = (&chunk.body, chunk.body.reused());
     [body.occupied, body.unloaded, body.disabled, reused].into_iter().for_each(|mask| out.put_mask(mask));
-    reused.iter().for_each(|slot| out.put_varint(body.reuses(slot)));
+    reused.iter().for_each(|index| out.put_varint(body.reuses(index)));
     if chunk.fate == Fate::Changed {
         [chunk.slots, chunk.shipped, chunk.reborn, chunk.toggled]
             .into_iter()
@@ -133,8 +133,8 @@ fn put_columns<T>(out: &mut Vec<u8>, body: &EntityChunk, types: &[(&SchemaRef, T
     }
 }
 
-fn within(part: Mask, whole: Mask) -> bool {
-    (part & !whole).is_empty()
+fn within(inner: Mask, outer: Mask) -> bool {
+    (inner & !outer).is_empty()
 }
 
 pub fn decode(input: &mut Input, budget: &mut Budget) -> Result<Vec<ChunkDelta>> {
@@ -195,14 +195,14 @@ fn take_slots(input: &mut Input, chunk: &mut ChunkDelta, budget: &mut Budget) ->
     let body = Arc::make_mut(&mut chunk.body);
     (body.occupied, body.unloaded, body.disabled) = (input.mask()?, input.mask()?, input.mask()?);
     let most_reuses = if body.key.is_some() { 1 } else { MAX_REUSES };
-    for slot in input.mask()?.iter() {
+    for index in input.mask()?.iter() {
         let reuses = input.varint()?;
         ensure!(
-            reuses <= most_reuses - u32::from(body.occupied.has(slot)),
+            reuses <= most_reuses - u32::from(body.occupied.has(index)),
             Damaged,
             "a generation is out of range"
         );
-        body.set_reuses(slot, reuses);
+        body.set_reuses(index, reuses);
     }
     budget.spend(body.reuses.capacity() as u64, size_of::<u32>())?;
     (chunk.slots, chunk.reborn) = (body.used(), body.used());

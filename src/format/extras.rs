@@ -2,8 +2,8 @@
 
 use super::Level;
 use super::bytes::{Input, Put, flag};
-use super::container::{Incoming, Outgoing, Type};
-use super::contents::{Contents, block_chunk, push_delta, read_block_chunk};
+use super::container::{Incoming, Outgoing, SegmentType};
+use super::contents::{Contents, block_segment, push_delta, read_block_segment};
 use crate::base::Mask;
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::Budget;
@@ -27,10 +27,10 @@ pub fn push_extras<'a>(
         segments.push(batch_segment(batch, level)?);
     }
     if !(extras.holdings.is_empty() && extras.parts_with_copies.is_empty()) {
-        segments.push(block_chunk(Type::Receipts, level, |out| put_receipts(out, extras, delta))?);
+        segments.push(block_segment(SegmentType::Receipts, level, |out| put_receipts(out, extras, delta))?);
     }
     if !extras.aliases.is_empty() {
-        segments.push(block_chunk(Type::Aliases, level, |out| put_aliases(out, &extras.aliases))?);
+        segments.push(block_segment(SegmentType::Aliases, level, |out| put_aliases(out, &extras.aliases))?);
     }
     segments.extend(extras.unknown.iter().map(Outgoing::carrying));
     Ok(())
@@ -45,7 +45,7 @@ fn batch_segment(batch: &Batch, level: Level) -> Result<Outgoing<'_>> {
         let encoded = encode_batch(batch, Level::High)?.into_body();
         batch.encoded.get_or_init(|| encoded.into());
     }
-    let mut segment = Outgoing::new(Type::Aside, Vec::new());
+    let mut segment = Outgoing::new(SegmentType::Aside, Vec::new());
     segment.tail.extend(batch.encoded.get().map(|bytes| &**bytes));
     Ok(segment)
 }
@@ -57,7 +57,7 @@ fn encode_batch(batch: &Batch, level: Level) -> Result<Outgoing<'static>> {
     let mut nested = Vec::new();
     push_delta(&mut nested, &batch.edits, level, false)?;
     nested.extend(batch.unknown.iter().map(Outgoing::carrying));
-    Outgoing::nesting(Type::Aside, header, &nested)
+    Outgoing::nesting(SegmentType::Aside, header, &nested)
 }
 
 pub fn take_batch(segment: &Incoming, budget: &mut Budget) -> Result<Arc<Batch>> {
@@ -102,7 +102,7 @@ fn put_receipts(out: &mut Vec<u8>, extras: &Extras, delta: &Delta) {
 
 /// Passes over stale receipts: version 1.0 repeats the segment, whatever it loads or unloads.
 pub fn take_receipts(segment: &Incoming, delta: &Delta, extras: &mut Extras, budget: &mut Budget) -> Result {
-    read_block_chunk(segment, budget, |input, budget| {
+    read_block_segment(segment, budget, |input, budget| {
         let is_current = input.u64()? == unloaded_digest(delta);
         let parts_with_copies = input.list(budget, |input, _| input.u64())?;
         let (mut holdings, mut key_before) = (Vec::new(), Vec::new());

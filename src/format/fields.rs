@@ -1,7 +1,7 @@
 //! The writer and the reader with which a game lays out its own sections.
 
 use crate::base::error::{Error, Result, ensure, error};
-use crate::base::limits::{MAX_CHUNK_NESTING, MAX_VALUE_BYTES, check_size, reserve};
+use crate::base::limits::{MAX_SEGMENT_NESTING, MAX_VALUE_BYTES, check_size, reserve};
 use crate::entity::Bytes;
 
 #[derive(Default)]
@@ -33,9 +33,9 @@ impl Writer {
 
     pub fn begin_chunk(&mut self, of: u32, version: u32) -> Result {
         ensure!(
-            self.open.len() < MAX_CHUNK_NESTING,
+            self.open.len() < MAX_SEGMENT_NESTING,
             TooLarge,
-            "chunks nest at most {MAX_CHUNK_NESTING} deep"
+            "chunks nest at most {MAX_SEGMENT_NESTING} deep"
         );
         self.put([of, version, 0].map(u32::to_le_bytes).as_flattened())?;
         self.open.push(self.bytes.len());
@@ -112,9 +112,9 @@ impl Reader {
     pub fn begin_chunk(&mut self) -> Result<(u32, u32)> {
         ensure!(self.remaining() > 0, End, "there are no more chunks");
         ensure!(
-            self.ends.len() < MAX_CHUNK_NESTING,
+            self.ends.len() < MAX_SEGMENT_NESTING,
             TooLarge,
-            "chunks nest at most {MAX_CHUNK_NESTING} deep"
+            "chunks nest at most {MAX_SEGMENT_NESTING} deep"
         );
         let [of, version, size]: [u32; 3] = bytemuck::pod_read_unaligned(self.peek(0, 12)?);
         self.peek(12, size as usize)?;

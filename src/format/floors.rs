@@ -1,4 +1,4 @@
-//! The floors chunk: a directory of what changed, the fingerprints, and the cells.
+//! The floors segment: a directory of what changed, the fingerprints, and the cells.
 
 use super::block::{put_block, take_block};
 use super::bytes::{Input, Put, flag};
@@ -28,7 +28,7 @@ pub fn fate_of(flags: u8) -> Result<Fate> {
     fate.ok_or_else(|| error!(Damaged, "the flags {flags:#x} mean nothing"))
 }
 
-/// With `masks_only` the tiles are left to the whole floors that stand before this chunk.
+/// With `masks_only` the tiles are left to the whole floors that stand before this segment.
 pub fn encode(floors: &[FloorDelta], level: Level, masks_only: bool) -> Result<Vec<u8>> {
     let mut directory = Vec::with_capacity(floors.len() * 24);
     directory.put_count(floors.len());
@@ -150,7 +150,7 @@ fn take_floor(input: &mut Input, id: &crate::base::Name, budget: &mut Budget) ->
     let flags = input.flags(127)?;
     let mut floor = FloorDelta::blank(id, fate_of(flags)?, 0);
     if floor.fate == Fate::New {
-        // A new floor also takes its place in the world's indexes.
+        // A new floor also takes room in the world's indexes.
         budget.spend(1, 512)?;
     }
     floor.moved = flags & MOVED != 0;
@@ -160,8 +160,8 @@ fn take_floor(input: &mut Input, id: &crate::base::Name, budget: &mut Budget) ->
     let count = Input::count(&mut input.clone())?;
     ensure!(count <= 2 * MAX_LAYERS_PER_FLOOR, TooLarge, "{count} layers are over the limit");
     floor.layers = input.list(budget, take_layer)?;
-    let place = |layer: &LayerDelta| (layer.z, layer.fate == Fate::New);
-    ensure!(floor.layers.is_sorted_by(|a, b| place(a) < place(b)), Damaged, "the layers are out of order");
+    let order = |layer: &LayerDelta| (layer.z, layer.fate == Fate::New);
+    ensure!(floor.layers.is_sorted_by(|a, b| order(a) < order(b)), Damaged, "the layers are out of order");
     Ok(floor)
 }
 

@@ -1,4 +1,4 @@
-//! The first chunk, which describes a save, and the scope of a part.
+//! The first segment, which describes a save, and the scope of a part.
 
 use super::Level;
 use super::bytes::{Input, Put, flag};
@@ -13,7 +13,7 @@ pub struct Head {
     pub level: Level,
     /// Of the baseline; none for a save that stands alone.
     pub stamp: Option<Stamp>,
-    /// The game had update records with rules, so its tiles and places may mean others in another release.
+    /// The game had update records with rules, so its tiles and positions may mean others in another release.
     pub has_rules: bool,
     pub details: Option<Details>,
 }
@@ -48,7 +48,7 @@ pub fn encode(head: &Head, following: usize) -> Vec<u8> {
     out
 }
 
-/// Also gives the number of bytes that follow the chunk.
+/// Also gives the number of bytes that follow the segment.
 pub fn decode(input: &mut Input) -> Result<(Head, u64)> {
     let [kind, level] = input.array()?.map(u32::from);
     let (kind, level) = SaveKind::from_number(kind).zip(Level::from_number(level)).ok_or_else(|| {

@@ -1,7 +1,7 @@
 //! A whole save or update record, to bytes and back.
 
-use super::container::{Encoded, Incoming, MAGIC, Outgoing, Reader, Type};
-use super::contents::{Contents, block_chunk, misplaced, push_delta, read_block_chunk};
+use super::container::{Encoded, Incoming, MAGIC, Outgoing, Reader, SegmentType};
+use super::contents::{Contents, block_segment, misplaced, push_delta, read_block_segment};
 use super::extras::{push_extras, take_aliases, take_batch, take_receipts};
 use super::{Head, Level, floors, head, rules, whole};
 use crate::base::error::{Result, ensure, error};
@@ -34,42 +34,43 @@ pub struct Save {
 /// Where a save's bytes go.
 #[derive(Default)]
 pub struct Layout<'a> {
-    pub chunks: Vec<Incoming<'a>>,
+    pub segments: Vec<Incoming<'a>>,
     /// About how many bytes the cells of each of `delta.floors` take.
     pub floor_sizes: Vec<usize>,
 }
 
 pub fn encode(save: &Save) -> Result<Encoded<'_>> {
-    let (level, mut chunks) = (save.head.level, Vec::new());
+    let (level, mut segments) = (save.head.level, Vec::new());
     if save.head.kind != SaveKind::World {
-        chunks.push(block_chunk(Type::Scope, level, |out| head::put_scope(out, &save.scope))?);
+        segments.push(block_segment(SegmentType::Scope, level, |out| head::put_scope(out, &save.scope))?);
     }
     if let Some(Whole { floors, shipped }) = &save.whole {
-        chunks.push(Outgoing::new(Type::Whole, whole::encode(floors)?));
+        segments.push(Outgoing::new(SegmentType::Whole, whole::encode(floors)?));
         let mut nested = Vec::new();
         push_delta(&mut nested, shipped, level, false)?;
         if !nested.is_empty() {
-            chunks.push(Outgoing::nesting(Type::Shipped, Vec::new(), &nested)?);
+            segments.push(Outgoing::nesting(SegmentType::Shipped, Vec::new(), &nested)?);
         }
     }
-    push_delta(&mut chunks, &save.delta, level, save.whole.is_some())?;
-    push_extras(&mut chunks, &save.extras, &save.delta, level)?;
-    Ok(Encoded::new(|following| head::encode(&save.head, following), chunks))
+    push_delta(&mut segments, &save.delta, level, save.whole.is_some())?;
+    push_extras(&mut segments, &save.extras, &save.delta, level)?;
+    Ok(Encoded::new(|following| head::encode(&save.head, following), segments))
 }
 
 pub fn encode_update(update: &Update) -> Result<Vec<u8>> {
-    let mut chunks = Vec::new();
+    let mut segments = Vec::new();
     if !update.before.is_empty() {
-        chunks.push(Outgoing::new(Type::Floors, floors::encode(&update.before, Level::High, false)?));
+        segments
+            .push(Outgoing::new(SegmentType::Floors, floors::encode(&update.before, Level::High, false)?));
     }
-    chunks.push(block_chunk(Type::Rules, Level::High, |out| rules::put_rules(out, update))?);
+    segments.push(block_segment(SegmentType::Rules, Level::High, |out| rules::put_rules(out, update))?);
     let head = Head { kind: SaveKind::Update, level: Level::High, ..Head::default() };
-    Encoded::new(|following| head::encode(&head, following), chunks).to_vec()
+    Encoded::new(|following| head::encode(&head, following), segments).to_vec()
 }
 
 fn open(start: &[u8], length: u64) -> Result<(Reader<'_>, Incoming<'_>, Head)> {
     let (reader, first) = Reader::open(start)?;
-    if first.known_type()? != Some(Type::Head) {
+    if first.known_type()? != Some(SegmentType::Head) {
         return Err(misplaced(&first));
     }
     let (head, following) = first.read(head::decode)?;
@@ -79,12 +80,12 @@ fn open(start: &[u8], length: u64) -> Result<(Reader<'_>, Incoming<'_>, Head)> {
     Ok((reader, first, head))
 }
 
-/// Describes a save from its start, and checks its length and each chunk that ends there. `read(count)`
+/// Describes a save from its start, and checks its length and each segment that ends there. `read(count)`
 /// gives at most the first `count` bytes, and the length of all. The length is returned too.
 pub fn read_head(mut read: impl FnMut(usize) -> Result<(Vec<u8>, u64)>) -> Result<(Head, u64)> {
     const USUAL: usize = 256 << 10;
     let (mut start, mut length) = read(USUAL)?;
-    let needed = Reader::end_of_chunk(&start, MAGIC.len() + 1)
+    let needed = Reader::end_of_segment(&start, MAGIC.len() + 1)
         .filter(|end| *end > start.len() && *end as u64 <= length);
     if let Some(needed) = needed.filter(|_| start.starts_with(MAGIC)) {
         (start, length) = read(needed)?;
@@ -92,53 +93,57 @@ pub fn read_head(mut read: impl FnMut(usize) -> Result<(Vec<u8>, u64)>) -> Resul
     let (mut reader, _, head) = open(&start, length)?;
     let is_all = start.len() as u64 == length;
     while reader.offset < start.len()
-        && (is_all || Reader::end_of_chunk(&start, reader.offset).is_some_and(|end| end <= start.len()))
+        && (is_all || Reader::end_of_segment(&start, reader.offset).is_some_and(|end| end <= start.len()))
     {
-        reader.next_chunk()?;
+        reader.next_segment()?;
     }
     Ok((head, length))
 }
 
-/// Checks the framing and every checksum, and decodes only the first chunk.
+/// Checks the framing and every checksum, and decodes only the first segment.
 pub fn check(bytes: &[u8]) -> Result<(Head, Vec<Incoming<'_>>)> {
     let (mut reader, first, head) = open(bytes, bytes.len() as u64)?;
-    let mut chunks = vec![first];
+    let mut segments = vec![first];
     while reader.offset < bytes.len() {
-        crate::base::limits::reserve(&mut chunks, 1)?;
-        chunks.push(reader.next_chunk()?);
+        crate::base::limits::reserve(&mut segments, 1)?;
+        segments.push(reader.next_segment()?);
     }
-    Ok((head, chunks))
+    Ok((head, segments))
 }
 
 /// Needs no baseline.
 pub fn decode<'a>(bytes: &'a [u8], budget: &mut Budget) -> Result<(Save, Layout<'a>)> {
-    let (head, chunks) = check(bytes)?;
-    chunks.iter().try_for_each(|chunk| chunk.known_type().map(drop))?;
+    let (head, segments) = check(bytes)?;
+    segments.iter().try_for_each(|segment| segment.known_type().map(drop))?;
     let (mut save, mut contents) = (Save { head, ..Save::default() }, Contents::default());
     let mut receipts = Vec::new();
-    for chunk in &chunks[1..] {
+    for segment in &segments[1..] {
         let whole = save.whole.as_ref().map(|whole| &whole.floors);
-        match (contents.read(chunk, whole, budget)?, &mut save.whole) {
+        match (contents.read(segment, whole, budget)?, &mut save.whole) {
             (None, _) => {}
-            (Some(Type::Scope), _) => save.scope = read_block_chunk(chunk, budget, head::take_scope)?,
-            (Some(Type::Whole), whole) => {
+            (Some(SegmentType::Scope), _) => {
+                save.scope = read_block_segment(segment, budget, head::take_scope)?
+            }
+            (Some(SegmentType::Whole), whole) => {
                 *whole = Some(Whole {
-                    floors: chunk.read(|input| whole::decode(input, budget))?,
+                    floors: segment.read(|input| whole::decode(input, budget))?,
                     ..Whole::default()
                 });
             }
-            (Some(Type::Shipped), Some(whole)) => {
-                let nested = chunk.read(|input| Contents::nested(input, budget))?;
+            (Some(SegmentType::Shipped), Some(whole)) => {
+                let nested = segment.read(|input| Contents::nested(input, budget))?;
                 whole.shipped = nested.delta;
                 contents.unknown.extend(nested.unknown);
             }
-            (Some(Type::Rules), _) => save.update = Some(read_block_chunk(chunk, budget, rules::take_rules)?),
-            (Some(Type::Aside), _) => save.extras.batches.push(take_batch(chunk, budget)?),
-            (Some(Type::Receipts), _) => receipts.push(chunk),
-            (Some(Type::Aliases), _) => {
-                save.extras.aliases.extend(read_block_chunk(chunk, budget, take_aliases)?)
+            (Some(SegmentType::Rules), _) => {
+                save.update = Some(read_block_segment(segment, budget, rules::take_rules)?)
             }
-            _ => return Err(misplaced(chunk)),
+            (Some(SegmentType::Aside), _) => save.extras.batches.push(take_batch(segment, budget)?),
+            (Some(SegmentType::Receipts), _) => receipts.push(segment),
+            (Some(SegmentType::Aliases), _) => {
+                save.extras.aliases.extend(read_block_segment(segment, budget, take_aliases)?)
+            }
+            _ => return Err(misplaced(segment)),
         }
     }
     ensure!(
@@ -149,10 +154,10 @@ pub fn decode<'a>(bytes: &'a [u8], budget: &mut Budget) -> Result<(Save, Layout<
     (save.delta, save.extras.unknown) = (contents.delta, contents.unknown);
     let inhabited = save.delta.floors.extract_if(.., |floor| floor.is_blank());
     save.extras.inhabited = inhabited.map(|floor| floor.id).collect();
-    for chunk in receipts {
-        take_receipts(chunk, &save.delta, &mut save.extras, budget)?;
+    for segment in receipts {
+        take_receipts(segment, &save.delta, &mut save.extras, budget)?;
     }
-    Ok((save, Layout { chunks, floor_sizes: contents.floor_sizes }))
+    Ok((save, Layout { segments, floor_sizes: contents.floor_sizes }))
 }
 
 pub fn decode_update(bytes: &[u8], budget: &mut Budget) -> Result<Update> {

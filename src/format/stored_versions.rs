@@ -2,8 +2,8 @@
 
 use super::block::take_block;
 use super::bytes::Input;
-use super::container::{Incoming, Type};
-use super::contents::read_block_chunk;
+use super::container::{Incoming, SegmentType};
+use super::contents::read_block_segment;
 use super::entities::take_schema;
 use super::{events, values};
 use crate::base::Name;
@@ -28,7 +28,7 @@ pub enum Versioned {
 pub struct StoredVersion {
     pub of: Versioned,
     /// The segment of shipped state, or of edits set aside, unless it is in the save's own delta.
-    nested_in: Option<Type>,
+    nested_in: Option<SegmentType>,
 }
 
 /// Fails as a load does if a segment needs a newer tilevault.
@@ -39,8 +39,8 @@ pub fn stored_versions(segments: &[Incoming]) -> Result<Vec<StoredVersion>> {
     for segment in segments {
         let known = segment.known_type()?;
         let (nested_in, of_delta) = match known {
-            Some(Type::Shipped) => (known, nested_after(0, segment)?),
-            Some(Type::Aside) => (known, nested_after(ASIDE_HEADER_BYTES, segment)?),
+            Some(SegmentType::Shipped) => (known, nested_after(0, segment)?),
+            Some(SegmentType::Aside) => (known, nested_after(ASIDE_HEADER_BYTES, segment)?),
             _ => (None, vec![*segment]),
         };
         for segment in &of_delta {
@@ -60,15 +60,15 @@ fn nested_after<'a>(header_bytes: usize, segment: &Incoming<'a>) -> Result<Vec<I
 
 fn versioned_in(segment: &Incoming, budget: &mut Budget) -> Result<Vec<Versioned>> {
     Ok(match segment.known_type()? {
-        Some(Type::Sections) => read_block_chunk(segment, budget, values::take_sections)?
+        Some(SegmentType::Sections) => read_block_segment(segment, budget, values::take_sections)?
             .into_iter()
             .filter_map(|(id, section)| Some(Versioned::Section { id, version: section?.version }))
             .collect(),
-        Some(Type::Events) => read_block_chunk(segment, budget, events::take_queues)?
+        Some(SegmentType::Events) => read_block_segment(segment, budget, events::take_queues)?
             .iter()
             .map(|queue| Versioned::Type(queue.schema.clone()))
             .collect(),
-        Some(Type::Entities) => component_types(segment, budget)?,
+        Some(SegmentType::Entities) => component_types(segment, budget)?,
         _ => Vec::new(),
     })
 }

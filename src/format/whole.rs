@@ -7,7 +7,7 @@ use crate::base::Mask;
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::{Budget, reserve};
 use crate::delta::LayerDelta;
-use crate::grid::{Cells, Grid, Patch, Rect, SIDE, SQUARE_CELLS, Shape, Square};
+use crate::grid::{Cells, Grid, Rect, SIDE, SQUARE_CELLS, Shape, Square, SquareDelta};
 use crate::state::{Floor, Floors, Layer};
 use triomphe::Arc;
 
@@ -85,15 +85,15 @@ pub fn decode(input: &mut Input, budget: &mut Budget) -> Result<Floors> {
 fn take_tiles(input: &mut Input, shape: Shape, budget: &mut Budget) -> Result<Grid> {
     let mut grid = Grid::new(shape);
     let Shape::Dense { width, height } = shape else {
-        let mut patches = Vec::new();
-        for (x, y, mask) in take_places(input, shape, budget)? {
+        let mut changed_squares = Vec::new();
+        for (x, y, mask) in take_positions(input, shape, budget)? {
             let mut tiles = [0; SQUARE_CELLS];
             for cell in mask.iter() {
                 tiles[cell] = u32::from_le_bytes(input.array()?);
             }
-            patches.push(Patch { x, y, mask, tiles: Arc::new(tiles) });
+            changed_squares.push(SquareDelta { x, y, mask, tiles: Arc::new(tiles) });
         }
-        grid.apply(Cells(patches));
+        grid.apply(Cells(changed_squares));
         return Ok(grid);
     };
     let mut band: Vec<u32> = Vec::new();
@@ -109,14 +109,14 @@ fn take_tiles(input: &mut Input, shape: Shape, budget: &mut Budget) -> Result<Gr
 
 pub fn put_masks(out: &mut Vec<u8>, cells: &Cells) {
     out.put_count(cells.0.len());
-    for patch in &cells.0 {
-        out.put_signed(patch.x);
-        out.put_signed(patch.y);
-        out.put_mask(patch.mask);
+    for changed in &cells.0 {
+        out.put_signed(changed.x);
+        out.put_signed(changed.y);
+        out.put_mask(changed.mask);
     }
 }
 
-fn take_places(input: &mut Input, shape: Shape, budget: &mut Budget) -> Result<Vec<(i32, i32, Mask)>> {
+fn take_positions(input: &mut Input, shape: Shape, budget: &mut Budget) -> Result<Vec<(i32, i32, Mask)>> {
     let mut last = None;
     input.list(budget, |input, budget| {
         // A lone square of a sparse layer can bring a node of the tree with it.
@@ -142,12 +142,12 @@ pub fn take_masks(
     let grid = &stored
         .ok_or_else(|| error!(Damaged, "floor {floor:?}, z {} is not among the whole floors", layer.z))?
         .grid;
-    let patches = take_places(input, shape, budget)?.into_iter().map(|(x, y, mask)| {
+    let changed_squares = take_positions(input, shape, budget)?.into_iter().map(|(x, y, mask)| {
         let tiles =
             grid.square(x, y).cloned().unwrap_or_else(|| Arc::new([shape.empty_tile(); SQUARE_CELLS]));
-        Patch { x, y, mask, tiles }
+        SquareDelta { x, y, mask, tiles }
     });
-    let cells = Cells(patches.collect());
+    let cells = Cells(changed_squares.collect());
     let tiles = if shape.is_sparse() { grid.count() } else { shape.area().width() * shape.area().height() };
     Ok(Decoded { cells, bytes: start - input.0.len() + 4 * tiles as usize })
 }

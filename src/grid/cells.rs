@@ -8,7 +8,7 @@ use triomphe::Arc;
 
 /// The changed cells, at least one, of the square at column `x` and row `y`.
 #[derive(Clone, Debug)]
-pub struct Patch {
+pub struct SquareDelta {
     pub x: i32,
     pub y: i32,
     pub mask: Mask,
@@ -16,9 +16,9 @@ pub struct Patch {
     pub tiles: Arc<Square>,
 }
 
-/// Patches in row order: by `y`, then by `x`.
+/// Changed squares in row order: by `y`, then by `x`.
 #[derive(Clone, Debug, Default)]
-pub struct Cells(pub Vec<Patch>);
+pub struct Cells(pub Vec<SquareDelta>);
 
 #[inline]
 pub(super) fn cell_position(square_x: i32, square_y: i32, cell: usize) -> (i32, i32) {
@@ -31,39 +31,39 @@ impl Cells {
     }
 
     pub fn count(&self) -> u64 {
-        self.0.iter().map(|patch| patch.mask.count() as u64).sum()
+        self.0.iter().map(|changed| changed.mask.count() as u64).sum()
     }
 
-    /// Each cell as `(x, y, tile)`, patch by patch.
+    /// Each cell as `(x, y, tile)`, square by square.
     pub fn iter(&self) -> impl Iterator<Item = (i32, i32, u32)> {
-        self.0.iter().flat_map(|patch| {
-            patch.mask.iter().map(|cell| {
-                let (x, y) = cell_position(patch.x, patch.y, cell);
-                (x, y, patch.tiles[cell])
+        self.0.iter().flat_map(|changed| {
+            changed.mask.iter().map(|cell| {
+                let (x, y) = cell_position(changed.x, changed.y, cell);
+                (x, y, changed.tiles[cell])
             })
         })
     }
 
     /// Takes out the cells for which `pick(x, y, tile)` holds.
     pub fn extract(&mut self, mut pick: impl FnMut(i32, i32, u32) -> bool) -> Self {
-        self.extract_masks(|patch| {
-            patch.mask.filter(|cell| {
-                let (x, y) = cell_position(patch.x, patch.y, cell);
-                pick(x, y, patch.tiles[cell])
+        self.extract_masks(|changed| {
+            changed.mask.filter(|cell| {
+                let (x, y) = cell_position(changed.x, changed.y, cell);
+                pick(x, y, changed.tiles[cell])
             })
         })
     }
 
-    /// Takes out the cells in the mask that `pick` gives for each patch.
-    pub fn extract_masks(&mut self, mut pick: impl FnMut(&Patch) -> Mask) -> Self {
+    /// Takes out the cells in the mask that `pick` gives for each changed square.
+    pub fn extract_masks(&mut self, mut pick: impl FnMut(&SquareDelta) -> Mask) -> Self {
         let mut picked = Vec::new();
-        self.0.retain_mut(|patch| {
-            let mask = pick(patch) & patch.mask;
+        self.0.retain_mut(|changed| {
+            let mask = pick(changed) & changed.mask;
             if !mask.is_empty() {
-                picked.push(Patch { mask, ..patch.clone() });
+                picked.push(SquareDelta { mask, ..changed.clone() });
             }
-            patch.mask = patch.mask & !mask;
-            !patch.mask.is_empty()
+            changed.mask = changed.mask & !mask;
+            !changed.mask.is_empty()
         });
         Self(picked)
     }
@@ -71,7 +71,7 @@ impl Cells {
     /// Takes out the cells that `other` has too, with the same tile.
     pub fn extract_shared(&mut self, other: &Self) -> Self {
         self.extract(|x, y, tile| {
-            let found = other.0.binary_search_by_key(&(y >> 4, x >> 4), |patch| (patch.y, patch.x));
+            let found = other.0.binary_search_by_key(&(y >> 4, x >> 4), |changed| (changed.y, changed.x));
             let cell = cell_index(x, y);
             found.is_ok_and(|index| other.0[index].mask.has(cell) && other.0[index].tiles[cell] == tile)
         })
@@ -80,15 +80,15 @@ impl Cells {
 
 impl FromIterator<(i32, i32, u32)> for Cells {
     fn from_iter<I: IntoIterator<Item = (i32, i32, u32)>>(cells: I) -> Self {
-        let mut patches = BTreeMap::new();
+        let mut changed_squares = BTreeMap::new();
         for (x, y, tile) in cells {
             let blank =
-                || Patch { x: x >> 4, y: y >> 4, mask: Mask::NONE, tiles: Arc::new([0; SQUARE_CELLS]) };
-            let patch = patches.entry((y >> 4, x >> 4)).or_insert_with(blank);
-            patch.mask.set(cell_index(x, y), true);
-            Arc::make_mut(&mut patch.tiles)[cell_index(x, y)] = tile;
+                || SquareDelta { x: x >> 4, y: y >> 4, mask: Mask::NONE, tiles: Arc::new([0; SQUARE_CELLS]) };
+            let changed = changed_squares.entry((y >> 4, x >> 4)).or_insert_with(blank);
+            changed.mask.set(cell_index(x, y), true);
+            Arc::make_mut(&mut changed.tiles)[cell_index(x, y)] = tile;
         }
-        Self(patches.into_values().collect())
+        Self(changed_squares.into_values().collect())
     }
 }
 
@@ -103,7 +103,7 @@ impl Grid {
 
     /// The cells to apply to `self` to get `other`, which has the same shape. Shared squares are skipped.
     pub fn changes_to(&self, other: &Self) -> Cells {
-        let mut patches = Vec::new();
+        let mut changed_squares = Vec::new();
         self.squares.diff(&other.squares, |key, before, after| {
             let mask = match (before, after) {
                 (Some(before), Some(after)) => kernels::compare(before, after),
@@ -112,7 +112,7 @@ impl Grid {
             };
             if !mask.is_empty() {
                 let (x, y) = self.shape.position(key);
-                patches.push(Patch {
+                changed_squares.push(SquareDelta {
                     x,
                     y,
                     mask,
@@ -120,32 +120,32 @@ impl Grid {
                 });
             }
         });
-        Cells(patches)
+        Cells(changed_squares)
     }
 
-    /// The cells of a patch that lie in the layer, and have the same tile here.
-    pub fn agreement(&self, patch: &Patch) -> Mask {
-        let inside = patch.mask & self.shape.cells_in_square(patch.x, patch.y);
+    /// The cells of a changed square that lie in the layer, and have the same tile here.
+    pub fn agreement(&self, changed: &SquareDelta) -> Mask {
+        let inside = changed.mask & self.shape.cells_in_square(changed.x, changed.y);
         if inside.is_empty() {
             return Mask::NONE;
         }
-        let differing = match self.square(patch.x, patch.y) {
-            Some(square) => kernels::compare(square, &patch.tiles),
-            None => self.with_blank(|blank| kernels::compare(blank, &patch.tiles)),
+        let differing = match self.square(changed.x, changed.y) {
+            Some(square) => kernels::compare(square, &changed.tiles),
+            None => self.with_blank(|blank| kernels::compare(blank, &changed.tiles)),
         };
         inside & !differing
     }
 
     /// Takes out the cells that have the same tile here.
     pub fn extract_agreeing(&self, cells: &mut Cells) -> Cells {
-        cells.extract_masks(|patch| self.agreement(patch))
+        cells.extract_masks(|changed| self.agreement(changed))
     }
 
-    /// Every cell must lie in the layer. A patch's square becomes the grid's, without a copy if it can.
+    /// Every cell must lie in the layer. A delta's square becomes the grid's, without a copy if it can.
     pub fn apply(&mut self, cells: Cells) {
-        let mut patches = cells.0.into_iter();
-        while let Some(Patch { x, y, mask, mut tiles }) = patches.next() {
-            if let Some(next) = patches.as_slice().first() {
+        let mut changed_squares = cells.0.into_iter();
+        while let Some(SquareDelta { x, y, mask, mut tiles }) = changed_squares.next() {
+            if let Some(next) = changed_squares.as_slice().first() {
                 self.square(next.x, next.y).into_iter().for_each(|under| kernels::prefetch(&**under));
             }
             let mut lay_over = |under: &Square| {

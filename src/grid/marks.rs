@@ -1,7 +1,7 @@
 //! The marks on a layer and its cells. `base::Marks` says what they are for.
 
 use super::tiles::cell_index;
-use super::{Cells, Grid, Patch, Shape, Square, kernels};
+use super::{Cells, Grid, Shape, Square, SquareDelta, kernels};
 use crate::base::{Marks, Mask, Source, Trie};
 use triomphe::Arc;
 
@@ -41,20 +41,20 @@ impl Grid {
     }
 
     pub fn mark(&mut self, source: Source, cells: &Cells) {
-        for patch in &cells.0 {
+        for changed in &cells.0 {
             let squares = &mut Arc::make_mut(self.marks.get_or_insert_default()).squares;
-            let marks = squares.get_or_insert(PLANE.key(patch.x, patch.y), Arc::default);
-            Arc::make_mut(marks).add(source, patch.mask);
+            let marks = squares.get_or_insert(PLANE.key(changed.x, changed.y), Arc::default);
+            Arc::make_mut(marks).add(source, changed.mask);
         }
     }
 
     /// The marked cells with the tiles that they hold, square by square in row order.
-    pub fn marked_cells(&self) -> impl Iterator<Item = (Source, Patch)> {
+    pub fn marked_cells(&self) -> impl Iterator<Item = (Source, SquareDelta)> {
         let squares = self.marks.iter().flat_map(|marks| marks.squares.iter());
         squares.flat_map(|(key, marks)| {
             let (x, y) = PLANE.position(key);
             let tiles = self.square(x, y).cloned().unwrap_or_else(|| Arc::new(self.blank()));
-            marks.iter().map(move |(source, mask)| (source, Patch { x, y, mask, tiles: tiles.clone() }))
+            marks.iter().map(move |(source, mask)| (source, SquareDelta { x, y, mask, tiles: tiles.clone() }))
         })
     }
 
@@ -73,8 +73,8 @@ impl Grid {
 
     /// Takes over the marks of those cells that lie in this grid too, and hold the same tile here.
     pub(super) fn inherit_marks(&mut self, old: &Self) {
-        for (source, patch) in old.marked_cells() {
-            let same = self.extract_agreeing(&mut Cells(vec![patch]));
+        for (source, changed) in old.marked_cells() {
+            let same = self.extract_agreeing(&mut Cells(vec![changed]));
             self.mark(source, &same);
         }
         if let Some(creation) = old.creation_mark().filter(|_| old.shape == self.shape) {

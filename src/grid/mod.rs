@@ -7,7 +7,7 @@ mod rect;
 mod rows;
 mod tiles;
 
-pub use cells::{Cells, FilledCells, Patch};
+pub use cells::{Cells, FilledCells, SquareDelta};
 pub use marks::Creation;
 pub use rect::Rect;
 pub use rows::Tile;

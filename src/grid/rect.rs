@@ -76,7 +76,7 @@ impl Rect {
         }
     }
 
-    /// The part of `self` in each square of a layer, for an array that holds `self` with `stride`.
+    /// The piece of `self` in each square of a layer, for an array that holds `self` with `stride`.
     #[inline]
     fn for_each_piece(self, shape: Shape, stride: usize, mut visit: impl FnMut(Piece)) {
         let inside = self.intersect(shape.area());

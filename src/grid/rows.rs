@@ -7,7 +7,7 @@ use std::ops::Range;
 /// An array of more tiles is likely not in the cache, so prefetching pays.
 pub const CACHED_TILES: usize = 1 << 16;
 
-/// The part of a rectangle that lies in the square at column `x` and row `y`.
+/// The piece of a rectangle that lies in the square at column `x` and row `y`.
 pub struct Piece {
     pub x: i32,
     pub y: i32,
@@ -19,7 +19,7 @@ pub struct Piece {
 }
 
 impl Piece {
-    /// Gives each row's place in the square and in the array.
+    /// Gives each row's position in the square and in the array.
     #[inline(always)]
     pub fn for_each_row(&self, mut visit: impl FnMut(Range<usize>, Range<usize>)) {
         let starts =

@@ -223,7 +223,7 @@ impl Grid {
         }
     }
 
-    /// Keeps the top-left part. The shapes must satisfy [`Shape::resizes_to`].
+    /// Keeps the top-left corner. The shapes must satisfy [`Shape::resizes_to`].
     #[must_use]
     pub fn resized(&self, shape: Shape) -> Self {
         if shape == self.shape {

@@ -72,7 +72,7 @@ pub struct ChunkDelta {
     pub fate: Fate,
     /// Its cluster or its owner is not the baseline's.
     pub moved: bool,
-    /// The slots that differ in any way. Each mask below is a part of it.
+    /// The slots that differ in any way. Each mask below is a subset of it.
     pub slots: Mask,
     /// The slots that hold an entity in the baseline.
     pub shipped: Mask,

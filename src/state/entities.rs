@@ -34,22 +34,22 @@ impl LiveState {
             // An id that is listed twice is stale the second time.
             let Ok(chunk) = self.state.entities.chunk_of(*id) else { continue };
             if self.tracked_ticks > 0 {
-                for column in chunk.columns.iter().filter(|column| column.present.has(id.slot())) {
+                for column in chunk.columns.iter().filter(|column| column.present.has(id.index())) {
                     self.state.tracking.record(Change::Removed, Some(&column.schema.key), *id);
                 }
             }
             self.state.entities.destroy(*id);
-            self.state.kept.entities.remove(id.chunk(), None, Mask::one(id.slot()));
-            self.state.kept.receipts.remove(id.chunk(), Mask::one(id.slot()));
+            self.state.kept.entities.remove(id.chunk(), None, Mask::one(id.index()));
+            self.state.kept.receipts.remove(id.chunk(), Mask::one(id.index()));
             self.track(Change::Destroyed, None, *id);
         }
         Ok(())
     }
 
     pub fn set_entity_enabled(&mut self, id: Id, enabled: bool) -> Result {
-        if self.state.entities.loaded_chunk_of(id)?.disabled.has(id.slot()) == enabled {
-            self.state.entities.edit(id.chunk(), |chunk| chunk.disabled.set(id.slot(), !enabled));
-            self.state.kept.entities.remove(id.chunk(), Some(&Aspect::Enabled), Mask::one(id.slot()));
+        if self.state.entities.loaded_chunk_of(id)?.disabled.has(id.index()) == enabled {
+            self.state.entities.edit(id.chunk(), |chunk| chunk.disabled.set(id.index(), !enabled));
+            self.state.kept.entities.remove(id.chunk(), Some(&Aspect::Enabled), Mask::one(id.index()));
         }
         Ok(())
     }
@@ -77,15 +77,15 @@ impl LiveState {
         while let Some(number) = values.peek().map(|(id, _)| id.chunk()) {
             let mut run = std::iter::from_fn(|| values.next_if(|(id, _)| id.chunk() == number));
             let shared = entities.chunk(number).and_then(|chunk| chunk.column(schema));
-            let old = |id: Id| shared.and_then(|column| column.get(id.slot()));
+            let old = |id: Id| shared.and_then(|column| column.get(id.index()));
             let Some((id, value)) = run.find(|(id, value)| old(*id) != Some(value)) else { continue };
             track(old(id).is_some(), id);
             let column = entities.set(id, schema, value);
             for (id, value) in run {
-                let old = column.get(id.slot());
+                let old = column.get(id.index());
                 if old != Some(value) {
                     track(old.is_some(), id);
-                    column.put(id.slot(), Some(value));
+                    column.put(id.index(), Some(value));
                 }
             }
         }
@@ -99,7 +99,7 @@ impl LiveState {
             if self.state.entities.get(*id, schema)?.is_some() {
                 self.state
                     .entities
-                    .edit(id.chunk(), |chunk| chunk.remove(Mask::one(id.slot()), Some(&schema.key)));
+                    .edit(id.chunk(), |chunk| chunk.remove(Mask::one(id.index()), Some(&schema.key)));
                 self.track(Change::Removed, Some(&schema.key), *id);
             }
         }
@@ -128,13 +128,13 @@ impl LiveState {
             .entities
             .chunk_of(id)?
             .column(schema)
-            .is_some_and(|column| !column.disabled.has(id.slot())))
+            .is_some_and(|column| !column.disabled.has(id.index())))
     }
 
     pub fn set_component_enabled(&mut self, id: Id, schema: &SchemaRef, enabled: bool) -> Result {
         if self.is_component_enabled(id, schema)? != enabled {
             let value = self.component(id, schema)?.to_vec();
-            self.state.entities.set(id, schema, &value).disabled.set(id.slot(), !enabled);
+            self.state.entities.set(id, schema, &value).disabled.set(id.index(), !enabled);
             self.track(Change::Changed, Some(&schema.key), id);
         }
         Ok(())

@@ -7,7 +7,7 @@ use crate::base::limits::MAX_FLOORS;
 use crate::base::{NameMap, Trie};
 use triomphe::Arc;
 
-/// A floor's rank gives its place in the order. Ranks have gaps and are never stored.
+/// A floor's rank gives its position in the order. Ranks have gaps and are never stored.
 #[derive(Clone, Debug, Default)]
 pub struct Floors {
     by_rank: Trie<Arc<Floor>>,

@@ -136,7 +136,7 @@ impl EntityMarks {
     #[inline]
     pub fn unmark_component(&mut self, id: Id, key: &Name) {
         if !self.is_empty() {
-            self.remove(id.chunk(), Some(&Aspect::Component(key.clone())), Mask::one(id.slot()));
+            self.remove(id.chunk(), Some(&Aspect::Component(key.clone())), Mask::one(id.index()));
         }
     }
 }

@@ -12,7 +12,7 @@ pub struct Replacement<'a, S: Storage> {
     storage: &'a S,
     file: &'a Path,
     temporary: PathBuf,
-    is_in_place: bool,
+    is_committed: bool,
 }
 
 impl<'a, S: Storage> Replacement<'a, S> {
@@ -21,7 +21,7 @@ impl<'a, S: Storage> Replacement<'a, S> {
         let temporary = with_suffix(file, TEMPORARY);
         // A leftover may be a link to another file, so it is never opened.
         remove_if_there(storage, &temporary)?;
-        let replacement = Self { storage, file, temporary, is_in_place: false };
+        let replacement = Self { storage, file, temporary, is_committed: false };
         storage
             .create(&replacement.temporary, bytes, model)
             .map_err(|cause| failure("write", file, &cause))?;
@@ -29,7 +29,7 @@ impl<'a, S: Storage> Replacement<'a, S> {
     }
 
     /// Fails only if the file is still the old one.
-    pub fn put_in_place(self) -> Result {
+    pub fn commit(self) -> Result {
         let (storage, file) = (self.storage, self.file);
         self.rename()?;
         // Loads now give the new contents, so an error would tell the game what is not true.
@@ -38,7 +38,7 @@ impl<'a, S: Storage> Replacement<'a, S> {
     }
 
     /// Succeeds only if no power cut can bring the old file back.
-    pub fn put_in_place_for_good(self) -> Result {
+    pub fn commit_for_good(self) -> Result {
         let (storage, file) = (self.storage, self.file);
         self.rename().and_then(|()| sync_folder_of(storage, file))
     }
@@ -47,14 +47,14 @@ impl<'a, S: Storage> Replacement<'a, S> {
         self.storage
             .rename(&self.temporary, self.file)
             .map_err(|cause| failure("write", self.file, &cause))?;
-        self.is_in_place = true;
+        self.is_committed = true;
         Ok(())
     }
 }
 
 impl<S: Storage> Drop for Replacement<'_, S> {
     fn drop(&mut self) {
-        if !self.is_in_place {
+        if !self.is_committed {
             drop(self.storage.remove(&self.temporary));
         }
     }
@@ -63,5 +63,5 @@ impl<S: Storage> Drop for Replacement<'_, S> {
 /// After a crash at any point, `path` holds its old contents or the new ones.
 pub fn write_atomically(storage: &impl Storage, path: &Path, bytes: &[u8]) -> Result {
     let file = locate(storage, path)?;
-    storage.exclusively(&file, || Replacement::prepare(storage, &file, bytes, &file)?.put_in_place())
+    storage.exclusively(&file, || Replacement::prepare(storage, &file, bytes, &file)?.commit())
 }

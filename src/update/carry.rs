@@ -37,7 +37,7 @@ pub struct Destination<'a> {
     pub baseline: Option<&'a Baseline>,
     pub updates: &'a [Arc<Update>],
     pub on_change: OnChange,
-    /// The world, if a part is to take the place of its entities there.
+    /// The world, if a part is to replace its entities there.
     pub live: Option<&'a State>,
 }
 

@@ -8,7 +8,7 @@ use super::report::{Conflict, NoteCode, Report};
 use super::route::Route;
 use super::way::Way;
 use crate::base::{Name, Source};
-use crate::grid::{Cells, Patch};
+use crate::grid::{Cells, SquareDelta};
 use crate::state::{Fate, Floor, FloorDelta, Layer};
 
 impl Merge<'_> {
@@ -119,11 +119,11 @@ impl Placing<'_> {
     /// Leaves the cells that are to be placed, and gives those that are set aside.
     fn claim_cells(&mut self, z: i32, cells: &mut Cells) -> Cells {
         let mut set_aside = Cells::default();
-        cells.extract_masks(|patch| {
-            let square = Thing::Square { floor: self.id.clone(), z, x: patch.x, y: patch.y };
-            let verdict = self.claims.claim(square, self.terms, patch.mask);
+        cells.extract_masks(|changed| {
+            let square = Thing::Square { floor: self.id.clone(), z, x: changed.x, y: changed.y };
+            let verdict = self.claims.claim(square, self.terms, changed.mask);
             if !verdict.set_aside.is_empty() {
-                set_aside.0.push(Patch { mask: verdict.set_aside, ..patch.clone() });
+                set_aside.0.push(SquareDelta { mask: verdict.set_aside, ..changed.clone() });
             }
             !verdict.placed
         });
@@ -168,9 +168,9 @@ fn renumber(cells: &mut Cells, way: &Way) -> Cells {
         return Cells::default();
     }
     let gone = cells.extract(|_, _, tile| way.tile(tile).is_none());
-    for patch in &mut cells.0 {
-        let tiles = triomphe::Arc::make_mut(&mut patch.tiles);
-        patch.mask.iter().for_each(|cell| tiles[cell] = way.tile(tiles[cell]).unwrap_or(tiles[cell]));
+    for changed in &mut cells.0 {
+        let tiles = triomphe::Arc::make_mut(&mut changed.tiles);
+        changed.mask.iter().for_each(|cell| tiles[cell] = way.tile(tiles[cell]).unwrap_or(tiles[cell]));
     }
     gone
 }

@@ -148,10 +148,10 @@ impl Graft<'_> {
                 .entities
                 .chunk(number)
                 .map_or_else(|| theirs.emptied(), |chunk| EntityChunk::clone(chunk));
-            let outlived = slots.filter(|slot| ours.reuses(slot) > theirs.reuses(slot));
+            let outlived = slots.filter(|index| ours.reuses(index) > theirs.reuses(index));
             stale += (outlived & theirs.occupied).count() as u64;
             let spawned_since =
-                (slots & !theirs.occupied).filter(|slot| ours.reuses(slot) == theirs.reuses(slot));
+                (slots & !theirs.occupied).filter(|index| ours.reuses(index) == theirs.reuses(index));
             let taken = slots & !outlived & !spawned_since;
             if !self.options.replace {
                 self.check_takes_no_other(&live.kept, number, &ours, theirs, taken)?;
@@ -276,11 +276,12 @@ fn graft_as_new(
         let mut chunk = EntityChunk::clone(chunk);
         chunk.relink(&mut |id| ids.get(&id).copied());
         for old in chunk.ids(number, slots & chunk.loaded()) {
-            let (slot, new) = (old.slot(), ids[&old]);
-            live.edit(new.chunk(), |ours| ours.disabled.set(new.slot(), chunk.disabled.has(slot)));
-            for (column, value) in chunk.columns.iter().filter_map(|column| Some((column, column.get(slot)?)))
+            let (index, new) = (old.index(), ids[&old]);
+            live.edit(new.chunk(), |ours| ours.disabled.set(new.index(), chunk.disabled.has(index)));
+            for (column, value) in
+                chunk.columns.iter().filter_map(|column| Some((column, column.get(index)?)))
             {
-                live.set(new, &column.schema, value).disabled.set(new.slot(), column.disabled.has(slot));
+                live.set(new, &column.schema, value).disabled.set(new.index(), column.disabled.has(index));
             }
         }
     }

@@ -3,7 +3,7 @@
 use super::route::Records;
 use crate::base::{Mask, Name, Source};
 use crate::delta::{Scope, agreement};
-use crate::grid::{Creation, Patch};
+use crate::grid::{Creation, SquareDelta};
 use crate::state::{
     Aspect, Batch, BatchKind, ChunkDelta, Delta, Fate, Floor, FloorDelta, Layer, LayerDelta, State,
 };
@@ -126,14 +126,14 @@ fn marked_cells(layer: &Layer, shipped: Option<&Layer>) -> BTreeMap<(Source, boo
     if let Some(Creation { source, shape }) = layer.grid.creation_mark().filter(|_| shipped.is_none()) {
         deltas.insert((source, false), LayerDelta { shape, ..LayerDelta::naming(layer, Fate::New) });
     }
-    for (source, patch) in layer.grid.marked_cells() {
-        let covered = shipped.map_or(Mask::NONE, |shipped| shipped.grid.agreement(&patch));
-        for (is_covered, mask) in [(true, covered), (false, patch.mask & !covered)] {
+    for (source, changed) in layer.grid.marked_cells() {
+        let covered = shipped.map_or(Mask::NONE, |shipped| shipped.grid.agreement(&changed));
+        for (is_covered, mask) in [(true, covered), (false, changed.mask & !covered)] {
             let shape = deltas.get(&(source, is_covered)).map_or(shape, LayerDelta::final_shape);
-            let mask = mask & shape.cells_in_square(patch.x, patch.y);
+            let mask = mask & shape.cells_in_square(changed.x, changed.y);
             if !mask.is_empty() {
                 let delta = deltas.entry((source, is_covered)).or_insert_with(|| blank.clone());
-                delta.cells.0.push(Patch { mask, ..patch.clone() });
+                delta.cells.0.push(SquareDelta { mask, ..changed.clone() });
             }
         }
     }
@@ -202,7 +202,7 @@ pub(super) fn can_mark(batch: &Batch, shipped: &State, records: &Records) -> boo
         return true;
     }
     // Version 1.0 leaves covered edits as they were saved, also where a layer has another z.
-    let is_in_place = |saved: &FloorDelta, layer: &LayerDelta| {
+    let has_its_saved_z = |saved: &FloorDelta, layer: &LayerDelta| {
         let by_name = layer.name.as_ref().and_then(|name| {
             let floor = shipped.floors.get(&saved.id)?;
             Some(floor.layers[floor.index_of_name(name)?].z)
@@ -210,5 +210,5 @@ pub(super) fn can_mark(batch: &Batch, shipped: &State, records: &Records) -> boo
         by_name.is_none_or(|z| z == layer.z)
     };
     records.route(batch.release).steps.is_empty()
-        && edits.floors.iter().all(|floor| floor.layers.iter().all(|layer| is_in_place(floor, layer)))
+        && edits.floors.iter().all(|floor| floor.layers.iter().all(|layer| has_its_saved_z(floor, layer)))
 }

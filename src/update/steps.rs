@@ -42,7 +42,7 @@ impl Merge<'_> {
     }
 
     /// An edit counts as the latest from now on, unless its place is a guess, or that of a later edit is. Then it
-    /// must keep its release and its place in the order, for a load that knows better.
+    /// must keep its release and its turn in the order, for a load that knows better.
     fn choose_sources(&self, passes: &mut [Pass]) {
         let mut is_in_doubt = false;
         for pass in passes.iter_mut().rev() {

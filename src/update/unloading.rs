@@ -1,4 +1,4 @@
-//! Unloading entities into a part, and seeing to it that nothing takes the place of that part.
+//! Unloading entities into a part, and seeing to it that nothing replaces that part.
 
 use crate::base::digest::Digest;
 use crate::base::error::{Result, ensure, error};

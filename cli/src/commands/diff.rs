@@ -9,7 +9,7 @@ use serde_json::{Value as Json, json};
 use tilevault::internals::base::Name;
 use tilevault::internals::delta::{Delta, Fate, FloorDelta, LayerDelta};
 use tilevault::internals::format::Save;
-use tilevault::internals::grid::{Patch, SIDE};
+use tilevault::internals::grid::{SIDE, SquareDelta};
 use tilevault::internals::state::{Baseline, State};
 
 use super::Outcome;
@@ -230,15 +230,21 @@ impl Report {
         // A new layer stores no empty cells, where a changed one stores none that are as shipped.
         let unstored = layers
             .map(|layer| layer.filter(|layer| layer.fate == Fate::New).map(|layer| layer.shape.empty_tile()));
-        let patches = layers.map(|layer| {
-            layer.into_iter().flat_map(|layer| &layer.cells.0).map(|patch| ((patch.y, patch.x), patch))
+        let changed_squares = layers.map(|layer| {
+            layer
+                .into_iter()
+                .flat_map(|layer| &layer.cells.0)
+                .map(|changed| ((changed.y, changed.x), changed))
         });
         let mut cells = Vec::new();
-        for ((row, column), patches) in paired(patches) {
-            let stored = |patch: Option<&Patch>| patch.map(|patch| patch.mask).unwrap_or_default();
-            for cell in (stored(patches[0]) | stored(patches[1])).iter() {
+        for ((row, column), changed_squares) in paired(changed_squares) {
+            let stored =
+                |changed: Option<&SquareDelta>| changed.map(|changed| changed.mask).unwrap_or_default();
+            for cell in (stored(changed_squares[0]) | stored(changed_squares[1])).iter() {
                 let tile = |side: usize| {
-                    patches[side].filter(|patch| patch.mask.has(cell)).map(|patch| patch.tiles[cell])
+                    changed_squares[side]
+                        .filter(|changed| changed.mask.has(cell))
+                        .map(|changed| changed.tiles[cell])
                 };
                 let [before, after] = [0, 1].map(|side| tile(side).or(unstored[side]));
                 if before != after {

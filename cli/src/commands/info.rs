@@ -86,9 +86,9 @@ impl Info {
 impl Report {
     fn new(file: String, bytes: usize, save: &Save, layout: &Layout) -> Result<Self> {
         // The first chunk takes the magic number with it.
-        let starts = [0].into_iter().chain(layout.chunks[1..].iter().map(|chunk| chunk.offset));
+        let starts = [0].into_iter().chain(layout.segments[1..].iter().map(|chunk| chunk.offset));
         let ends = starts.clone().skip(1).chain([bytes]);
-        let chunks = layout.chunks.iter().zip(starts.zip(ends)).map(|(chunk, (offset, end))| Chunk {
+        let chunks = layout.segments.iter().zip(starts.zip(ends)).map(|(chunk, (offset, end))| Chunk {
             name: chunk.name(),
             version: chunk.version,
             offset,

@@ -91,8 +91,8 @@ pub(super) fn migrate(world: &impl Access, state: &mut State, types: &Types) -> 
             if column.schema != setup.schema {
                 let mut new = Column::new(&setup.schema);
                 for id in state.entities.existing_chunk(number)?.ids(number, column.present) {
-                    let old = column.get(id.slot()).unwrap_or_default();
-                    new.put(id.slot(), Some(&setup.convert(world, &column.schema, id, old)?));
+                    let old = column.get(id.index()).unwrap_or_default();
+                    new.put(id.index(), Some(&setup.convert(world, &column.schema, id, old)?));
                 }
                 column = Arc::new(Column { disabled: column.disabled, ..new });
             }
@@ -141,8 +141,8 @@ impl Orphans {
                 (
                     *id,
                     &column.schema,
-                    column.get(id.slot()).unwrap_or_default(),
-                    !column.disabled.has(id.slot()),
+                    column.get(id.index()).unwrap_or_default(),
+                    !column.disabled.has(id.index()),
                 )
             };
             ids.iter().map(value)

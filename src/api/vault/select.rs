@@ -80,7 +80,7 @@ impl SaveOptions {
         }
         for id in &self.entities {
             entities.loaded_chunk_of(*id)?;
-            slots.entry(id.chunk()).or_default().set(id.slot(), true);
+            slots.entry(id.chunk()).or_default().set(id.index(), true);
         }
         let owned = |chunk: &Arc<EntityChunk>| self.foreign.is_none_or(|foreign| chunk.foreign == foreign);
         slots.retain(|number, _| entities.chunk(*number).is_some_and(owned));

@@ -65,9 +65,9 @@ pub trait Coder {
             length += 1;
         }
         let mut coded = u32::from(length > 0);
-        for place in (0..length.saturating_sub(1)).rev() {
+        for bit in (0..length.saturating_sub(1)).rev() {
             let odds = &mut contexts.digits[length][if coded < 4 { coded as usize } else { 0 }];
-            coded = coded << 1 | u32::from(self.flag(odds, number >> place & 1 != 0));
+            coded = coded << 1 | u32::from(self.flag(odds, number >> bit & 1 != 0));
         }
         coded
     }

@@ -3,7 +3,7 @@
 use super::coder::{Coder, Odds};
 use super::model::Near;
 use crate::base::Mask;
-use crate::grid::{Patch, SIDE, SQUARE_CELLS, Square};
+use crate::grid::{SIDE, SQUARE_CELLS, Square, SquareDelta};
 
 const MEMORY_BITS: u32 = 12;
 const DIGIT_BITS: u32 = 13;
@@ -20,7 +20,7 @@ fn hash(a: u32, b: u32) -> u32 {
 }
 
 #[inline(always)]
-fn slot(key: u32, bits: u32) -> usize {
+fn bucket(key: u32, bits: u32) -> usize {
     (key >> (32 - bits)) as usize
 }
 
@@ -68,8 +68,9 @@ impl Guesses {
     /// Codes the cells of `tiles` that are in `mask`, and leaves what was coded in them.
     #[inline(always)]
     pub fn tiles(&mut self, coder: &mut impl Coder, near: Near, mask: Mask, tiles: &mut Square) {
-        let changed =
-            |patch: Option<&Patch>, cell| Some(patch.filter(|patch| patch.mask.has(cell))?.tiles[cell]);
+        let changed = |changed: Option<&SquareDelta>, cell| {
+            Some(changed.filter(|changed| changed.mask.has(cell))?.tiles[cell])
+        };
         let rows = mask.rows();
         for (y, &row) in rows.iter().enumerate() {
             let followed = row >> 1 | rows.get(y + 1).unwrap_or(&0);
@@ -78,7 +79,7 @@ impl Guesses {
                 let x = left.trailing_zeros() as usize;
                 let cell = y * SIDE + x;
                 left &= left - 1;
-                // A changed cell to the west is the one coded last, unless it is in another patch.
+                // A changed cell to the west is the one coded last, unless it is in another changed square.
                 let west = match x {
                     0 => changed(near.left, cell + SIDE - 1),
                     _ => (row >> (x - 1) & 1 != 0).then_some(self.last),
@@ -104,7 +105,7 @@ impl Guesses {
     fn tile(&mut self, coder: &mut impl Coder, context: Context, given: u32) -> u32 {
         let Context { kind, west, north } = context;
         let key = hash(hash(west, north), kind as u32 + 1);
-        let memory = &mut self.memories[slot(key, MEMORY_BITS)];
+        let memory = &mut self.memories[bucket(key, MEMORY_BITS)];
         let (guess, is_known) = (memory.tile, memory.key == key);
         let is_trusted = is_known && memory.was_right;
         let signs =
@@ -128,7 +129,7 @@ impl Guesses {
     ) -> u32 {
         let Context { kind, west, north } = context;
         let keys = [hash(west, 8 + (kind & WEST) as u32), hash(north, 10)];
-        let [after, below] = keys.map(|key| self.memories[slot(key, MEMORY_BITS)]);
+        let [after, below] = keys.map(|key| self.memories[bucket(key, MEMORY_BITS)]);
         let guesses =
             [after.tile, below.tile, west, north, west.wrapping_add(1), north.wrapping_add(self.stride)];
         // Sets of guesses have a bit for each.
@@ -158,16 +159,16 @@ impl Guesses {
 
     #[inline(always)]
     fn remember(&mut self, key: u32, tile: u32) {
-        self.memories[slot(key, MEMORY_BITS)] = Memory { key, tile, was_right: false };
+        self.memories[bucket(key, MEMORY_BITS)] = Memory { key, tile, was_right: false };
     }
 
     /// Each binary digit has those before it as its context, so the tiles in use soon become cheap.
     #[inline(always)]
     fn spell(&mut self, coder: &mut impl Coder, given: u32) -> u32 {
         let mut digits = |count: u32, salt: u32, number: u32| {
-            (0..count).rev().fold(1, |coded: u32, place| {
-                let odds = &mut self.digits[slot(hash(coded, salt + place), DIGIT_BITS)];
-                coded << 1 | u32::from(coder.flag(odds, number >> place & 1 != 0))
+            (0..count).rev().fold(1, |coded: u32, bit| {
+                let odds = &mut self.digits[bucket(hash(coded, salt + bit), DIGIT_BITS)];
+                coded << 1 | u32::from(coder.flag(odds, number >> bit & 1 != 0))
             })
         };
         match digits(6, 32, 32 - given.leading_zeros()) - 64 {

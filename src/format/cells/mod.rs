@@ -5,7 +5,7 @@ mod guesses;
 mod model;
 mod packed;
 mod palette;
-mod places;
+mod positions;
 mod quick;
 #[cfg(test)]
 mod tests;
@@ -14,14 +14,14 @@ use super::Level;
 use super::bytes::{Input, Put};
 use crate::base::error::{Result, error};
 use crate::base::limits::Budget;
-use crate::grid::{Cells, Patch, Shape, Square};
+use crate::grid::{Cells, Shape, Square, SquareDelta};
 
 const QUICK: u8 = 0;
 const MODEL: u8 = 1;
 const PACKED: u8 = 2;
 
-/// What a decoded patch takes in memory, with its allocation's header. Stored quickly, it takes less.
-const PATCH_BYTES: usize = size_of::<Patch>() + size_of::<Square>() + 32;
+/// What a decoded changed square takes in memory, with its allocation's header. Stored quickly, it takes less.
+const SQUARE_DELTA_BYTES: usize = size_of::<SquareDelta>() + size_of::<Square>() + 32;
 
 /// One layer's cells, as the encoder sees them.
 #[derive(Clone, Copy)]
@@ -60,7 +60,7 @@ fn is_worth_packing(layers: &[LayerCells]) -> bool {
     new().map(|layer| layer.cells.count()).sum::<u64>() >= enough && new().all(packed::can_hold)
 }
 
-/// Gives one entry for each `(shape, is_new)`. Patches are in row order, not empty, and inside their layer.
+/// Gives one entry for each `(shape, is_new)`. Changed squares are in row order, not empty, and inside their layer.
 pub fn decode(input: &mut Input, layers: &[(Shape, bool)], budget: &mut Budget) -> Result<Vec<Decoded>> {
     match input.u8()? {
         QUICK => quick::decode(input, layers, budget),

@@ -2,31 +2,31 @@
 
 use super::coder::{Coder, Decoder, Encoder, Numbers, Odds};
 use super::guesses::Guesses;
-use super::places::{Place, Walk};
-use super::{Decoded, LayerCells, PATCH_BYTES};
+use super::positions::{Position, Walk};
+use super::{Decoded, LayerCells, SQUARE_DELTA_BYTES};
 use crate::base::Mask;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::{Budget, reserve, with_capacity};
 use crate::format::bytes::Input;
-use crate::grid::{Cells, Patch, Rect, SIDE, SQUARE_CELLS, Shape};
+use crate::grid::{Cells, Rect, SIDE, SQUARE_CELLS, Shape, SquareDelta};
 use triomphe::Arc;
 
-/// A decision takes 1/6000 of a byte or more, and a patch takes five decisions or more.
-const MAX_PATCHES_PER_BYTE: usize = 2048;
+/// A decision takes 1/6000 of a byte or more, and a changed square takes five decisions or more.
+const MAX_SQUARES_PER_BYTE: usize = 2048;
 
 pub fn encode(out: &mut Vec<u8>, layers: &[LayerCells]) -> Result {
     let (mut model, mut guesses, mut coder) = (Model::new(), Guesses::new(), Encoder::new(out));
     for layer in layers {
-        let (patches, area) = (&layer.cells.0, layer.shape.area());
+        let (changed_squares, area) = (&layer.cells.0, layer.shape.area());
         let (mut walk, mut above) = (Walk::new(layer.shape), 0);
-        coder.number(&mut model.counts, patches.len() as u32);
-        for (index, patch) in patches.iter().enumerate() {
-            coder.reserve(2 * PATCH_BYTES)?;
-            model.step(&mut coder, walk.step_to(patch.x, patch.y));
-            let place = Place::new(area, patch.x, patch.y);
-            let near = Near::find(&patches[..index], &mut above, place);
-            model.mask(&mut coder, area, place, near, patch.mask);
-            guesses.tiles(&mut coder, near, patch.mask, &mut { *patch.tiles });
+        coder.number(&mut model.counts, changed_squares.len() as u32);
+        for (index, changed) in changed_squares.iter().enumerate() {
+            coder.reserve(2 * SQUARE_DELTA_BYTES)?;
+            model.step(&mut coder, walk.step_to(changed.x, changed.y));
+            let position = Position::new(area, changed.x, changed.y);
+            let near = Near::find(&changed_squares[..index], &mut above, position);
+            model.mask(&mut coder, area, position, near, changed.mask);
+            guesses.tiles(&mut coder, near, changed.mask, &mut { *changed.tiles });
         }
     }
     coder.finish();
@@ -37,46 +37,46 @@ pub fn decode(input: &mut Input, layers: &[(Shape, bool)], budget: &mut Budget) 
     let (mut model, mut guesses, mut coder) = (Model::new(), Guesses::new(), Decoder::new(input.0));
     let (mut decoded, length) = (with_capacity(layers.len())?, input.0.len());
     for (shape, _) in layers {
-        let (mut patches, start) = (Vec::new(), coder.used());
+        let (mut changed_squares, start) = (Vec::new(), coder.used());
         let (mut walk, mut above) = (Walk::new(*shape), 0);
         let count = coder.number(&mut model.counts, 0) as usize;
         ensure!(
-            count / MAX_PATCHES_PER_BYTE <= length,
+            count / MAX_SQUARES_PER_BYTE <= length,
             Damaged,
             "{count} patches are claimed in {length} bytes"
         );
-        budget.spend(count as u64, PATCH_BYTES)?;
-        reserve(&mut patches, count)?;
+        budget.spend(count as u64, SQUARE_DELTA_BYTES)?;
+        reserve(&mut changed_squares, count)?;
         for _ in 0..count {
-            let place @ Place { x, y, .. } = walk.take_step(model.step(&mut coder, [0, 0]))?;
-            let near = Near::find(&patches, &mut above, place);
-            let mask = model.mask(&mut coder, shape.area(), place, near, Mask::NONE);
+            let position @ Position { x, y, .. } = walk.take_step(model.step(&mut coder, [0, 0]))?;
+            let near = Near::find(&changed_squares, &mut above, position);
+            let mask = model.mask(&mut coder, shape.area(), position, near, Mask::NONE);
             let mut tiles = [0; SQUARE_CELLS];
             guesses.tiles(&mut coder, near, mask, &mut tiles);
             ensure!(coder.used() <= length, Damaged, "the cells are cut short");
             ensure!(!mask.is_empty(), Damaged, "the patch of square ({x}, {y}) is empty");
-            patches.push(Patch { x, y, mask, tiles: Arc::new(tiles) });
+            changed_squares.push(SquareDelta { x, y, mask, tiles: Arc::new(tiles) });
         }
-        decoded.push(Decoded { cells: Cells(patches), bytes: coder.used() - start });
+        decoded.push(Decoded { cells: Cells(changed_squares), bytes: coder.used() - start });
     }
     input.take(coder.used())?;
     Ok(decoded)
 }
 
-/// The patches of the squares next to the one being coded.
+/// The changes in the squares next to the one being coded.
 #[derive(Clone, Copy)]
 pub struct Near<'a> {
-    pub left: Option<&'a Patch>,
-    pub above: Option<&'a Patch>,
+    pub left: Option<&'a SquareDelta>,
+    pub above: Option<&'a SquareDelta>,
 }
 
 impl<'a> Near<'a> {
     /// `above` is an index into `before` that only moves on, which keeps a layer's searches linear.
-    fn find(before: &'a [Patch], above: &mut usize, Place { x, y, .. }: Place) -> Self {
-        *above += before[*above..].iter().take_while(|patch| (patch.y, patch.x) < (y - 1, x)).count();
+    fn find(before: &'a [SquareDelta], above: &mut usize, Position { x, y, .. }: Position) -> Self {
+        *above += before[*above..].iter().take_while(|changed| (changed.y, changed.x) < (y - 1, x)).count();
         Self {
-            left: before.last().filter(|patch| (patch.x, patch.y) == (x - 1, y)),
-            above: before.get(*above).filter(|patch| (patch.x, patch.y) == (x, y - 1)),
+            left: before.last().filter(|changed| (changed.x, changed.y) == (x - 1, y)),
+            above: before.get(*above).filter(|changed| (changed.x, changed.y) == (x, y - 1)),
         }
     }
 }
@@ -107,14 +107,22 @@ impl Model {
     }
 
     #[inline(always)]
-    fn mask(&mut self, coder: &mut impl Coder, area: Rect, place: Place, near: Near, mask: Mask) -> Mask {
-        let rows_of = |patch: Option<&Patch>| patch.map_or([0; SIDE], |patch| patch.mask.rows());
+    fn mask(
+        &mut self,
+        coder: &mut impl Coder,
+        area: Rect,
+        position: Position,
+        near: Near,
+        mask: Mask,
+    ) -> Mask {
+        let rows_of =
+            |changed: Option<&SquareDelta>| changed.map_or([0; SIDE], |changed| changed.mask.rows());
         let (left, above, mut rows) = (rows_of(near.left), rows_of(near.above), mask.rows());
         let (mut north, mut far_north) = (usize::from(above[SIDE - 1]), usize::from(above[SIDE - 2]));
-        let square = Rect::of_square(place.x, place.y);
+        let square = Rect::of_square(position.x, position.y);
         let sides = usize::from(square.left == area.left)
-            | usize::from(square.right >= area.right) << (place.width - 1);
-        for y in 0..place.height {
+            | usize::from(square.right >= area.right) << (position.width - 1);
+        for y in 0..position.height {
             let is_rim = [area.top, area.bottom - 1].contains(&(square.top + y as i64));
             let (given, mut row) = (rows[y], 0);
             // The two cells to the west, the nearer one in the higher bit.
@@ -126,7 +134,7 @@ impl Model {
                 | usize::from(is_rim) << 4;
             if coder.flag(&mut self.rows[context], given != 0) {
                 let rim = if is_rim { usize::MAX } else { sides };
-                for x in 0..place.width {
+                for x in 0..position.width {
                     let context = west
                         | (north << 1 >> x & 7) << 2
                         | (far_north >> x & 1) << 5

@@ -1,21 +1,21 @@
 //! HIGH's codec for whole layers in bulk: their rows, without the empty squares, through a palette and zstd.
 
 use super::palette::{Reader, Writer};
-use super::places::{Place, Walk};
-use super::{Decoded, LayerCells, PATCH_BYTES};
+use super::positions::{Position, Walk};
+use super::{Decoded, LayerCells, SQUARE_DELTA_BYTES};
 use crate::base::Mask;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::{Budget, reserve, with_capacity};
 use crate::format::Level;
 use crate::format::block::{put_block, put_block_at, take_block};
 use crate::format::bytes::{Input, Put};
-use crate::grid::{Cells, Patch, SIDE, SQUARE_CELLS, Shape, kernels};
+use crate::grid::{Cells, SIDE, SQUARE_CELLS, Shape, SquareDelta, kernels};
 use triomphe::Arc;
 
-/// No masks are stored: a patch's cells are those that do not hold the empty tile.
+/// No masks are stored: a changed square's cells are those that do not hold the empty tile.
 pub fn can_hold(layer: &LayerCells) -> bool {
     let blank = [layer.shape.empty_tile(); SQUARE_CELLS];
-    layer.cells.0.iter().all(|patch| (patch.mask & !kernels::compare(&patch.tiles, &blank)).is_empty())
+    layer.cells.0.iter().all(|changed| (changed.mask & !kernels::compare(&changed.tiles, &blank)).is_empty())
 }
 
 /// The zstd level, lower for more bytes to keep packing to seconds. None of them is a lazy strategy.
@@ -27,16 +27,16 @@ fn effort(length: usize) -> i32 {
     }
 }
 
-/// Row by row through each band of patches, which gives zstd longer matches than patch by patch.
+/// Row by row through each band of changed squares, which gives zstd longer matches than square by square.
 fn tiles_of(layer: &LayerCells) -> impl Iterator<Item = u32> {
     let (area, empty) = (layer.shape.area(), layer.shape.empty_tile());
     let rows = layer.cells.0.chunk_by(|a, b| a.y == b.y).flat_map(move |band| {
-        (0..Place::new(area, band[0].x, band[0].y).height)
+        (0..Position::new(area, band[0].x, band[0].y).height)
             .flat_map(move |y| band.iter().zip(std::iter::repeat(y)))
     });
-    rows.flat_map(move |(patch, y)| {
-        let cells = y * SIDE..y * SIDE + Place::new(area, patch.x, patch.y).width;
-        cells.map(move |cell| if patch.mask.has(cell) { patch.tiles[cell] } else { empty })
+    rows.flat_map(move |(changed, y)| {
+        let cells = y * SIDE..y * SIDE + Position::new(area, changed.x, changed.y).width;
+        cells.map(move |cell| if changed.mask.has(cell) { changed.tiles[cell] } else { empty })
     })
 }
 
@@ -44,13 +44,13 @@ pub fn encode(out: &mut Vec<u8>, layers: &[LayerCells]) -> Result {
     let (mut index, mut symbols) = (Vec::new(), Vec::new());
     let mut palette = Writer::new(&mut index, layers.iter().flat_map(tiles_of));
     for layer in layers {
-        let (mut walk, patches) = (Walk::new(layer.shape), &layer.cells.0);
-        index.put_count(patches.len());
-        patches
+        let (mut walk, changed_squares) = (Walk::new(layer.shape), &layer.cells.0);
+        index.put_count(changed_squares.len());
+        changed_squares
             .iter()
-            .flat_map(|patch| walk.step_to(patch.x, patch.y))
+            .flat_map(|changed| walk.step_to(changed.x, changed.y))
             .for_each(|step| index.put_varint(step));
-        reserve(&mut symbols, patches.len() * size_of::<u32>() * SQUARE_CELLS)?;
+        reserve(&mut symbols, changed_squares.len() * size_of::<u32>() * SQUARE_CELLS)?;
         tiles_of(layer).for_each(|tile| palette.put(&mut symbols, tile));
     }
     put_block(out, &index, Level::High)?;
@@ -62,29 +62,29 @@ pub fn decode(input: &mut Input, layers: &[(Shape, bool)], budget: &mut Budget) 
     let (index, all_symbols) = (take_block(input, budget)?, take_block(input, budget)?);
     let (mut index, mut symbols, stored) = (Input(&index), Input(&all_symbols), start - input.0.len());
     let mut palette = Reader::new(&mut index, budget)?;
-    let (mut decoded, mut places) = (with_capacity(layers.len())?, Vec::new());
+    let (mut decoded, mut positions) = (with_capacity(layers.len())?, Vec::new());
     for (shape, _) in layers {
         let (count, mut walk, before) = (index.count()?, Walk::new(*shape), symbols.0.len());
-        budget.spend(count as u64, PATCH_BYTES + size_of::<Place>())?;
+        budget.spend(count as u64, SQUARE_DELTA_BYTES + size_of::<Position>())?;
         let mut room = before;
-        places.clear();
-        reserve(&mut places, count)?;
+        positions.clear();
+        reserve(&mut positions, count)?;
         for _ in 0..count {
-            let place = walk.take_step([index.varint()?, index.varint()?])?;
+            let position = walk.take_step([index.varint()?, index.varint()?])?;
             ensure!(
-                place.width * place.height <= room,
+                position.width * position.height <= room,
                 Damaged,
                 "{count} patches are claimed in {before} bytes"
             );
-            room -= place.width * place.height;
-            places.push(place);
+            room -= position.width * position.height;
+            positions.push(position);
         }
-        let mut patches = with_capacity(count)?;
-        for band in places.chunk_by(|a, b| a.y == b.y) {
-            take_band(&mut symbols, &mut palette, band, shape.empty_tile(), &mut patches)?;
+        let mut changed_squares = with_capacity(count)?;
+        for band in positions.chunk_by(|a, b| a.y == b.y) {
+            take_band(&mut symbols, &mut palette, band, shape.empty_tile(), &mut changed_squares)?;
         }
         let share = (before - symbols.0.len()) as u128 * stored as u128 / all_symbols.len().max(1) as u128;
-        decoded.push(Decoded { cells: Cells(patches), bytes: share as usize });
+        decoded.push(Decoded { cells: Cells(changed_squares), bytes: share as usize });
     }
     index.finish()?;
     symbols.finish()?;
@@ -94,29 +94,29 @@ pub fn decode(input: &mut Input, layers: &[(Shape, bool)], budget: &mut Budget) 
 fn take_band(
     symbols: &mut Input,
     palette: &mut Reader,
-    band: &[Place],
+    band: &[Position],
     empty: u32,
-    patches: &mut Vec<Patch>,
+    changed_squares: &mut Vec<SquareDelta>,
 ) -> Result {
-    let (first, blank) = (patches.len(), [empty; SQUARE_CELLS]);
-    patches.extend(band.iter().map(|&Place { x, y, .. }| Patch {
+    let (first, blank) = (changed_squares.len(), [empty; SQUARE_CELLS]);
+    changed_squares.extend(band.iter().map(|&Position { x, y, .. }| SquareDelta {
         x,
         y,
         mask: Mask::NONE,
         tiles: Arc::new(blank),
     }));
     for y in 0..band[0].height {
-        for (patch, place) in patches[first..].iter_mut().zip(band) {
-            palette.take(symbols, &mut Arc::make_mut(&mut patch.tiles)[y * SIDE..][..place.width])?;
+        for (changed, position) in changed_squares[first..].iter_mut().zip(band) {
+            palette.take(symbols, &mut Arc::make_mut(&mut changed.tiles)[y * SIDE..][..position.width])?;
         }
     }
-    for at in first..patches.len() {
-        if let [.., before, patch] = &mut patches[..=at]
-            && before.tiles == patch.tiles
+    for at in first..changed_squares.len() {
+        if let [.., before, changed] = &mut changed_squares[..=at]
+            && before.tiles == changed.tiles
         {
-            patch.tiles = before.tiles.clone();
+            changed.tiles = before.tiles.clone();
         }
-        let Patch { x, y, mask, tiles } = &mut patches[at];
+        let SquareDelta { x, y, mask, tiles } = &mut changed_squares[at];
         *mask = kernels::compare(tiles, &blank);
         ensure!(!mask.is_empty(), Damaged, "the patch of square ({x}, {y}) is empty");
     }

@@ -31,7 +31,7 @@ impl Writer {
         palette.sort_by_key(|&(tile, uses)| (std::cmp::Reverse(uses), tile));
         let (common, rare) = palette.split_at_mut(short);
         // Rising tiles are stored in fewer bytes.
-        [common, rare].into_iter().for_each(|part| part.sort_by_key(|(tile, _)| *tile));
+        [common, rare].into_iter().for_each(|group| group.sort_by_key(|(tile, _)| *tile));
         out.put_count(palette.len());
         palette.iter().fold(0, |before, &(tile, _)| {
             out.put_signed(tile.wrapping_sub(before).cast_signed());

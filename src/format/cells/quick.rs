@@ -1,17 +1,17 @@
-//! LOW's codec: each patch's mask and tiles, as narrow as they fit, with no model.
+//! LOW's codec: each changed square's mask and tiles, as narrow as they fit, with no model.
 
-use super::places::Walk;
-use super::{Decoded, LayerCells, PATCH_BYTES};
+use super::positions::Walk;
+use super::{Decoded, LayerCells, SQUARE_DELTA_BYTES};
 use crate::base::Mask;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::{Budget, reserve, with_capacity};
 use crate::format::bytes::{Input, Put};
 use crate::grid::kernels::{self, Gathered, Run};
-use crate::grid::{Cells, Patch, SIDE, SQUARE_CELLS, Shape, Square};
+use crate::grid::{Cells, SIDE, SQUARE_CELLS, Shape, Square, SquareDelta};
 use bytemuck::Pod;
 use triomphe::{Arc, UniqueArc};
 
-// A patch's form: how its tiles are stored, and which words of its mask follow.
+// A changed square's form: how its tiles are stored, and which words of its mask follow.
 const ONE_TILE: u8 = 0;
 const BYTES: u8 = 1;
 const PAIRS: u8 = 2;
@@ -21,23 +21,23 @@ const FIRST_WORD: u8 = 8;
 
 pub fn encode(out: &mut Vec<u8>, layers: &[LayerCells]) -> Result {
     let mut run = [0; _];
-    // Room for typical patches, so that the output seldom moves.
-    reserve(out, layers.iter().map(|layer| 64 * layer.cells.0.len()).sum::<usize>() + PATCH_BYTES)?;
+    // Room for typical changed squares, so that the output seldom moves.
+    reserve(out, layers.iter().map(|layer| 64 * layer.cells.0.len()).sum::<usize>() + SQUARE_DELTA_BYTES)?;
     for layer in layers {
         let mut walk = Walk::new(layer.shape);
         out.put_count(layer.cells.0.len());
-        for patch in &layer.cells.0 {
-            reserve(out, PATCH_BYTES)?;
-            walk.step_to(patch.x, patch.y).into_iter().for_each(|number| out.put_varint(number));
-            put_patch(out, patch, &mut run);
+        for changed in &layer.cells.0 {
+            reserve(out, SQUARE_DELTA_BYTES)?;
+            walk.step_to(changed.x, changed.y).into_iter().for_each(|number| out.put_varint(number));
+            put_square(out, changed, &mut run);
         }
     }
     Ok(())
 }
 
 #[inline]
-fn put_patch(out: &mut Vec<u8>, patch: &Patch, run: &mut Run) {
-    let Gathered { count, any, all } = kernels::gather(&patch.tiles, &patch.mask, run);
+fn put_square(out: &mut Vec<u8>, changed: &SquareDelta, run: &mut Run) {
+    let Gathered { count, any, all } = kernels::gather(&changed.tiles, &changed.mask, run);
     let form = match any {
         _ if any == all => ONE_TILE,
         ..0x100 => BYTES,
@@ -47,7 +47,7 @@ fn put_patch(out: &mut Vec<u8>, patch: &Patch, run: &mut Run) {
     if count == SQUARE_CELLS {
         out.put_u8(form | WHOLE);
     } else {
-        put_mask(out, form, &patch.mask);
+        put_mask(out, form, &changed.mask);
     }
     match form {
         ONE_TILE => out.put_varint(any),
@@ -120,18 +120,18 @@ pub fn decode(input: &mut Input, layers: &[(Shape, bool)], budget: &mut Budget) 
     let (mut decoded, mut run) = (with_capacity(layers.len())?, [0; _]);
     for (shape, _) in layers {
         let (start, count, mut walk) = (input.0.len(), input.count()?, Walk::new(*shape));
-        budget.spend(count as u64, PATCH_BYTES)?;
-        let mut patches = with_capacity(count)?;
+        budget.spend(count as u64, SQUARE_DELTA_BYTES)?;
+        let mut changed_squares = with_capacity(count)?;
         for _ in 0..count {
-            let place = walk.take_step([input.varint()?, input.varint()?])?;
-            let (x, y, form) = (place.x, place.y, input.flags(0x7f)?);
+            let position = walk.take_step([input.varint()?, input.varint()?])?;
+            let (x, y, form) = (position.x, position.y, input.flags(0x7f)?);
             let mask = take_mask(input, form)?;
-            let fits = !mask.is_empty() && (mask & !Mask::corner(place.width, place.height)).is_empty();
+            let fits = !mask.is_empty() && (mask & !Mask::corner(position.width, position.height)).is_empty();
             ensure!(fits, Damaged, "the patch of square ({x}, {y}) is empty or passes its layer's edge");
             let tiles = take_square(input, form % WHOLE, &mask, &mut run)?;
-            patches.push(Patch { x, y, mask, tiles });
+            changed_squares.push(SquareDelta { x, y, mask, tiles });
         }
-        decoded.push(Decoded { cells: Cells(patches), bytes: start - input.0.len() });
+        decoded.push(Decoded { cells: Cells(changed_squares), bytes: start - input.0.len() });
     }
     Ok(decoded)
 }

@@ -73,8 +73,8 @@ fn every_codec_gives_back_the_cells_and_ignores_those_outside_the_masks() {
     for _ in 0..60 {
         let layers = random_layers(&mut random);
         let mut littered = layers.clone();
-        for patch in littered.iter_mut().flat_map(|(_, _, cells)| &mut cells.0) {
-            (!patch.mask).iter().for_each(|cell| Arc::make_mut(&mut patch.tiles)[cell] = random.u32(..));
+        for changed in littered.iter_mut().flat_map(|(_, _, cells)| &mut cells.0) {
+            (!changed.mask).iter().for_each(|cell| Arc::make_mut(&mut changed.tiles)[cell] = random.u32(..));
         }
         for level in LEVELS {
             let bytes = round_trip(&layers, level);
@@ -133,7 +133,7 @@ fn cells_at_the_corners_of_the_plane_take_few_bytes() {
 }
 
 #[test]
-fn garbage_is_refused_or_gives_patches_that_fit() {
+fn garbage_is_refused_or_gives_squares_that_fit() {
     let (mut random, mut refused) = (Rng::with_seed(5), 0);
     let limits = Limits { decoded_bytes: 4 << 20, ..Limits::default() };
     for round in 0..60 {
@@ -153,7 +153,7 @@ fn garbage_is_refused_or_gives_patches_that_fit() {
             };
             for (Decoded { cells, .. }, (shape, ..)) in back.iter().zip(&layers) {
                 assert!(cells.0.is_sorted_by(|a, b| (a.y, a.x) < (b.y, b.x)));
-                for Patch { x, y, mask, .. } in &cells.0 {
+                for SquareDelta { x, y, mask, .. } in &cells.0 {
                     assert!(!mask.is_empty() && *mask & !shape.cells_in_square(*x, *y) == Mask::NONE);
                 }
             }
@@ -163,7 +163,7 @@ fn garbage_is_refused_or_gives_patches_that_fit() {
 }
 
 #[test]
-fn a_few_bytes_that_claim_many_patches_are_damage() {
+fn a_few_bytes_that_claim_many_squares_are_damage() {
     let layers = [(PLANE, true, Cells::default())];
     let million = [0xc0, 0x84, 0x3d];
     let streams = [
@@ -178,7 +178,7 @@ fn a_few_bytes_that_claim_many_patches_are_damage() {
 }
 
 #[test]
-fn patches_count_against_the_limit_on_decoded_bytes() {
+fn squares_count_against_the_limit_on_decoded_bytes() {
     let limits = Limits { decoded_bytes: 300_000, ..Limits::default() };
     for (level, is_new) in [(Level::Low, false), (Level::High, false), (Level::High, true)] {
         let layers = [filled(320, 320, is_new, || 1)];

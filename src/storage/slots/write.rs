@@ -74,7 +74,7 @@ impl<S: Storage> Slot<'_, S> {
                 self.keep_aside(bytes)?;
             }
         }
-        replacement.put_in_place()?;
+        replacement.commit()?;
 
         // The save is made. If the rest fails, an older backup stays, which is no reason to tell the player otherwise.
         drop(match (old, backup) {
@@ -125,7 +125,7 @@ impl<S: Storage> Slot<'_, S> {
             Some(_) => Ok(false),
             None if self.read_if_there(&with_suffix(&path, BACKUP))?.is_some() => Ok(false),
             None => {
-                Replacement::prepare(self.storage, &file, bytes, &self.file)?.put_in_place_for_good()?;
+                Replacement::prepare(self.storage, &file, bytes, &self.file)?.commit_for_good()?;
                 Ok(true)
             }
         })
@@ -135,7 +135,7 @@ impl<S: Storage> Slot<'_, S> {
         let file = locate(self.storage, &self.backup)?;
         // A link from the backup to the slot's own file must not undo the save, so that link is replaced.
         let file = if file == self.file { &self.backup } else { &file };
-        Replacement::prepare(self.storage, file, bytes, &self.file)?.put_in_place()
+        Replacement::prepare(self.storage, file, bytes, &self.file)?.commit()
     }
 
     fn remove_backup(&self) -> Result {

@@ -1,9 +1,9 @@
-//! Where a layer's patches lie, as steps from each to the next. Every codec stores these.
+//! Where a layer's changed squares lie, as steps from each to the next. Every codec stores these.
 
 use crate::base::error::{Result, ensure};
 use crate::grid::{Rect, SIDE, Shape};
 
-/// Steps cannot go back, so patches that are read this way are in row order.
+/// Steps cannot go back, so changed squares that are read this way are in row order.
 pub struct Walk {
     area: Rect,
     is_signed: bool,
@@ -12,14 +12,14 @@ pub struct Walk {
 
 /// A square's column and row, and how many of its columns and rows are in the layer.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct Position {
     pub x: i32,
     pub y: i32,
     pub width: usize,
     pub height: usize,
 }
 
-impl Place {
+impl Position {
     /// The square must touch `area`.
     #[inline]
     pub fn new(area: Rect, x: i32, y: i32) -> Self {
@@ -35,7 +35,7 @@ impl Walk {
         Self { area: shape.area(), is_signed: shape.is_sparse(), last: None }
     }
 
-    /// The step down and across to the next patch.
+    /// The step down and across to the next changed square.
     #[inline]
     pub fn step_to(&mut self, x: i32, y: i32) -> [u32; 2] {
         let fold = |number: i32| if self.is_signed { number << 1 ^ number >> 31 } else { number };
@@ -49,7 +49,7 @@ impl Walk {
     }
 
     #[inline]
-    pub fn take_step(&mut self, step: [u32; 2]) -> Result<Place> {
+    pub fn take_step(&mut self, step: [u32; 2]) -> Result<Position> {
         let [down, across] = step.map(i64::from);
         let unfold = |number: i64| if self.is_signed { number >> 1 ^ -(number & 1) } else { number };
         let (x, y) = match self.last {
@@ -60,6 +60,6 @@ impl Walk {
         let inside = self.area.contains(x * SIDE as i64, y * SIDE as i64);
         ensure!(inside, Damaged, "square ({x}, {y}) is outside its layer");
         self.last = Some((x as i32, y as i32));
-        Ok(Place::new(self.area, x as i32, y as i32))
+        Ok(Position::new(self.area, x as i32, y as i32))
     }
 }
