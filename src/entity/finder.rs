@@ -7,19 +7,29 @@ use crate::base::error::{Result, error};
 pub struct Finder<'a, 's> {
     entities: &'a Entities,
     schema: &'s SchemaRef,
-    last: Option<(u64, &'a EntityChunk, Option<&'a Column>)>,
+    last: Option<Found<'a>>,
 }
 
-impl<'a, 's> Finder<'a, 's> {
-    pub(super) fn new(entities: &'a Entities, schema: &'s SchemaRef) -> Self {
-        Self { entities, schema, last: None }
-    }
+/// The chunk of the entity that was looked up last, and its column of the type.
+#[derive(Clone, Copy)]
+struct Found<'a> {
+    number: u64,
+    chunk: &'a EntityChunk,
+    column: Option<&'a Column>,
+}
 
+impl Entities {
+    pub fn finder<'a, 's>(&'a self, schema: &'s SchemaRef) -> Finder<'a, 's> {
+        Finder { entities: self, schema, last: None }
+    }
+}
+
+impl<'a> Finder<'a, '_> {
     /// Checks that the entity is loaded, and gives its chunk's column.
     #[inline(always)]
     pub fn check(&mut self, id: Id) -> Result<Option<&'a Column>> {
         match self.last {
-            Some((number, chunk, column))
+            Some(Found { number, chunk, column })
                 if number == id.chunk() && chunk.holds(id) && !chunk.unloaded.has(id.index()) =>
             {
                 Ok(column)
@@ -32,7 +42,7 @@ impl<'a, 's> Finder<'a, 's> {
     fn search(&mut self, id: Id) -> Result<Option<&'a Column>> {
         let chunk = self.entities.loaded_chunk_of(id)?;
         let column = chunk.column(self.schema).map(|column| &**column);
-        self.last = Some((id.chunk(), chunk, column));
+        self.last = Some(Found { number: id.chunk(), chunk, column });
         Ok(column)
     }
 

@@ -1,6 +1,6 @@
 //! All chunks of a world, with the counts and indexes that follow from them.
 
-use super::{Column, EntityChunk, Finder, Id, SchemaRef};
+use super::{Column, EntityChunk, Id, SchemaRef};
 use crate::base::error::{Result, error};
 use crate::base::{Mask, Name, NameMap, Trie};
 use triomphe::Arc;
@@ -145,10 +145,6 @@ impl Entities {
     #[inline]
     pub fn get(&self, id: Id, schema: &SchemaRef) -> Result<Option<&[u8]>> {
         Ok(self.loaded_chunk_of(id)?.column(schema).and_then(|column| column.get(id.index())))
-    }
-
-    pub fn finder<'a, 's>(&'a self, schema: &'s SchemaRef) -> Finder<'a, 's> {
-        Finder::new(self, schema)
     }
 
     /// The entity must be loaded, and the value of a length that the schema allows.

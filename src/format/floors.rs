@@ -3,12 +3,14 @@
 use super::block::{put_block, take_block};
 use super::bytes::{Input, Put, flag};
 use super::cells::{self, LayerCells};
+use super::floor_fields::{
+    FLOOR_BYTES, check_floor_count, put_shape, put_tilesets, take_shape, take_tilesets,
+};
 use super::{Level, whole};
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::{Budget, MAX_LAYERS_PER_FLOOR};
 use crate::delta::{Fate, FloorDelta, LayerDelta};
-use crate::grid::Shape;
-use crate::state::{Floors, Tileset, Tilesets};
+use crate::state::Floors;
 
 const FATE: u8 = 3;
 
@@ -85,21 +87,6 @@ fn put_floor(out: &mut Vec<u8>, floor: &FloorDelta) {
     }
 }
 
-pub fn put_tilesets(out: &mut Vec<u8>, tilesets: &[Tileset]) {
-    out.put_count(tilesets.len());
-    for tileset in tilesets {
-        out.put_text(&tileset.name);
-        [tileset.first, tileset.count, tileset.columns].into_iter().for_each(|number| out.put_varint(number));
-    }
-}
-
-pub fn put_shape(out: &mut Vec<u8>, shape: Shape) {
-    match shape {
-        Shape::Dense { width, height } => [width, height].into_iter().for_each(|side| out.put_varint(side)),
-        Shape::Sparse { empty } => out.put_varint(empty),
-    }
-}
-
 /// Also gives about how many bytes each floor's cells took.
 pub fn decode(
     input: &mut Input,
@@ -140,18 +127,11 @@ pub fn decode(
     Ok((floors, sizes))
 }
 
-pub fn check_floor_count(mut list: Input, budget: &Budget) -> Result {
-    let (count, limit) = (list.count()? as u64, budget.limits.floors);
-    ensure!(count <= limit, TooLarge, "the save has {count} floors; the limit is {limit}");
-    Ok(())
-}
-
 fn take_floor(input: &mut Input, id: &crate::base::Name, budget: &mut Budget) -> Result<FloorDelta> {
     let flags = input.flags(127)?;
     let mut floor = FloorDelta::blank(id, fate_of(flags)?, 0);
     if floor.fate == Fate::New {
-        // A new floor also takes room in the world's indexes.
-        budget.spend(1, 512)?;
+        budget.spend(1, FLOOR_BYTES)?;
     }
     floor.moved = flags & MOVED != 0;
     floor.active = (flags & SETS_ACTIVE != 0).then_some(flags & ACTIVE != 0);
@@ -179,29 +159,4 @@ fn take_layer(input: &mut Input, budget: &mut Budget) -> Result<LayerDelta> {
         "the flags of z {z} contradict each other"
     );
     Ok(layer)
-}
-
-pub fn take_tilesets(input: &mut Input, budget: &mut Budget) -> Result<Tilesets> {
-    let tilesets = input.list(budget, |input, _| {
-        Ok(Tileset {
-            name: input.name()?,
-            first: input.varint()?,
-            count: input.varint()?,
-            columns: input.varint()?,
-        })
-    });
-    tilesets.map(Tilesets::from)
-}
-
-pub fn take_shape(input: &mut Input, sparse: bool, budget: &Budget) -> Result<Shape> {
-    if sparse {
-        return Ok(Shape::Sparse { empty: input.varint()? });
-    }
-    let (width, height, limit) = (input.varint()?, input.varint()?, budget.limits.layer_cells);
-    ensure!(
-        u64::from(width) * u64::from(height) <= limit,
-        TooLarge,
-        "a layer of {width}x{height} is over the limit of {limit} cells"
-    );
-    Shape::dense(width, height)
 }

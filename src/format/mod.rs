@@ -9,6 +9,7 @@ mod entities;
 mod events;
 mod extras;
 pub mod fields;
+mod floor_fields;
 mod floors;
 mod head;
 pub mod object;

@@ -2,7 +2,9 @@
 
 use super::bytes::{Input, Put};
 use super::cells::Decoded;
-use super::floors::{check_floor_count, put_shape, put_tilesets, take_shape, take_tilesets};
+use super::floor_fields::{
+    FLOOR_BYTES, check_floor_count, put_shape, put_tilesets, take_shape, take_tilesets,
+};
 use crate::base::Mask;
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::{Budget, reserve};
@@ -67,7 +69,7 @@ pub fn decode(input: &mut Input, budget: &mut Budget) -> Result<Floors> {
     let mut floors = Floors::default();
     let as_damage = |error| error!(Damaged, "{error}");
     for _ in 0..input.count()? {
-        budget.spend(1, 512)?;
+        budget.spend(1, FLOOR_BYTES)?;
         let mut floor = Floor::new(&input.name()?);
         (floor.active, floor.background) = (input.flags(1)? != 0, input.varint()?);
         floor.tilesets = take_tilesets(input, budget)?;

@@ -1,7 +1,7 @@
 //! The cells in which two grids differ.
 
-use super::tiles::cell_index;
-use super::{Grid, SIDE, SQUARE_CELLS, Square, kernels};
+use super::square::{cell_index, cell_position};
+use super::{Grid, SQUARE_CELLS, Square, kernels};
 use crate::base::Mask;
 use std::collections::BTreeMap;
 use triomphe::Arc;
@@ -19,11 +19,6 @@ pub struct SquareDelta {
 /// Changed squares in row order: by `y`, then by `x`.
 #[derive(Clone, Debug, Default)]
 pub struct Cells(pub Vec<SquareDelta>);
-
-#[inline]
-pub(super) fn cell_position(square_x: i32, square_y: i32, cell: usize) -> (i32, i32) {
-    (square_x * SIDE as i32 + (cell % SIDE) as i32, square_y * SIDE as i32 + (cell / SIDE) as i32)
-}
 
 impl Cells {
     pub fn is_empty(&self) -> bool {

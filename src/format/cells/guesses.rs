@@ -1,7 +1,7 @@
 //! The model of changed cells' tiles: guesses from the changed cells nearby, or else the tile spelt out.
 
 use super::coder::{Coder, Odds};
-use super::model::Near;
+use super::near::Near;
 use crate::base::Mask;
 use crate::grid::{SIDE, SQUARE_CELLS, Square, SquareDelta};
 

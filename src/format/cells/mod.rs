@@ -2,7 +2,9 @@
 
 mod coder;
 mod guesses;
+mod layer;
 mod model;
+mod near;
 mod packed;
 mod palette;
 mod positions;
@@ -10,33 +12,17 @@ mod quick;
 #[cfg(test)]
 mod tests;
 
+pub use layer::{Decoded, LayerCells};
+
 use super::Level;
 use super::bytes::{Input, Put};
 use crate::base::error::{Result, error};
 use crate::base::limits::Budget;
-use crate::grid::{Cells, Shape, Square, SquareDelta};
+use crate::grid::Shape;
 
 const QUICK: u8 = 0;
 const MODEL: u8 = 1;
 const PACKED: u8 = 2;
-
-/// What a decoded changed square takes in memory, with its allocation's header. Stored quickly, it takes less.
-const SQUARE_DELTA_BYTES: usize = size_of::<SquareDelta>() + size_of::<Square>() + 32;
-
-/// One layer's cells, as the encoder sees them.
-#[derive(Clone, Copy)]
-pub struct LayerCells<'a> {
-    pub shape: Shape,
-    /// The layer is not in the baseline, so its cells are all of its filled cells.
-    pub is_new: bool,
-    pub cells: &'a Cells,
-}
-
-/// One layer's cells and about how many bytes of the stream they took.
-pub struct Decoded {
-    pub cells: Cells,
-    pub bytes: usize,
-}
 
 pub fn encode(out: &mut Vec<u8>, layers: &[LayerCells], level: Level) -> Result {
     if level != Level::High {
@@ -60,7 +46,7 @@ fn is_worth_packing(layers: &[LayerCells]) -> bool {
     new().map(|layer| layer.cells.count()).sum::<u64>() >= enough && new().all(packed::can_hold)
 }
 
-/// Gives one entry for each `(shape, is_new)`. Changed squares are in row order, not empty, and inside their layer.
+/// Gives one entry for each `(shape, is_new)`. Squares are in row order, not empty, and inside their layer.
 pub fn decode(input: &mut Input, layers: &[(Shape, bool)], budget: &mut Budget) -> Result<Vec<Decoded>> {
     match input.u8()? {
         QUICK => quick::decode(input, layers, budget),

@@ -2,8 +2,9 @@
 
 use super::coder::{Coder, Decoder, Encoder, Numbers, Odds};
 use super::guesses::Guesses;
+use super::layer::{Decoded, LayerCells, SQUARE_DELTA_BYTES};
+use super::near::Near;
 use super::positions::{Position, Walk};
-use super::{Decoded, LayerCells, SQUARE_DELTA_BYTES};
 use crate::base::Mask;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::{Budget, reserve, with_capacity};
@@ -61,24 +62,6 @@ pub fn decode(input: &mut Input, layers: &[(Shape, bool)], budget: &mut Budget) 
     }
     input.take(coder.used())?;
     Ok(decoded)
-}
-
-/// The changes in the squares next to the one being coded.
-#[derive(Clone, Copy)]
-pub struct Near<'a> {
-    pub left: Option<&'a SquareDelta>,
-    pub above: Option<&'a SquareDelta>,
-}
-
-impl<'a> Near<'a> {
-    /// `above` is an index into `before` that only moves on, which keeps a layer's searches linear.
-    fn find(before: &'a [SquareDelta], above: &mut usize, Position { x, y, .. }: Position) -> Self {
-        *above += before[*above..].iter().take_while(|changed| (changed.y, changed.x) < (y - 1, x)).count();
-        Self {
-            left: before.last().filter(|changed| (changed.x, changed.y) == (x - 1, y)),
-            above: before.get(*above).filter(|changed| (changed.x, changed.y) == (x, y - 1)),
-        }
-    }
 }
 
 struct Model {

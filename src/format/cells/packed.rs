@@ -1,8 +1,8 @@
 //! HIGH's codec for whole layers in bulk: their rows, without the empty squares, through a palette and zstd.
 
+use super::layer::{Decoded, LayerCells, SQUARE_DELTA_BYTES};
 use super::palette::{Reader, Writer};
 use super::positions::{Position, Walk};
-use super::{Decoded, LayerCells, SQUARE_DELTA_BYTES};
 use crate::base::Mask;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::{Budget, reserve, with_capacity};

@@ -1,7 +1,7 @@
 //! LOW's codec: each changed square's mask and tiles, as narrow as they fit, with no model.
 
+use super::layer::{Decoded, LayerCells, SQUARE_DELTA_BYTES};
 use super::positions::Walk;
-use super::{Decoded, LayerCells, SQUARE_DELTA_BYTES};
 use crate::base::Mask;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::{Budget, reserve, with_capacity};

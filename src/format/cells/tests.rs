@@ -2,6 +2,7 @@ use super::*;
 use crate::base::Mask;
 use crate::base::error::Kind;
 use crate::base::limits::Limits;
+use crate::grid::{Cells, SquareDelta};
 use fastrand::Rng;
 use triomphe::Arc;
 

@@ -1,0 +1,14 @@
+//! The state of a running game.
+
+use super::{Baseline, History, State};
+use std::sync::Arc;
+
+/// The state that the game plays with, and what it is compared with.
+#[derive(Default)]
+pub struct LiveState {
+    pub state: State,
+    pub baseline: Option<Arc<Baseline>>,
+    pub history: History,
+    /// How many past ticks of entity changes to keep; 0 records none.
+    pub tracked_ticks: u32,
+}
