@@ -48,6 +48,11 @@ impl Budget {
     }
 
     #[inline]
+    pub fn spend_bytes(&mut self, bytes: usize) -> Result {
+        self.spend(1, bytes)
+    }
+
+    #[inline]
     pub fn spend(&mut self, count: u64, bytes_each: usize) -> Result {
         self.spent = self.spent.saturating_add(count.saturating_mul(bytes_each as u64));
         ensure!(

@@ -74,7 +74,9 @@ impl<V: Clone> NameMap<V> {
     pub fn put(&mut self, name: &Name, value: Option<V>) {
         match value {
             Some(value) => self.insert(name, value),
-            None => drop(self.remove(name)),
+            None => {
+                self.remove(name);
+            }
         }
     }
 

@@ -15,7 +15,9 @@ impl Delta {
             let id = floor.id.clone();
             floor.apply(&mut state.floors).map_err(|cause| misfit(format_args!("floor {id:?}"), &cause))?;
         }
-        self.variables.into_iter().for_each(|(name, value)| state.variables.put(&name, value));
+        for (name, value) in self.variables {
+            state.variables.put(&name, value);
+        }
         let mut chunks = self.entities.into_iter();
         while let Some(chunk) = chunks.next() {
             EntityChunk::prefetch(|steps| chunks.as_slice().get(steps).map(|delta| &*delta.body));
@@ -29,9 +31,13 @@ impl Delta {
 
     /// Moves the sections, the events and the tracking log into `state`. They fit every release.
     pub fn apply_to_all_releases(&mut self, state: &mut State) {
-        self.sections.drain(..).for_each(|(id, section)| state.sections.put(&id, section));
+        for (id, section) in self.sections.drain(..) {
+            state.sections.put(&id, section);
+        }
         state.events = Events::default();
-        self.events.drain(..).for_each(|queue| state.events.0.insert(&queue.schema.key.clone(), queue));
+        for queue in self.events.drain(..) {
+            state.events.0.insert(&queue.schema.key.clone(), queue);
+        }
         state.tracking = std::mem::take(&mut self.tracking);
     }
 }
@@ -119,15 +125,21 @@ impl ChunkDelta {
 
     /// All slots must be fitting.
     pub fn lay_over(&self, chunk: &mut EntityChunk) {
-        let (body, surviving) = (&self.body, self.surviving());
+        let body = &self.body;
+        let surviving = self.surviving();
         if self.moved {
-            (chunk.cluster, chunk.foreign) = (body.cluster.clone(), body.foreign);
+            chunk.cluster = body.cluster.clone();
+            chunk.foreign = body.foreign;
         }
         chunk.copy_entities(body, self.slots & self.reborn);
         chunk.disabled = chunk.disabled.overlay(body.disabled, self.toggled);
         chunk.unloaded = chunk.unloaded & !surviving;
         chunk.unload(surviving & body.unloaded);
-        self.removed.iter().for_each(|(key, slots)| chunk.remove(*slots, Some(key)));
-        body.columns.iter().for_each(|column| chunk.lay(column, surviving));
+        for (key, slots) in &self.removed {
+            chunk.remove(*slots, Some(key));
+        }
+        for column in &body.columns {
+            chunk.lay(column, surviving);
+        }
     }
 }

@@ -105,7 +105,9 @@ impl ChunkDelta {
 
     /// One that sets these aspects of shipped entities to what they are in `chunk`.
     pub fn of_aspects(number: u64, chunk: &EntityChunk, aspects: &[(Aspect, Mask)]) -> Self {
-        let (mut body, mut slots, mut toggled) = (chunk.emptied(), Mask::NONE, Mask::NONE);
+        let mut body = chunk.emptied();
+        let mut slots = Mask::NONE;
+        let mut toggled = Mask::NONE;
         let mut removed: BTreeMap<Name, Mask> = BTreeMap::new();
         for (aspect, its_slots) in aspects {
             slots = slots | *its_slots;
@@ -113,7 +115,9 @@ impl ChunkDelta {
                 toggled = toggled | *its_slots;
                 continue;
             };
-            chunk.columns_of(key).for_each(|column| body.lay(column, *its_slots));
+            for column in chunk.columns_of(key) {
+                body.lay(column, *its_slots);
+            }
             let gone = *its_slots & !chunk.slots_with(key);
             if !gone.is_empty() {
                 let all_gone = removed.entry(key.clone()).or_default();
@@ -121,14 +125,15 @@ impl ChunkDelta {
             }
         }
         body.copy_slots(chunk, slots);
-        let (removed, blank) =
-            (removed.into_iter().collect(), Self::blank(number, Fate::Changed, Arc::new(body)));
+        let removed = removed.into_iter().collect();
+        let blank = Self::blank(number, Fate::Changed, Arc::new(body));
         Self { slots, shipped: slots, toggled, removed, ..blank }
     }
 
     /// Takes out the slots that `pick` gives for each aspect, and gives them as a delta of their own.
     pub fn extract_aspects(&mut self, mut pick: impl FnMut(&Aspect, Mask) -> Mask) -> Self {
-        let (mut picked, mut left) = (Vec::new(), Vec::new());
+        let mut picked = Vec::new();
+        let mut left = Vec::new();
         for (aspect, slots) in self.aspects() {
             let its_pick = pick(&aspect, slots) & slots;
             picked.push((aspect.clone(), its_pick));
@@ -145,7 +150,9 @@ impl ChunkDelta {
                     Aspect::Component(key) => {
                         Arc::make_mut(&mut self.body).remove(*slots, Some(key));
                         let of_key = self.removed.iter_mut().filter(|(its, _)| its == key);
-                        of_key.for_each(|(_, gone)| *gone = *gone & !*slots);
+                        for (_, gone) in of_key {
+                            *gone = *gone & !*slots;
+                        }
                     }
                 }
             }

@@ -29,7 +29,8 @@ pub struct Redraw {
 
 pub fn redraws(from: &Floors, to: &Floors) -> Vec<Redraw> {
     use RedrawKind::*;
-    let (mut list, nowhere) = (Vec::new(), Rect::new(0, 0, 0, 0));
+    let mut list = Vec::new();
+    let nowhere = Rect::new(0, 0, 0, 0);
     for floor in FloorDelta::list(from, to) {
         let mut add = |kind, z, rect| list.push(Redraw { kind, floor: floor.id.clone(), z, rect });
         let changed = floor.fate == Fate::Changed;
@@ -40,15 +41,17 @@ pub fn redraws(from: &Floors, to: &Floors) -> Vec<Redraw> {
             (Active, changed && floor.active.is_some()),
             (Tilesets, changed && floor.tilesets.is_some()),
         ];
-        of_floor.into_iter().filter(|(_, happened)| *happened).for_each(|(kind, _)| add(kind, 0, nowhere));
+        for (kind, _) in of_floor.into_iter().filter(|(_, happened)| *happened) {
+            add(kind, 0, nowhere);
+        }
         for layer in &floor.layers {
             let area = if layer.shape.is_sparse() { nowhere } else { layer.final_shape().area() };
-            layer_kinds(layer).for_each(|kind| add(kind, layer.z, area));
-            layer
-                .cells
-                .0
-                .iter()
-                .for_each(|changed| add(Cells, layer.z, Rect::around(changed.x, changed.y, changed.mask)));
+            for kind in layer_kinds(layer) {
+                add(kind, layer.z, area);
+            }
+            for changed in layer.cells.0.iter() {
+                add(Cells, layer.z, Rect::around(changed.x, changed.y, changed.mask));
+            }
         }
     }
     list

@@ -24,9 +24,16 @@ pub struct EntityChunk {
 
 impl EntityChunk {
     pub fn new(cluster: &Name, foreign: bool, key: Option<Name>) -> Self {
-        let (occupied, unloaded, disabled) = Default::default();
-        let (reuses, columns) = Default::default();
-        Self { cluster: cluster.clone(), foreign, key, occupied, unloaded, disabled, reuses, columns }
+        Self {
+            cluster: cluster.clone(),
+            foreign,
+            key,
+            occupied: Mask::NONE,
+            unloaded: Mask::NONE,
+            disabled: Mask::NONE,
+            reuses: Vec::new(),
+            columns: Vec::new(),
+        }
     }
 
     /// The same cluster, owner and key, and no slot ever used.
@@ -38,9 +45,18 @@ impl EntityChunk {
     /// For a loop over many chunks, whose columns lie all over memory. `ahead(n)` is the chunk `n` steps on.
     #[inline]
     pub fn prefetch<'a>(ahead: impl Fn(usize) -> Option<&'a Self>) {
-        ahead(9).into_iter().for_each(prefetch);
-        ahead(6).into_iter().for_each(|chunk| prefetch(&*chunk.columns));
-        ahead(3).into_iter().flat_map(|chunk| &chunk.columns).for_each(|column| prefetch(&**column));
+        // Each stage reads what the one before it fetched three steps ago.
+        if let Some(chunk) = ahead(9) {
+            prefetch(chunk);
+        }
+        if let Some(chunk) = ahead(6) {
+            prefetch(&*chunk.columns);
+        }
+        if let Some(chunk) = ahead(3) {
+            for column in &chunk.columns {
+                prefetch(&**column);
+            }
+        }
     }
 
     pub fn loaded(&self) -> Mask {
@@ -62,15 +78,18 @@ impl EntityChunk {
         if reuses != self.reuses(index) {
             self.reuses.resize(self.reuses.len().max(index + 1), 0);
             self.reuses[index] = reuses;
-            self.reuses
-                .truncate(self.reuses.iter().rposition(|count| *count != 0).map_or(0, |last| last + 1));
+            while self.reuses.last() == Some(&0) {
+                self.reuses.pop();
+            }
         }
     }
 
     /// The slots that have been freed at least once.
     pub fn reused(&self) -> Mask {
         let mut reused = Mask::NONE;
-        self.reuses.iter().enumerate().for_each(|(index, count)| reused.set(index, *count != 0));
+        for (index, count) in self.reuses.iter().enumerate() {
+            reused.set(index, *count != 0);
+        }
         reused
     }
 
@@ -83,6 +102,10 @@ impl EntityChunk {
     pub fn vacancies(&self) -> impl Iterator<Item = usize> {
         let free = if self.foreign || self.key.is_some() { Mask::NONE } else { !self.occupied };
         free.iter().filter(|index| self.reuses(*index) < MAX_REUSES)
+    }
+
+    pub fn has_vacancy(&self) -> bool {
+        self.vacancies().next().is_some()
     }
 
     pub fn ids(&self, number: u64, slots: Mask) -> impl Iterator<Item = Id> + Clone {
@@ -130,7 +153,9 @@ impl EntityChunk {
             if (column.present & !slots).is_empty() {
                 self.columns.remove(at);
             } else {
-                (column.present & slots).iter().for_each(|index| Arc::make_mut(column).put(index, None));
+                for index in (column.present & slots).iter() {
+                    Arc::make_mut(column).put(index, None);
+                }
             }
         }
     }
@@ -154,16 +179,18 @@ impl EntityChunk {
         self.occupied = self.occupied.overlay(other.occupied, slots);
         self.unloaded = self.unloaded.overlay(other.unloaded, slots);
         self.disabled = self.disabled.overlay(other.disabled, slots);
-        (slots & (self.reused() | other.reused()))
-            .iter()
-            .for_each(|index| self.set_reuses(index, other.reuses(index)));
+        for index in (slots & (self.reused() | other.reused())).iter() {
+            self.set_reuses(index, other.reuses(index));
+        }
     }
 
     /// Makes these slots what they are in `other`.
     pub fn copy_entities(&mut self, other: &Self, slots: Mask) {
         self.remove(slots, None);
         self.copy_slots(other, slots);
-        other.columns.iter().for_each(|column| self.lay(column, slots));
+        for column in &other.columns {
+            self.lay(column, slots);
+        }
     }
 
     pub fn unload(&mut self, slots: Mask) {

@@ -44,13 +44,14 @@ impl Column {
 
     /// Sets the value at `index`, or removes it when given `None`.
     pub fn put(&mut self, index: usize, value: Option<&[u8]>) {
-        let (range, bytes) = (self.range(index), value.unwrap_or_default());
+        let range = self.range(index);
+        let bytes = value.unwrap_or_default();
         if self.schema.width().is_none() {
             let rank = self.present.rank(index);
             let after = rank + usize::from(self.present.has(index));
-            self.ends[after..]
-                .iter_mut()
-                .for_each(|end| *end = *end - range.len() as u32 + bytes.len() as u32);
+            for end in self.ends[after..].iter_mut() {
+                *end = *end - range.len() as u32 + bytes.len() as u32;
+            }
             self.ends.splice(rank..after, value.map(|_| (range.start + bytes.len()) as u32));
         }
         if range.len() == bytes.len() {

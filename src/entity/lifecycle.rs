@@ -9,7 +9,7 @@ use triomphe::Arc;
 
 /// A world with a baseline spawns from here up and one without from 0 up, so what a player spawns
 /// stays clear of what a later release ships.
-const FIRST_SPAWN_CHUNK: u64 = CHUNKS / 2;
+pub const FIRST_SPAWN_CHUNK: u64 = CHUNKS / 2;
 
 impl Entities {
     /// A chunk number that is in use neither here nor in the baseline.
@@ -36,7 +36,7 @@ impl Entities {
 
     pub fn create(&mut self, cluster: &Name, count: usize, baseline: Option<&Self>) -> Result<Vec<Id>> {
         let chunks = count.div_ceil(SLOTS) as u64;
-        let in_use = self.counts().0.div_ceil(SLOTS as u64);
+        let in_use = self.counts().all.div_ceil(SLOTS as u64);
         ensure!(
             in_use + chunks <= FIRST_SPAWN_CHUNK,
             TooLarge,
@@ -90,7 +90,8 @@ impl Entities {
             InvalidArgument,
             "{id} is not the id of a chunk's slot"
         );
-        let (number, index) = (id.chunk(), id.index());
+        let number = id.chunk();
+        let index = id.index();
         let chunk = self.existing_chunk(number)?;
         ensure!(chunk.foreign, Conflict, "this world owns chunk {number} and hands out its ids itself");
         ensure!(!chunk.occupied.has(index), Duplicate, "the slot of {id} is taken");

@@ -15,6 +15,7 @@ pub use column::Column;
 pub use events::{Events, Queue};
 pub use finder::Finder;
 pub use id::{CHUNKS, Id, IdMap, MAX_REUSES, SLOTS};
+pub use lifecycle::FIRST_SPAWN_CHUNK;
 pub use schema::{Form, Schema, SchemaRef};
 pub use store::{Entities, Presence};
 pub use tracking::{Change, TickLog, Tracking};

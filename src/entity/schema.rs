@@ -6,6 +6,8 @@ use crate::base::digest::Digest;
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::{MAX_COMPONENT_BYTES, check_size};
 
+const LINK_BYTES: u64 = size_of::<Id>() as u64;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Form {
     Fixed = 0,
@@ -55,11 +57,11 @@ impl Schema {
         let mut free = 0;
         for link in self.links.iter().map(|link| u64::from(*link)) {
             ensure!(
-                link >= free && link + 8 <= u64::from(*size),
+                link >= free && link + LINK_BYTES <= u64::from(*size),
                 InvalidArgument,
                 "type {key:?} has a link at offset {link} that overlaps another or leaves its {size} bytes"
             );
-            free = link + 8;
+            free = link + LINK_BYTES;
         }
         Ok(self.into())
     }

@@ -12,6 +12,23 @@ pub enum Presence {
     Unloaded = 2,
 }
 
+/// How many entities there are in all, and how many of them are loaded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Counts {
+    pub all: u64,
+    pub loaded: u64,
+}
+
+impl Counts {
+    fn of(chunk: &EntityChunk) -> Self {
+        Self { all: chunk.occupied.count() as u64, loaded: chunk.loaded().count() as u64 }
+    }
+
+    pub fn unloaded(self) -> u64 {
+        self.all - self.loaded
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Cluster {
     chunks: Trie<()>,
@@ -39,9 +56,8 @@ impl Entities {
         self.chunks.get(number)
     }
 
-    /// How many entities there are in all, and how many of them are loaded.
-    pub fn counts(&self) -> (u64, u64) {
-        (self.count, self.loaded)
+    pub fn counts(&self) -> Counts {
+        Counts { all: self.count, loaded: self.loaded }
     }
 
     pub fn cluster_names(&self) -> Vec<Name> {
@@ -82,23 +98,25 @@ impl Entities {
         self.loaded += chunk.loaded().count() as u64;
         let cluster = self.clusters.get_or_insert(&chunk.cluster, Cluster::default);
         cluster.chunks.insert(number, ());
-        if chunk.vacancies().next().is_some() {
+        if chunk.has_vacancy() {
             cluster.open.insert(number, ());
         }
-        chunk.columns.iter().for_each(|column| self.note_schema(&column.schema));
+        for column in &chunk.columns {
+            self.note_schema(&column.schema);
+        }
         self.chunks.insert(number, chunk);
     }
 
     /// Changes a chunk that exists. `change` must keep its cluster and bring no new schema.
     pub fn edit<R>(&mut self, number: u64, change: impl FnOnce(&mut EntityChunk) -> R) -> R {
         let chunk = Arc::make_mut(self.chunks.get_mut(number).expect("callers find the chunk first"));
-        let tally = |chunk: &EntityChunk| {
-            (chunk.occupied.count() as u64, chunk.loaded().count() as u64, chunk.vacancies().next().is_some())
-        };
-        let (count, loaded, was_open) = tally(chunk);
+        let before = Counts::of(chunk);
+        let was_open = chunk.has_vacancy();
         let result = change(chunk);
-        let (new_count, new_loaded, is_open) = tally(chunk);
-        (self.count, self.loaded) = (self.count - count + new_count, self.loaded - loaded + new_loaded);
+        let after = Counts::of(chunk);
+        let is_open = chunk.has_vacancy();
+        self.count = self.count - before.all + after.all;
+        self.loaded = self.loaded - before.loaded + after.loaded;
         if was_open != is_open {
             let open = &mut self.clusters.get_or_insert(&chunk.cluster, Cluster::default).open;
             if is_open {

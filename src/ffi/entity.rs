@@ -211,7 +211,7 @@ pub unsafe extern "C" fn tv_entity_count(world: tv_world, all: *mut u64, loaded:
     guard(|| {
         let (all, loaded) = (Out::new(all, "all")?, Out::new(loaded, "loaded")?);
         let counts = with_entities(world, |entities| Ok(entities.counts()))?;
-        all.set(counts.0).and(loaded.set(counts.1))
+        all.set(counts.all).and(loaded.set(counts.loaded))
     })
 }
 

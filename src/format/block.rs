@@ -67,7 +67,7 @@ pub fn take_block<'a>(input: &mut Input<'a>, budget: &mut Budget) -> Result<Cow<
     }
     let frame = input.blob()?;
     ensure!(length / MAX_EXPANSION <= frame.len(), Damaged, "{length} bytes are claimed in {}", frame.len());
-    budget.spend(1, length)?;
+    budget.spend_bytes(length)?;
     let mut context =
         DCtx::try_create().ok_or_else(|| error!(OutOfMemory, "out of memory for decompressing"))?;
     let mut bytes = with_capacity(length)?;

@@ -4,6 +4,9 @@ use crate::base::error::{Result, ensure, error};
 use crate::base::limits::{Budget, MAX_NAME_BYTES, with_capacity};
 use crate::base::{Mask, Name};
 
+/// About what the smallest allocation takes, with its header.
+pub const SMALL_ALLOCATION_BYTES: usize = 32;
+
 pub fn flag(bit: u8, set: bool) -> u8 {
     if set { bit } else { 0 }
 }
@@ -63,7 +66,9 @@ pub trait Put {
             256 => self.put_u8(MASK_ALL),
             count @ ..32 => {
                 self.put_u8(count as u8);
-                mask.iter().for_each(|index| self.put_u8(index as u8));
+                for index in mask.iter() {
+                    self.put_u8(index as u8);
+                }
             }
             _ => {
                 self.put_u8(MASK_BITS);
@@ -123,6 +128,11 @@ impl<'a> Input<'a> {
         Ok(flags)
     }
 
+    /// A byte that is 0 or 1.
+    pub fn boolean(&mut self) -> Result<bool> {
+        Ok(self.flags(0b1)? != 0)
+    }
+
     #[inline]
     pub fn varint<T: TryFrom<u64>>(&mut self) -> Result<T> {
         let first = self.u8()?;
@@ -166,7 +176,7 @@ impl<'a> Input<'a> {
         mut item: impl FnMut(&mut Self, &mut Budget) -> Result<T>,
     ) -> Result<Vec<T>> {
         let count = self.count()?;
-        budget.spend(count as u64, size_of::<T>() + 32)?;
+        budget.spend(count as u64, size_of::<T>() + SMALL_ALLOCATION_BYTES)?;
         let mut items = with_capacity(count)?;
         for _ in 0..count {
             items.push(item(self, budget)?);
@@ -196,7 +206,7 @@ impl<'a> Input<'a> {
     pub fn name_after(&mut self, before: &mut Vec<u8>, budget: &mut Budget) -> Result<Name> {
         let shared: usize = self.varint()?;
         ensure!(shared <= before.len(), Damaged, "a name shares more than the one before it has");
-        budget.spend(1, shared)?;
+        budget.spend_bytes(shared)?;
         before.truncate(shared);
         before.put(self.blob()?);
         as_name(before)

@@ -10,6 +10,10 @@ pub const MAGIC: &[u8; 4] = b"TVLT";
 pub const FORMAT_VERSION: u8 = 1;
 const SEGMENT_VERSION: u32 = 1;
 pub const CHECKSUM_BYTES: usize = 4;
+/// The longest varints of a tag, a version and a size.
+const MAX_HEADER_BYTES: usize = 5 + 5 + 10;
+/// Small enough that the checksum still finds in the cache what was just written.
+const WRITE_STEP_BYTES: usize = 64 << 10;
 
 /// The segments that this version knows, in the order in which they stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,10 +73,15 @@ impl<'a> Outgoing<'a> {
 
     /// A segment whose contents are `body` and then other segments, which have no checksums of their own.
     pub fn nesting(of: SegmentType, mut body: Vec<u8>, segments: &[Outgoing]) -> Result<Self> {
-        crate::base::limits::reserve(&mut body, segments.iter().map(|segment| segment.size() + 20).sum())?;
+        crate::base::limits::reserve(
+            &mut body,
+            segments.iter().map(|segment| segment.size() + MAX_HEADER_BYTES).sum(),
+        )?;
         for segment in segments {
             body.put(&segment.header());
-            segment.pieces().for_each(|piece| body.put(piece));
+            for piece in segment.pieces() {
+                body.put(piece);
+            }
         }
         Ok(Self::new(of, body))
     }
@@ -91,7 +100,7 @@ impl<'a> Outgoing<'a> {
     }
 
     fn header(&self) -> Vec<u8> {
-        let mut header = Vec::with_capacity(20);
+        let mut header = Vec::with_capacity(MAX_HEADER_BYTES);
         header.put_varint(self.tag);
         header.put_varint(self.version);
         header.put_count(self.size());
@@ -125,12 +134,15 @@ impl<'a> Encoded<'a> {
         let mut checksum = crc32fast::Hasher::new();
         for (header, segment) in &self.segments {
             let mut ahead = segment.tail.iter();
-            let pieces = std::iter::once(&header[..]).chain(segment.pieces());
-            let pieces = pieces.inspect(|_| ahead.next().into_iter().for_each(|piece| prefetch(*piece)));
-            // In steps that the cache holds, so that the checksum finds them there.
-            for step in pieces.flat_map(|piece| piece.chunks(64 << 10)) {
-                sink(step)?;
-                checksum.update(step);
+            for piece in std::iter::once(&header[..]).chain(segment.pieces()) {
+                // The pieces of the tail lie all over memory, so the CPU cannot guess which comes next.
+                if let Some(later) = ahead.next() {
+                    prefetch(*later);
+                }
+                for step in piece.chunks(WRITE_STEP_BYTES) {
+                    sink(step)?;
+                    checksum.update(step);
+                }
             }
             sink(&checksum.clone().finalize().to_le_bytes())?;
         }
@@ -166,7 +178,8 @@ impl<'a> Incoming<'a> {
     }
 
     pub fn nested(mut input: Input<'a>) -> Result<Vec<Self>> {
-        let (mut segments, length) = (Vec::new(), input.0.len());
+        let mut segments = Vec::new();
+        let length = input.0.len();
         while !input.0.is_empty() {
             let offset = length - input.0.len();
             crate::base::limits::reserve(&mut segments, 1)?;
@@ -248,11 +261,12 @@ impl<'a> Reader<'a> {
         let end = self.bytes.len() - input.0.len();
         self.checksum.update(&self.bytes[self.offset..end]);
         if input.array().ok().map(u32::from_le_bytes) != Some(self.checksum.clone().finalize()) {
-            let (name, start) = (segment.name(), self.offset);
+            let name = segment.name();
+            let start = self.offset;
             return Err(error!(
                 Damaged,
                 "the save is damaged: the {name} chunk, bytes {start} to {}, fails its checksum",
-                end + 3
+                end + CHECKSUM_BYTES - 1
             ));
         }
         self.offset = end + CHECKSUM_BYTES;

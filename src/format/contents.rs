@@ -9,13 +9,17 @@ use crate::base::limits::Budget;
 use crate::delta::Delta;
 use crate::state::{Carried, Floors};
 
+/// About what an unknown segment takes in a world, beside its contents.
+const CARRIED_BYTES: usize = 512;
+
 /// A segment that is one block.
 pub fn block_segment<'a>(
     of: SegmentType,
     level: Level,
     put: impl FnOnce(&mut Vec<u8>),
 ) -> Result<Outgoing<'a>> {
-    let (mut contents, mut out) = (Vec::new(), Vec::new());
+    let mut contents = Vec::new();
+    let mut out = Vec::new();
     put(&mut contents);
     put_block(&mut out, &contents, level)?;
     Ok(Outgoing::new(of, out))
@@ -29,7 +33,7 @@ pub fn read_block_segment<T>(
     segment.read(|input| {
         let block = take_block(input, budget)?;
         // What is read from it is copied once more.
-        budget.spend(1, block.len())?;
+        budget.spend_bytes(block.len())?;
         let mut input = Input(&block);
         take(&mut input, budget).and_then(|value| input.finish().map(|()| value))
     })
@@ -87,7 +91,8 @@ impl Contents {
         budget: &mut Budget,
     ) -> Result<Option<SegmentType>> {
         let Some(known) = segment.known_type()? else {
-            return self.carry(segment, budget).map(|()| None);
+            self.carry(segment, budget)?;
+            return Ok(None);
         };
         let in_order =
             known.is_optional() || self.last.replace(known) < Some(known) || known == SegmentType::Aside;
@@ -123,7 +128,7 @@ impl Contents {
     }
 
     fn carry(&mut self, segment: &Incoming, budget: &mut Budget) -> Result {
-        budget.spend(1, segment.bytes.len() + 512)?;
+        budget.spend_bytes(segment.bytes.len() + CARRIED_BYTES)?;
         self.unknown.push(segment.to_carried());
         Ok(())
     }

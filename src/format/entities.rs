@@ -4,7 +4,7 @@ use super::Level;
 use super::block::{put_block, put_stored_header, take_block};
 use super::bytes::{Input, Put, flag};
 use super::container::{Outgoing, SegmentType};
-use super::floors::fate_of;
+use super::floors::{FATE, fate_of};
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::{Budget, MAX_COMPONENT_TYPES, with_capacity};
 use crate::base::{Mask, Name};
@@ -15,16 +15,29 @@ use triomphe::Arc;
 const MOVED: u8 = 4;
 const FOREIGN: u8 = 8;
 const KEYED: u8 = 16;
+const CHUNK_FLAGS: u8 = FATE | MOVED | FOREIGN | KEYED;
+
+/// About what a chunk takes in memory beside its own struct, for its entries in the world's indexes.
+const CHUNK_INDEX_BYTES: usize = 256;
+/// About what a column takes in memory beside its own struct and its values, for its allocations.
+const COLUMN_OVERHEAD_BYTES: usize = 64;
 
 pub fn put_schema(out: &mut Vec<u8>, schema: &Schema) {
     out.put_text(&schema.key);
-    [schema.version, schema.form as u32, schema.size].into_iter().for_each(|number| out.put_varint(number));
+    for number in [schema.version, schema.form as u32, schema.size] {
+        out.put_varint(number);
+    }
     out.put_count(schema.links.len());
-    schema.links.iter().for_each(|offset| out.put_varint(*offset));
+    for offset in &schema.links {
+        out.put_varint(*offset);
+    }
 }
 
 pub fn take_schema(input: &mut Input, budget: &mut Budget) -> Result<SchemaRef> {
-    let (key, version, form, size) = (input.name()?, input.varint()?, input.varint()?, input.varint()?);
+    let key = input.name()?;
+    let version = input.varint()?;
+    let form = input.varint()?;
+    let size = input.varint()?;
     let form = Form::from_number(form)
         .ok_or_else(|| error!(Damaged, "type {key:?} has the unknown shape {form}"))?;
     let links = input.list(budget, |input, _| input.varint())?;
@@ -32,7 +45,7 @@ pub fn take_schema(input: &mut Input, budget: &mut Budget) -> Result<SchemaRef> 
 }
 
 pub fn encode(chunks: &[ChunkDelta], level: Level) -> Result<Outgoing<'_>> {
-    // Keys in name order share their starts; their numbers are hashes.
+    // Keyed chunks go in name order, not by their hashed numbers, so that each key can share its start with the last.
     let mut chunks: Vec<&ChunkDelta> = chunks.iter().collect();
     chunks.sort_by_key(|&chunk| (&chunk.body.key, chunk.number));
 
@@ -64,7 +77,9 @@ pub fn encode(chunks: &[ChunkDelta], level: Level) -> Result<Outgoing<'_>> {
         directory.put_count(columns.iter().map(|data| data.len()).sum());
     }
     directory.put_count(chunks.len());
-    let (mut next_number, mut key_before, mut cluster_before) = (0, "", "");
+    let mut next_number = 0;
+    let mut key_before = "";
+    let mut cluster_before = "";
     for chunk in in_order() {
         let body = &chunk.body;
         directory.put_u8(
@@ -76,7 +91,8 @@ pub fn encode(chunks: &[ChunkDelta], level: Level) -> Result<Outgoing<'_>> {
         match &body.key {
             Some(key) => directory.put_name_after(std::mem::replace(&mut key_before, key), key),
             None => {
-                directory.put_varint(chunk.number - std::mem::replace(&mut next_number, chunk.number + 1))
+                directory.put_varint(chunk.number - next_number);
+                next_number = chunk.number + 1;
             }
         }
         directory.put_name_after(std::mem::replace(&mut cluster_before, &body.cluster), &body.cluster);
@@ -87,7 +103,8 @@ pub fn encode(chunks: &[ChunkDelta], level: Level) -> Result<Outgoing<'_>> {
     }
 
     let data: Vec<&[u8]> = types.into_iter().flat_map(|(_, columns)| columns).collect();
-    let (length, mut out) = (data.iter().map(|data| data.len()).sum(), Vec::new());
+    let length = data.iter().map(|data| data.len()).sum();
+    let mut out = Vec::new();
     put_block(&mut out, &directory, level)?;
     if level == Level::None {
         put_stored_header(&mut out, length);
@@ -96,24 +113,32 @@ pub fn encode(chunks: &[ChunkDelta], level: Level) -> Result<Outgoing<'_>> {
         return Ok(segment);
     }
     let mut joined: Vec<u8> = with_capacity(length)?;
-    data.iter().for_each(|data| joined.put(data));
+    for data in data.iter() {
+        joined.put(data);
+    }
     put_block(&mut out, &joined, level)?;
     Ok(Outgoing::new(SegmentType::Entities, out))
 }
 
 fn index_of<T>(types: &[(&SchemaRef, T)], schema: &SchemaRef) -> std::result::Result<usize, usize> {
+    // Most columns share one of a few schemas, and an address is quicker to compare than a schema.
     let very_same = types.iter().take(16).position(|(known, _)| SchemaRef::ptr_eq(known, schema));
     very_same.map_or_else(|| types.binary_search_by_key(&schema, |(known, _)| known), Ok)
 }
 
 fn put_slots(out: &mut Vec<u8>, chunk: &ChunkDelta) {
-    let (body, reused) = (&chunk.body, chunk.body.reused());
-    [body.occupied, body.unloaded, body.disabled, reused].into_iter().for_each(|mask| out.put_mask(mask));
-    reused.iter().for_each(|index| out.put_varint(body.reuses(index)));
+    let body = &chunk.body;
+    let reused = chunk.body.reused();
+    for mask in [body.occupied, body.unloaded, body.disabled, reused] {
+        out.put_mask(mask);
+    }
+    for index in reused.iter() {
+        out.put_varint(body.reuses(index));
+    }
     if chunk.fate == Fate::Changed {
-        [chunk.slots, chunk.shipped, chunk.reborn, chunk.toggled]
-            .into_iter()
-            .for_each(|mask| out.put_mask(mask));
+        for mask in [chunk.slots, chunk.shipped, chunk.reborn, chunk.toggled] {
+            out.put_mask(mask);
+        }
         out.put_count(chunk.removed.len());
         for (key, slots) in &chunk.removed {
             out.put_text(key);
@@ -129,7 +154,10 @@ fn put_columns<T>(out: &mut Vec<u8>, body: &EntityChunk, types: &[(&SchemaRef, T
         out.put_mask(column.present);
         out.put_mask(column.disabled);
         let mut start = 0;
-        column.ends.iter().for_each(|end| out.put_varint(end - std::mem::replace(&mut start, *end)));
+        for &end in &column.ends {
+            out.put_varint(end - start);
+            start = end;
+        }
     }
 }
 
@@ -138,9 +166,11 @@ fn within(inner: Mask, outer: Mask) -> bool {
 }
 
 pub fn decode(input: &mut Input, budget: &mut Budget) -> Result<Vec<ChunkDelta>> {
-    let (directory, data) = (take_block(input, budget)?, take_block(input, budget)?);
-    let (mut directory, mut data) = (Input(&directory), Input(&data));
-    budget.spend(1, data.0.len())?;
+    let directory = take_block(input, budget)?;
+    let data = take_block(input, budget)?;
+    let mut directory = Input(&directory);
+    let mut data = Input(&data);
+    budget.spend_bytes(data.0.len())?;
     let count = Input::count(&mut directory.clone())?;
     ensure!(count <= 2 * MAX_COMPONENT_TYPES, TooLarge, "{count} component types are over the limit");
     let mut types = directory.list(budget, |input, budget| {
@@ -148,11 +178,14 @@ pub fn decode(input: &mut Input, budget: &mut Budget) -> Result<Vec<ChunkDelta>>
     })?;
     ensure!(types.is_sorted_by(|a, b| a.0 < b.0), Damaged, "the types are out of order");
 
-    let (mut next_number, mut key, mut cluster, mut entities) = (0, Vec::new(), Vec::new(), 0);
+    let mut next_number = 0;
+    let mut key = Vec::new();
+    let mut cluster = Vec::new();
+    let mut entities = 0;
     let mut cluster_before: Option<Name> = None;
     let mut chunks = directory.list(budget, |input, budget| {
-        budget.spend(1, size_of::<EntityChunk>() + 256)?;
-        let flags = input.flags(31)?;
+        budget.spend_bytes(size_of::<EntityChunk>() + CHUNK_INDEX_BYTES)?;
+        let flags = input.flags(CHUNK_FLAGS)?;
         let key = (flags & KEYED != 0).then(|| input.name_after(&mut key, budget)).transpose()?;
         let number = match &key {
             Some(key) => Id::of_key(key).chunk(),
@@ -182,10 +215,11 @@ pub fn decode(input: &mut Input, budget: &mut Budget) -> Result<Vec<ChunkDelta>>
         );
         Ok(chunk)
     })?;
-    [directory, data]
-        .into_iter()
-        .chain(types.into_iter().map(|(_, data)| data))
-        .try_for_each(Input::finish)?;
+    directory.finish()?;
+    data.finish()?;
+    for (_, data_of_type) in types {
+        data_of_type.finish()?;
+    }
     chunks.sort_by_key(|chunk| chunk.number);
     ensure!(chunks.is_sorted_by(|a, b| a.number < b.number), Damaged, "an entity's key is there twice");
     Ok(chunks)
@@ -193,7 +227,9 @@ pub fn decode(input: &mut Input, budget: &mut Budget) -> Result<Vec<ChunkDelta>>
 
 fn take_slots(input: &mut Input, chunk: &mut ChunkDelta, budget: &mut Budget) -> Result {
     let body = Arc::make_mut(&mut chunk.body);
-    (body.occupied, body.unloaded, body.disabled) = (input.mask()?, input.mask()?, input.mask()?);
+    body.occupied = input.mask()?;
+    body.unloaded = input.mask()?;
+    body.disabled = input.mask()?;
     let most_reuses = if body.key.is_some() { 1 } else { MAX_REUSES };
     for index in input.mask()?.iter() {
         let reuses = input.varint()?;
@@ -205,10 +241,13 @@ fn take_slots(input: &mut Input, chunk: &mut ChunkDelta, budget: &mut Budget) ->
         body.set_reuses(index, reuses);
     }
     budget.spend(body.reuses.capacity() as u64, size_of::<u32>())?;
-    (chunk.slots, chunk.reborn) = (body.used(), body.used());
+    chunk.slots = body.used();
+    chunk.reborn = body.used();
     if chunk.fate == Fate::Changed {
-        (chunk.slots, chunk.shipped, chunk.reborn, chunk.toggled) =
-            (input.mask()?, input.mask()?, input.mask()?, input.mask()?);
+        chunk.slots = input.mask()?;
+        chunk.shipped = input.mask()?;
+        chunk.reborn = input.mask()?;
+        chunk.toggled = input.mask()?;
         chunk.removed = input.list(budget, |input, _| Ok((input.name()?, input.mask()?)))?;
     }
     let kept = chunk.slots & !chunk.reborn;
@@ -228,9 +267,13 @@ fn take_columns(
     types: &mut [(SchemaRef, Input)],
     budget: &mut Budget,
 ) -> Result {
-    let (loaded, mut next_index, mut taken) = (body.loaded(), 0, Mask::NONE);
+    let loaded = body.loaded();
+    let mut next_index = 0;
+    let mut taken = Mask::NONE;
     body.columns = input.list(budget, |input, budget| {
-        let (index, present, disabled): (usize, _, _) = (input.varint()?, input.mask()?, input.mask()?);
+        let index: usize = input.varint()?;
+        let present = input.mask()?;
+        let disabled = input.mask()?;
         ensure!(
             (next_index..types.len()).contains(&index),
             Damaged,
@@ -242,16 +285,21 @@ fn take_columns(
         let (schema, data) = &mut types[index];
         let sound = !present.is_empty() && within(present, loaded & !taken) && within(disabled, present);
         ensure!(sound, Damaged, "a column of type {:?} has values out of place", schema.key);
-        (next_index, taken) = (index + 1, taken | present);
+        next_index = index + 1;
+        taken = taken | present;
 
-        let (mut ends, mut length) = (Vec::new(), schema.width().unwrap_or(0) * present.count());
-        for _ in 0..if schema.width().is_none() { present.count() } else { 0 } {
-            let value = input.varint()?;
-            schema.check_length(value).map_err(|error| error!(Damaged, "{error}"))?;
-            length += value;
-            ends.push(length as u32);
+        let mut ends = Vec::new();
+        let mut length = schema.width().unwrap_or(0) * present.count();
+        if schema.width().is_none() {
+            for _ in 0..present.count() {
+                let value = input.varint()?;
+                schema.check_length(value).map_err(|error| error!(Damaged, "{error}"))?;
+                length += value;
+                ends.push(length as u32);
+            }
         }
-        budget.spend(1, size_of::<Column>() + 64 + ends.capacity() * 4)?;
+        budget
+            .spend_bytes(size_of::<Column>() + COLUMN_OVERHEAD_BYTES + ends.capacity() * size_of::<u32>())?;
         Ok(Arc::new(Column {
             schema: schema.clone(),
             present,

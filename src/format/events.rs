@@ -7,12 +7,19 @@ use crate::base::limits::Budget;
 use crate::entity::{Change, Id, Queue, TickLog, Tracking};
 use triomphe::Arc;
 
+// About what each takes in memory, beside its events or ids.
+const QUEUE_BYTES: usize = 512;
+const TICK_BYTES: usize = 1024;
+const TICK_ENTRY_BYTES: usize = 256;
+
 pub fn put_queues(out: &mut Vec<u8>, queues: &[Arc<Queue>]) {
     out.put_count(queues.len());
     for queue in queues {
         put_schema(out, &queue.schema);
         out.put_count(queue.events.len());
-        queue.events.iter().for_each(|event| out.put_blob(event));
+        for event in &queue.events {
+            out.put_blob(event);
+        }
         out.put_count(queue.cursors.len());
         for (receiver, read) in &queue.cursors {
             out.put_text(receiver);
@@ -23,7 +30,7 @@ pub fn put_queues(out: &mut Vec<u8>, queues: &[Arc<Queue>]) {
 
 pub fn take_queues(input: &mut Input, budget: &mut Budget) -> Result<Vec<Arc<Queue>>> {
     let queues = input.list(budget, |input, budget| {
-        budget.spend(1, 512)?;
+        budget.spend_bytes(QUEUE_BYTES)?;
         let schema = take_schema(input, budget)?;
         let events = input.list(budget, |input, _| {
             let event = input.blob()?;
@@ -51,7 +58,10 @@ pub fn put_tracking(out: &mut Vec<u8>, tracking: &Tracking) {
             out.put_optional_name(key);
             out.put_count(ids.len());
             let mut before = 0;
-            ids.iter().for_each(|id| out.put_varint(id.0 - std::mem::replace(&mut before, id.0)));
+            for id in ids {
+                out.put_varint(id.0 - before);
+                before = id.0;
+            }
         }
     }
 }
@@ -60,14 +70,15 @@ pub fn take_tracking(input: &mut Input, budget: &mut Budget) -> Result<Tracking>
     let mut tracking = Tracking { tick: input.varint()?, oldest: input.varint()?, log: Default::default() };
     ensure!(tracking.oldest <= tracking.tick, Damaged, "the history starts after its end");
     for _ in 0..input.count()? {
-        budget.spend(1, 1024)?;
+        budget.spend_bytes(TICK_BYTES)?;
         let age: u64 = input.varint()?;
         ensure!(age <= tracking.tick - tracking.oldest, Damaged, "a tick is outside the history");
         let entries = input.list(budget, |input, budget| {
-            budget.spend(1, 256)?;
+            budget.spend_bytes(TICK_ENTRY_BYTES)?;
             let change = Change::from_number(input.u8()?.into())
                 .ok_or_else(|| error!(Damaged, "a change is unknown"))?;
-            let (key, mut id) = (input.optional_name()?, 0u64);
+            let key = input.optional_name()?;
+            let mut id = 0u64;
             let ids = input.list(budget, |input, _| {
                 id = id.wrapping_add(input.varint()?);
                 Ok(Id(id))

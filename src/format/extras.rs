@@ -61,13 +61,14 @@ fn encode_batch(batch: &Batch, level: Level) -> Result<Outgoing<'static>> {
 }
 
 pub fn take_batch(segment: &Incoming, budget: &mut Budget) -> Result<Arc<Batch>> {
-    budget.spend(1, segment.bytes.len() + KEPT_BYTES)?;
+    budget.spend_bytes(segment.bytes.len() + KEPT_BYTES)?;
     segment.read(|input| {
         let number = input.u8()?;
         let kinds = [BatchKind::Unplaced, BatchKind::Covered, BatchKind::Origin];
         let kind =
             *kinds.get(usize::from(number)).ok_or_else(|| error!(Damaged, "{number} is no kind of batch"))?;
-        let (release, tried) = (input.u64()?, input.u64()?);
+        let release = input.u64()?;
+        let tried = input.u64()?;
         let Contents { delta, unknown, .. } = Contents::nested(input, budget)?;
         let encoded = Bytes::from(segment.bytes).into();
         Ok(Arc::new(Batch { kind, release, tried, edits: delta, unknown, encoded }))
@@ -77,7 +78,9 @@ pub fn take_batch(segment: &Incoming, budget: &mut Budget) -> Result<Arc<Batch>>
 fn put_receipts(out: &mut Vec<u8>, extras: &Extras, delta: &Delta) {
     out.put(&unloaded_digest(delta).to_le_bytes());
     out.put_count(extras.parts_with_copies.len());
-    extras.parts_with_copies.iter().for_each(|digest| out.put(&digest.to_le_bytes()));
+    for digest in &extras.parts_with_copies {
+        out.put(&digest.to_le_bytes());
+    }
     let by_receipt = || extras.holdings.chunk_by(|a, b| a.receipt == b.receipt);
     out.put_count(by_receipt().count());
     let mut key_before = "";
@@ -86,7 +89,9 @@ fn put_receipts(out: &mut Vec<u8>, extras: &Extras, delta: &Delta) {
         out.put_u8(flag(HAS_DIGEST, digest.is_some()) | flag(SINGLE_ENTITIES, is_of_single_entities));
         out.put_varint(sequence);
         out.put(&release.to_le_bytes());
-        digest.into_iter().for_each(|digest| out.put(&digest.to_le_bytes()));
+        if let Some(digest) = digest {
+            out.put(&digest.to_le_bytes());
+        }
         let (numbered, keyed) = holdings.split_at(holdings.partition_point(|holding| holding.key.is_none()));
         out.put_count(numbered.len());
         for holding in numbered {
@@ -105,7 +110,8 @@ pub fn take_receipts(segment: &Incoming, delta: &Delta, extras: &mut Extras, bud
     read_block_segment(segment, budget, |input, budget| {
         let is_current = input.u64()? == unloaded_digest(delta);
         let parts_with_copies = input.list(budget, |input, _| input.u64())?;
-        let (mut holdings, mut key_before) = (Vec::new(), Vec::new());
+        let mut holdings = Vec::new();
+        let mut key_before = Vec::new();
         for _ in 0..input.count()? {
             let flags = input.flags(HAS_DIGEST | SINGLE_ENTITIES)?;
             let receipt = Receipt {
@@ -115,13 +121,14 @@ pub fn take_receipts(segment: &Incoming, delta: &Delta, extras: &mut Extras, bud
                 is_of_single_entities: flags & SINGLE_ENTITIES != 0,
             };
             holdings.extend(input.list(budget, |input, budget| {
-                budget.spend(1, KEPT_BYTES)?;
-                let (number, slots) = (input.varint()?, input.mask()?);
+                budget.spend_bytes(KEPT_BYTES)?;
+                let number = input.varint()?;
+                let slots = input.mask()?;
                 ensure!(number < CHUNKS, Damaged, "an entity chunk's number is out of range");
                 Ok(Holding { receipt, number, key: None, slots, number_here: None })
             })?);
             holdings.extend(input.list(budget, |input, budget| {
-                budget.spend(1, KEPT_BYTES)?;
+                budget.spend_bytes(KEPT_BYTES)?;
                 let key = input.name_after(&mut key_before, budget)?;
                 Ok(Holding {
                     receipt,
@@ -133,7 +140,8 @@ pub fn take_receipts(segment: &Incoming, delta: &Delta, extras: &mut Extras, bud
             })?);
         }
         if is_current {
-            (extras.holdings, extras.parts_with_copies) = (holdings, parts_with_copies);
+            extras.holdings = holdings;
+            extras.parts_with_copies = parts_with_copies;
         }
         Ok(())
     })

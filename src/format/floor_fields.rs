@@ -10,7 +10,8 @@ use crate::state::{Tileset, Tilesets};
 pub const FLOOR_BYTES: usize = 512;
 
 pub fn check_floor_count(mut list: Input, budget: &Budget) -> Result {
-    let (count, limit) = (list.count()? as u64, budget.limits.floors);
+    let count = list.count()? as u64;
+    let limit = budget.limits.floors;
     ensure!(count <= limit, TooLarge, "the save has {count} floors; the limit is {limit}");
     Ok(())
 }
@@ -19,13 +20,18 @@ pub fn put_tilesets(out: &mut Vec<u8>, tilesets: &[Tileset]) {
     out.put_count(tilesets.len());
     for tileset in tilesets {
         out.put_text(&tileset.name);
-        [tileset.first, tileset.count, tileset.columns].into_iter().for_each(|number| out.put_varint(number));
+        for number in [tileset.first, tileset.count, tileset.columns] {
+            out.put_varint(number);
+        }
     }
 }
 
 pub fn put_shape(out: &mut Vec<u8>, shape: Shape) {
     match shape {
-        Shape::Dense { width, height } => [width, height].into_iter().for_each(|side| out.put_varint(side)),
+        Shape::Dense { width, height } => {
+            out.put_varint(width);
+            out.put_varint(height);
+        }
         Shape::Sparse { empty } => out.put_varint(empty),
     }
 }
@@ -46,7 +52,9 @@ pub fn take_shape(input: &mut Input, sparse: bool, budget: &Budget) -> Result<Sh
     if sparse {
         return Ok(Shape::Sparse { empty: input.varint()? });
     }
-    let (width, height, limit) = (input.varint()?, input.varint()?, budget.limits.layer_cells);
+    let width = input.varint()?;
+    let height = input.varint()?;
+    let limit = budget.limits.layer_cells;
     ensure!(
         u64::from(width) * u64::from(height) <= limit,
         TooLarge,

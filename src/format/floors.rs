@@ -12,18 +12,24 @@ use crate::base::limits::{Budget, MAX_LAYERS_PER_FLOOR};
 use crate::delta::{Fate, FloorDelta, LayerDelta};
 use crate::state::Floors;
 
-const FATE: u8 = 3;
+/// The flags of a floor, a layer or an entity chunk hold its fate in these bits.
+pub const FATE: u8 = 0b11;
 
 const MOVED: u8 = 4;
 const BACKGROUND: u8 = 8;
 const TILESETS: u8 = 16;
 const SETS_ACTIVE: u8 = 32;
 const ACTIVE: u8 = 64;
+const FLOOR_FLAGS: u8 = FATE | MOVED | BACKGROUND | TILESETS | SETS_ACTIVE | ACTIVE;
 
 const SPARSE: u8 = 4;
 const NAMED: u8 = 8;
 const RENAMED: u8 = 16;
 const RESIZED: u8 = 32;
+const LAYER_FLAGS: u8 = FATE | SPARSE | NAMED | RENAMED | RESIZED;
+
+/// The format keeps only the low bytes of a fingerprint.
+const FINGERPRINT_BYTES: usize = 3;
 
 pub fn fate_of(flags: u8) -> Result<Fate> {
     let fate = [Fate::Changed, Fate::New, Fate::Removed].get(usize::from(flags & FATE)).copied();
@@ -43,11 +49,13 @@ pub fn encode(floors: &[FloorDelta], level: Level, masks_only: bool) -> Result<V
     let mut out = Vec::with_capacity(directory.len() + floors.len() * 64);
     put_block(&mut out, &directory, level)?;
     for floor in floors.iter().filter(|floor| floor.fate != Fate::New) {
-        out.put(&floor.fingerprint.to_le_bytes()[..3]);
+        out.put(&floor.fingerprint.to_le_bytes()[..FINGERPRINT_BYTES]);
     }
     let layers = floors.iter().flat_map(|floor| &floor.layers).filter(|layer| layer.fate != Fate::Removed);
     if masks_only {
-        layers.for_each(|layer| whole::put_masks(&mut out, &layer.cells));
+        for layer in layers {
+            whole::put_masks(&mut out, &layer.cells);
+        }
     } else {
         let view = |layer| LayerCells {
             shape: LayerDelta::final_shape(layer),
@@ -68,8 +76,12 @@ fn put_floor(out: &mut Vec<u8>, floor: &FloorDelta) {
             | flag(SETS_ACTIVE, floor.active.is_some())
             | flag(ACTIVE, floor.active == Some(true)),
     );
-    floor.background.into_iter().for_each(|tile| out.put_varint(tile));
-    floor.tilesets.iter().for_each(|tilesets| put_tilesets(out, tilesets));
+    if let Some(tile) = floor.background {
+        out.put_varint(tile);
+    }
+    if let Some(tilesets) = &floor.tilesets {
+        put_tilesets(out, tilesets);
+    }
     out.put_count(floor.layers.len());
     for layer in &floor.layers {
         out.put_u8(
@@ -81,9 +93,15 @@ fn put_floor(out: &mut Vec<u8>, floor: &FloorDelta) {
         );
         out.put_signed(layer.z);
         put_shape(out, layer.shape);
-        layer.name.iter().for_each(|name| out.put_text(name));
-        layer.renamed.iter().for_each(|name| out.put_optional_name(name));
-        layer.resized.into_iter().for_each(|shape| put_shape(out, shape));
+        if let Some(name) = &layer.name {
+            out.put_text(name);
+        }
+        if let Some(name) = &layer.renamed {
+            out.put_optional_name(name);
+        }
+        if let Some(shape) = layer.resized {
+            put_shape(out, shape);
+        }
     }
 }
 
@@ -103,8 +121,9 @@ pub fn decode(
     })?;
     directory.finish()?;
     for floor in floors.iter_mut().filter(|floor| floor.fate != Fate::New) {
-        let [a, b, c] = input.array()?;
-        floor.fingerprint = u32::from_le_bytes([a, b, c, 0]);
+        let mut bytes = [0; size_of::<u32>()];
+        bytes[..FINGERPRINT_BYTES].copy_from_slice(&input.array::<FINGERPRINT_BYTES>()?);
+        floor.fingerprint = u32::from_le_bytes(bytes);
     }
 
     let has_cells = |layer: &LayerDelta| layer.fate != Fate::Removed;
@@ -121,17 +140,18 @@ pub fn decode(
                 Some(whole) => whole::take_masks(input, whole, &floor.id, layer, budget)?,
                 None => decoded.next().expect("the codec gives an entry a layer"),
             };
-            (layer.cells, *size) = (decoded.cells, *size + decoded.bytes);
+            layer.cells = decoded.cells;
+            *size += decoded.bytes;
         }
     }
     Ok((floors, sizes))
 }
 
 fn take_floor(input: &mut Input, id: &crate::base::Name, budget: &mut Budget) -> Result<FloorDelta> {
-    let flags = input.flags(127)?;
+    let flags = input.flags(FLOOR_FLAGS)?;
     let mut floor = FloorDelta::blank(id, fate_of(flags)?, 0);
     if floor.fate == Fate::New {
-        budget.spend(1, FLOOR_BYTES)?;
+        budget.spend_bytes(FLOOR_BYTES)?;
     }
     floor.moved = flags & MOVED != 0;
     floor.active = (flags & SETS_ACTIVE != 0).then_some(flags & ACTIVE != 0);
@@ -146,7 +166,8 @@ fn take_floor(input: &mut Input, id: &crate::base::Name, budget: &mut Budget) ->
 }
 
 fn take_layer(input: &mut Input, budget: &mut Budget) -> Result<LayerDelta> {
-    let (flags, z) = (input.flags(63)?, input.signed()?);
+    let flags = input.flags(LAYER_FLAGS)?;
+    let z = input.signed()?;
     let shape = take_shape(input, flags & SPARSE != 0, budget)?;
     let name = (flags & NAMED != 0).then(|| input.name()).transpose()?;
     let mut layer = LayerDelta::blank(z, fate_of(flags)?, name, shape);

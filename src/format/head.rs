@@ -54,7 +54,8 @@ pub fn decode(input: &mut Input) -> Result<(Head, u64)> {
     let (kind, level) = SaveKind::from_number(kind).zip(Level::from_number(level)).ok_or_else(|| {
         error!(NewerFormat, "the save needs a newer tilevault: it is of kind {kind} and level {level}")
     })?;
-    let (flags, following) = (input.flags(HAS_STAMP | HAS_DETAILS | HAS_RULES)?, input.varint()?);
+    let flags = input.flags(HAS_STAMP | HAS_DETAILS | HAS_RULES)?;
+    let following = input.varint()?;
     let mut head = Head { kind, level, stamp: None, has_rules: flags & HAS_RULES != 0, details: None };
     if flags & HAS_STAMP != 0 {
         head.stamp = Some(Stamp {
@@ -63,8 +64,11 @@ pub fn decode(input: &mut Input) -> Result<(Head, u64)> {
         });
     }
     if flags & HAS_DETAILS != 0 {
-        let (title, time, play_time_ms) = (input.text()?.into(), input.signed()?, input.varint()?);
-        let (game_version, count) = (input.text()?.into(), input.count()?);
+        let title = input.text()?.into();
+        let time = input.signed()?;
+        let play_time_ms = input.varint()?;
+        let game_version = input.text()?.into();
+        let count = input.count()?;
         ensure!(count <= Details::MAX_PAIRS, TooLarge, "the details have {count} key-values");
         let pairs =
             (0..count).map(|_| Ok((input.text()?.into(), input.text()?.into()))).collect::<Result<_>>()?;
@@ -77,7 +81,9 @@ pub fn decode(input: &mut Input) -> Result<(Head, u64)> {
 pub fn put_scope(out: &mut Vec<u8>, scope: &Scope) {
     out.put_optional_name(&scope.group);
     out.put_count(scope.floors.len());
-    scope.floors.iter().for_each(|id| out.put_text(id));
+    for id in &scope.floors {
+        out.put_text(id);
+    }
     out.put_count(scope.slots.len());
     let mut next = 0;
     for (number, slots) in &scope.slots {

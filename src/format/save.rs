@@ -40,7 +40,8 @@ pub struct Layout<'a> {
 }
 
 pub fn encode(save: &Save) -> Result<Encoded<'_>> {
-    let (level, mut segments) = (save.head.level, Vec::new());
+    let level = save.head.level;
+    let mut segments = Vec::new();
     if save.head.kind != SaveKind::World {
         segments.push(block_segment(SegmentType::Scope, level, |out| head::put_scope(out, &save.scope))?);
     }
@@ -114,8 +115,12 @@ pub fn check(bytes: &[u8]) -> Result<(Head, Vec<Incoming<'_>>)> {
 /// Needs no baseline.
 pub fn decode<'a>(bytes: &'a [u8], budget: &mut Budget) -> Result<(Save, Layout<'a>)> {
     let (head, segments) = check(bytes)?;
-    segments.iter().try_for_each(|segment| segment.known_type().map(drop))?;
-    let (mut save, mut contents) = (Save { head, ..Save::default() }, Contents::default());
+    // A save that needs a newer tilevault says so before anything in it is taken for damage.
+    for segment in &segments {
+        segment.known_type()?;
+    }
+    let mut save = Save { head, ..Save::default() };
+    let mut contents = Contents::default();
     let mut receipts = Vec::new();
     for segment in &segments[1..] {
         let whole = save.whole.as_ref().map(|whole| &whole.floors);
@@ -151,7 +156,8 @@ pub fn decode<'a>(bytes: &'a [u8], budget: &mut Budget) -> Result<(Save, Layout<
         Damaged,
         "the save's kind does not fit its chunks"
     );
-    (save.delta, save.extras.unknown) = (contents.delta, contents.unknown);
+    save.delta = contents.delta;
+    save.extras.unknown = contents.unknown;
     let inhabited = save.delta.floors.extract_if(.., |floor| floor.is_blank());
     save.extras.inhabited = inhabited.map(|floor| floor.id).collect();
     for segment in receipts {

@@ -31,8 +31,9 @@ fn take_entries<T>(
 ) -> Result<Entries<T>> {
     let mut name = Vec::new();
     let entries = input.list(budget, |input, budget| {
-        budget.spend(1, ENTRY_BYTES)?;
-        let (name, tag) = (input.name_after(&mut name, budget)?, input.u8()?);
+        budget.spend_bytes(ENTRY_BYTES)?;
+        let name = input.name_after(&mut name, budget)?;
+        let tag = input.u8()?;
         Ok((name, (tag != 0).then(|| take(tag, input)).transpose()?))
     })?;
     ensure!(entries.is_sorted_by(|a, b| a.0 < b.0), Damaged, "the names are out of order");
@@ -56,7 +57,7 @@ pub fn take_variables(input: &mut Input, budget: &mut Budget) -> Result<Entries<
     take_entries(input, budget, |tag, input| match tag {
         1 => Ok(Value::Int(input.signed()?)),
         2 => Ok(Value::Float(f64::from_le_bytes(input.array()?))),
-        3 => Ok(Value::Bool(input.flags(1)? != 0)),
+        3 => input.boolean().map(Value::Bool),
         4 => Ok(Value::String(input.text()?.into())),
         5 => Ok(Value::Bytes(input.blob()?.into())),
         _ => Err(error!(Damaged, "a value has the unknown type {tag}")),

@@ -51,7 +51,9 @@ fn put_tiles(out: &mut Vec<u8>, grid: &Grid) -> Result {
         let cells = Grid::new(grid.shape()).changes_to(grid);
         reserve(out, cells.count() as usize * 4 + cells.0.len() * 48)?;
         put_masks(out, &cells);
-        cells.iter().for_each(|(_, _, tile)| out.put(&tile.to_le_bytes()));
+        for (_, _, tile) in cells.iter() {
+            out.put(&tile.to_le_bytes());
+        }
         return Ok(());
     };
     let mut band: Vec<u32> = Vec::new();
@@ -69,13 +71,16 @@ pub fn decode(input: &mut Input, budget: &mut Budget) -> Result<Floors> {
     let mut floors = Floors::default();
     let as_damage = |error| error!(Damaged, "{error}");
     for _ in 0..input.count()? {
-        budget.spend(1, FLOOR_BYTES)?;
+        budget.spend_bytes(FLOOR_BYTES)?;
         let mut floor = Floor::new(&input.name()?);
-        (floor.active, floor.background) = (input.flags(1)? != 0, input.varint()?);
+        floor.active = input.boolean()?;
+        floor.background = input.varint()?;
         floor.tilesets = take_tilesets(input, budget)?;
         for _ in 0..input.count()? {
-            budget.spend(1, size_of::<Layer>())?;
-            let (z, name, sparse) = (input.signed()?, input.optional_name()?, input.flags(1)? != 0);
+            budget.spend_bytes(size_of::<Layer>())?;
+            let z = input.signed()?;
+            let name = input.optional_name()?;
+            let sparse = input.boolean()?;
             let shape = take_shape(input, sparse, budget)?;
             floor.add_layer(Layer { z, name, grid: take_tiles(input, shape, budget)? }).map_err(as_damage)?;
         }
@@ -88,7 +93,7 @@ fn take_tiles(input: &mut Input, shape: Shape, budget: &mut Budget) -> Result<Gr
     let mut grid = Grid::new(shape);
     let Shape::Dense { width, height } = shape else {
         let mut changed_squares = Vec::new();
-        for (x, y, mask) in take_positions(input, shape, budget)? {
+        for MaskedSquare { x, y, mask } in take_masked_squares(input, shape, budget)? {
             let mut tiles = [0; SQUARE_CELLS];
             for cell in mask.iter() {
                 tiles[cell] = u32::from_le_bytes(input.array()?);
@@ -118,15 +123,24 @@ pub fn put_masks(out: &mut Vec<u8>, cells: &Cells) {
     }
 }
 
-fn take_positions(input: &mut Input, shape: Shape, budget: &mut Budget) -> Result<Vec<(i32, i32, Mask)>> {
+/// Some cells of the square at column `x` and row `y`, without their tiles.
+struct MaskedSquare {
+    x: i32,
+    y: i32,
+    mask: Mask,
+}
+
+fn take_masked_squares(input: &mut Input, shape: Shape, budget: &mut Budget) -> Result<Vec<MaskedSquare>> {
     let mut last = None;
     input.list(budget, |input, budget| {
         // A lone square of a sparse layer can bring a node of the tree with it.
         budget.spend(1 + u64::from(shape.is_sparse()), size_of::<Square>())?;
-        let (x, y, mask) = (input.signed()?, input.signed()?, input.mask()?);
+        let x = input.signed()?;
+        let y = input.signed()?;
+        let mask = input.mask()?;
         let inside = !mask.is_empty() && (mask & !shape.cells_in_square(x, y)).is_empty();
         ensure!(inside && last.replace((y, x)) < Some((y, x)), Damaged, "square ({x}, {y}) is out of place");
-        Ok((x, y, mask))
+        Ok(MaskedSquare { x, y, mask })
     })
 }
 
@@ -138,17 +152,19 @@ pub fn take_masks(
     layer: &LayerDelta,
     budget: &mut Budget,
 ) -> Result<Decoded> {
-    let (start, shape) = (input.0.len(), layer.final_shape());
+    let start = input.0.len();
+    let shape = layer.final_shape();
     let stored =
         whole.get(floor).and_then(|floor| floor.layer(layer.z)).filter(|stored| stored.grid.shape() == shape);
     let grid = &stored
         .ok_or_else(|| error!(Damaged, "floor {floor:?}, z {} is not among the whole floors", layer.z))?
         .grid;
-    let changed_squares = take_positions(input, shape, budget)?.into_iter().map(|(x, y, mask)| {
-        let tiles =
-            grid.square(x, y).cloned().unwrap_or_else(|| Arc::new([shape.empty_tile(); SQUARE_CELLS]));
-        SquareDelta { x, y, mask, tiles }
-    });
+    let changed_squares =
+        take_masked_squares(input, shape, budget)?.into_iter().map(|MaskedSquare { x, y, mask }| {
+            let tiles =
+                grid.square(x, y).cloned().unwrap_or_else(|| Arc::new([shape.empty_tile(); SQUARE_CELLS]));
+            SquareDelta { x, y, mask, tiles }
+        });
     let cells = Cells(changed_squares.collect());
     let tiles = if shape.is_sparse() { grid.count() } else { shape.area().width() * shape.area().height() };
     Ok(Decoded { cells, bytes: start - input.0.len() + 4 * tiles as usize })

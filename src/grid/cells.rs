@@ -140,8 +140,10 @@ impl Grid {
     pub fn apply(&mut self, cells: Cells) {
         let mut changed_squares = cells.0.into_iter();
         while let Some(SquareDelta { x, y, mask, mut tiles }) = changed_squares.next() {
-            if let Some(next) = changed_squares.as_slice().first() {
-                self.square(next.x, next.y).into_iter().for_each(|under| kernels::prefetch(&**under));
+            if let Some(next) = changed_squares.as_slice().first()
+                && let Some(under) = self.square(next.x, next.y)
+            {
+                kernels::prefetch(&**under);
             }
             let mut lay_over = |under: &Square| {
                 if tiles.is_unique() || !(kernels::compare(&tiles, under) & !mask).is_empty() {

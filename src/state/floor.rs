@@ -54,13 +54,15 @@ impl Floor {
 
     pub fn set_background(&mut self, tile: u32) {
         if self.background != tile {
-            (self.background, self.background_mark) = (tile, None);
+            self.background = tile;
+            self.background_mark = None;
         }
     }
 
     pub fn set_active(&mut self, active: bool) {
         if self.active != active {
-            (self.active, self.active_mark) = (active, None);
+            self.active = active;
+            self.active_mark = None;
         }
     }
 
@@ -71,8 +73,11 @@ impl Floor {
     }
 
     pub fn remove_marks(&mut self) {
-        (self.background_mark, self.active_mark) = (None, None);
-        self.layers.iter_mut().for_each(|layer| layer.grid.remove_marks());
+        self.background_mark = None;
+        self.active_mark = None;
+        for layer in self.layers.iter_mut() {
+            layer.grid.remove_marks();
+        }
     }
 
     #[inline]
@@ -99,7 +104,8 @@ impl Floor {
     }
 
     pub fn add_layer(&mut self, layer: Layer) -> Result {
-        let (id, z) = (&self.id, layer.z);
+        let id = &self.id;
+        let z = layer.z;
         ensure!(
             self.index_of(z).is_none(),
             Duplicate,

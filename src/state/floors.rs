@@ -57,7 +57,8 @@ impl Floors {
 
     /// Adds a floor after all others, and gives its rank.
     pub fn push(&mut self, floor: impl Into<Arc<Floor>>) -> Result<u64> {
-        let (floor, rank) = (floor.into(), self.next_rank);
+        let floor = floor.into();
+        let rank = self.next_rank;
         ensure!(
             self.rank_of(&floor.id).is_none(),
             Duplicate,
@@ -76,7 +77,9 @@ impl Floors {
     pub fn put(&mut self, floor: Arc<Floor>) -> Result {
         match self.rank_of(&floor.id) {
             Some(rank) => self.by_rank.insert(rank, floor),
-            None => drop(self.push(floor)?),
+            None => {
+                self.push(floor)?;
+            }
         }
         Ok(())
     }

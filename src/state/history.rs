@@ -138,7 +138,9 @@ impl History {
     pub fn set_limit(&mut self, limit: usize) {
         self.enter_pending_step();
         self.limit = limit;
-        self.stacks.iter_mut().for_each(|stack| stack.keep_newest(limit));
+        for stack in self.stacks.iter_mut() {
+            stack.keep_newest(limit);
+        }
         self.count_edit();
     }
 

@@ -127,9 +127,9 @@ impl EntityMarks {
     pub fn copy(&mut self, other: &Self, number: u64, slots: Mask) {
         self.remove(number, None, slots);
         for (aspect, marks) in other.chunk(number).into_iter().flatten() {
-            marks
-                .iter()
-                .for_each(|(source, marked)| self.add(number, aspect.clone(), source, marked & slots));
+            for (source, marked) in marks.iter() {
+                self.add(number, aspect.clone(), source, marked & slots);
+            }
         }
     }
 

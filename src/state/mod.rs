@@ -9,7 +9,7 @@ mod history;
 mod kept;
 mod live;
 mod receipts;
-mod state;
+mod snapshot;
 mod value;
 mod versions;
 
@@ -21,6 +21,6 @@ pub use history::{Direction, History};
 pub use kept::{Aliases, Aspect, Batch, BatchKind, Carried, EntityMarks, IdInRelease, Kept, KeptBatch};
 pub use live::LiveState;
 pub use receipts::{Holding, Receipt, Receipts};
-pub use state::{Baseline, Snapshot, Stamp, State};
+pub use snapshot::{Baseline, Snapshot, Stamp, State};
 pub use value::{Section, Value};
 pub use versions::{TypeVersion, Versions};

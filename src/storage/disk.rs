@@ -20,7 +20,8 @@ pub struct Disk;
 impl Storage for Disk {
     fn read(&self, path: &Path, limit: usize) -> io::Result<(Vec<u8>, u64)> {
         let file = despite_sharing(|| File::open(path))?;
-        let (length, mut bytes) = (file.metadata()?.len(), Vec::new());
+        let length = file.metadata()?.len();
+        let mut bytes = Vec::new();
         bytes.try_reserve_exact(length.min(limit as u64) as usize)?;
         file.take(length.min(limit as u64)).read_to_end(&mut bytes)?;
         Ok((bytes, length))

@@ -16,7 +16,8 @@ use std::time::Duration;
 const LOCK_WAIT: Duration = Duration::from_secs(4);
 
 pub fn exclusively<R>(file: &Path, work: impl FnOnce() -> Result<R>) -> Result<R> {
-    let (lock_path, mut patience) = (lock_path(file), Patience::new(LOCK_WAIT));
+    let lock_path = lock_path(file);
+    let mut patience = Patience::new(LOCK_WAIT);
     let busy = |writer| {
         error!(Busy, "another {writer} is still writing {file:?} after {LOCK_WAIT:?}; try again later")
     };

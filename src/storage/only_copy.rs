@@ -10,8 +10,7 @@ use std::path::Path;
 
 /// A file that is not a readable part holds nothing that this world could load back.
 pub fn check_may_replace(storage: &impl Storage, path: &Path, saved: &State) -> Result {
-    let (all, loaded) = saved.entities.counts();
-    if all == loaded && saved.kept.receipts.is_empty() {
+    if saved.entities.counts().unloaded() == 0 && saved.kept.receipts.is_empty() {
         return Ok(());
     }
     let head = read_head(|limit| Ok(storage.read(path, limit).unwrap_or_default()));

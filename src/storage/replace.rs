@@ -30,7 +30,8 @@ impl<'a, S: Storage> Replacement<'a, S> {
 
     /// Fails only if the file is still the old one.
     pub fn commit(self) -> Result {
-        let (storage, file) = (self.storage, self.file);
+        let storage = self.storage;
+        let file = self.file;
         self.rename()?;
         // Loads now give the new contents, so an error would tell the game what is not true.
         drop(sync_folder_of(storage, file));
@@ -39,7 +40,8 @@ impl<'a, S: Storage> Replacement<'a, S> {
 
     /// Succeeds only if no power cut can bring the old file back.
     pub fn commit_for_good(self) -> Result {
-        let (storage, file) = (self.storage, self.file);
+        let storage = self.storage;
+        let file = self.file;
         self.rename().and_then(|()| sync_folder_of(storage, file))
     }
 

@@ -16,7 +16,8 @@ pub(super) fn weight(edits: &Delta) -> u64 {
 }
 
 pub fn list_aside(state: &State, baseline: Option<&Baseline>, updates: &[Arc<Update>]) -> Report {
-    let (nothing, mut report) = (Baseline::new(State::default()), Report::default());
+    let nothing = Baseline::new(State::default());
+    let mut report = Report::default();
     let baseline = baseline.unwrap_or(&nothing);
     describe_kept(state, &baseline.state, &Records::new(updates, baseline.stamp, false), &mut report);
     report
@@ -28,7 +29,8 @@ pub fn discard_aside(kept: &mut Kept, floor: Option<&str>) {
         if kept.batch.kind != BatchKind::Unplaced {
             return Some(kept.clone());
         }
-        let (floor, mut edits) = (floor?, kept.batch.edits.clone());
+        let floor = floor?;
+        let mut edits = kept.batch.edits.clone();
         edits.floors.retain(|edits| *edits.id != *floor);
         edits.entities.retain(|edits| *edits.body.cluster != *floor);
         Some(KeptBatch { sequence: kept.sequence, batch: kept.batch.with_edits(edits)? })
@@ -45,11 +47,17 @@ pub(super) fn describe_kept(state: &State, shipped: &State, records: &Records, r
         state.kept.batches.iter().filter(|kept| kept.batch.kind == BatchKind::Unplaced)
     {
         let route = records.route(batch.release);
-        batch.edits.floors.iter().for_each(|floor| describe_floor(floor, shipped, &route, report));
-        batch.edits.entities.iter().for_each(|chunk| describe_chunk(chunk, state, &route, report));
+        for floor in &batch.edits.floors {
+            describe_floor(floor, shipped, &route, report);
+        }
+        for chunk in &batch.edits.entities {
+            describe_chunk(chunk, state, &route, report);
+        }
     }
     for segment in &state.kept.unknown {
-        let (of, version, size) = (segment.tag >> 1, segment.version, segment.bytes.len());
+        let of = segment.tag >> 1;
+        let version = segment.version;
+        let size = segment.bytes.len();
         let message = format!(
             "a chunk of type {of}, version {version}, with {size} bytes is from a newer tilevault, and is kept"
         );
@@ -58,7 +66,9 @@ pub(super) fn describe_kept(state: &State, shipped: &State, records: &Records, r
 }
 
 fn describe_chunk(chunk: &ChunkDelta, state: &State, route: &Route, report: &mut Report) {
-    let (count, cluster, key) = (chunk.slots.count() as u64, &chunk.body.cluster, &chunk.body.key);
+    let count = chunk.slots.count() as u64;
+    let cluster = &chunk.body.cluster;
+    let key = &chunk.body.key;
     let number = key
         .as_ref()
         .map_or(Some(chunk.number), |key| Some(Id::of_key(&route.key(key, &state.floors)?).chunk()));
@@ -76,10 +86,13 @@ fn describe_chunk(chunk: &ChunkDelta, state: &State, route: &Route, report: &mut
 }
 
 fn describe_floor(floor: &FloorDelta, shipped: &State, route: &Route, report: &mut Report) {
-    let (id, cells) = (&floor.id, floor.cell_count());
+    let id = &floor.id;
+    let cells = floor.cell_count();
     match route.floor(id).and_then(|id| shipped.floors.get(&id)) {
         Some(shipped) if !floor.layers.is_empty() => {
-            floor.layers.iter().for_each(|layer| describe_layer(floor, layer, shipped, route, report));
+            for layer in &floor.layers {
+                describe_layer(floor, layer, shipped, route, report);
+            }
         }
         shipped => {
             let reason =
@@ -105,7 +118,9 @@ fn describe_layer(
             "their place or their tile is gone, or a later edit from another release lies there".to_owned()
         }
     };
-    let (id, z, cells) = (&floor.id, layer.z, layer.cells.count());
+    let id = &floor.id;
+    let z = layer.z;
+    let cells = layer.cells.count();
     let name = layer.name.as_ref().map_or(String::new(), |name| format!(" ({name:?})"));
     let message = format!("the edits to floor {id:?}, z {z}{name} (cells: {cells}) are set aside: {reason}");
     report.note(NoteCode::SetAside, cells, message).floor(id).layer(z, &layer.name);

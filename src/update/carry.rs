@@ -48,7 +48,12 @@ pub struct Placed {
 }
 
 /// `own_base` is what the delta applies to if the save needs no baseline.
-pub fn place(saved: Saved, own_base: Option<&State>, to: Destination, report: &mut Report) -> Result<Placed> {
+pub fn place(
+    mut saved: Saved,
+    own_base: Option<&State>,
+    to: Destination,
+    report: &mut Report,
+) -> Result<Placed> {
     let nothing;
     let baseline = match to.baseline {
         Some(baseline) => baseline,
@@ -64,7 +69,7 @@ pub fn place(saved: Saved, own_base: Option<&State>, to: Destination, report: &m
     let release = saved.stamp.filter(|_| own_base.is_none()).unwrap_or(baseline.stamp).release;
     let mut carrying =
         Carrying { records: &records, baseline, to, release, first_sequence: 0, step: Kept::SEQUENCE_STEP };
-    let (mut saved, mut part) = (saved, Part::default());
+    let mut part = Part::default();
     let is_updated = own_base.is_none() && saved.stamp != Some(baseline.stamp);
     if is_updated {
         carrying.announce(&saved, report)?;
@@ -85,7 +90,8 @@ pub fn place(saved: Saved, own_base: Option<&State>, to: Destination, report: &m
     if saved.kind != SaveKind::World {
         part = Part::read(saved.kind, release, &saved.scope, &mut saved.delta, &mut names, &records, live);
         if let Some(live) = live {
-            (carrying.first_sequence, carrying.step) = (part.sequence_in(live), 1);
+            carrying.first_sequence = part.sequence_in(live);
+            carrying.step = 1;
             part.leave_out_copies(live, &mut saved.extras.batches);
             if own_base.is_none() {
                 waiting = part.take_waiting(live, &mut names);
@@ -148,7 +154,8 @@ impl<'a> Carrying<'a> {
 
     /// Reports that the baseline is not the save's, or refuses the save for that.
     fn announce(&self, saved: &Saved, report: &mut Report) -> Result {
-        let (now, route) = (self.records.present(), self.records.route(self.release));
+        let now = self.records.present();
+        let route = self.records.route(self.release);
         let what = match self.release {
             then if then == now => "the maps are the same, but not the flags, variables or entities".into(),
             then => format!("the save is from release {then:#018x}, and the baseline is {now:#018x}"),

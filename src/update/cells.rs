@@ -91,7 +91,8 @@ impl Placing<'_> {
     }
 
     fn cells(&mut self, layer: &mut Layer, is_made: bool, edits: &mut LayerEdits) {
-        let (way, shape) = (&edits.way, layer.grid.shape());
+        let way = &edits.way;
+        let shape = layer.grid.shape();
         let mut cells = std::mem::take(&mut edits.saved.cells);
         let mut outside = Cells::default();
         if way.shifts() || shape != edits.saved.shape {
@@ -131,7 +132,9 @@ impl Placing<'_> {
     }
 
     fn settle_conflicts(&mut self, shipped: &Layer, cells: &mut Cells) {
-        let (floor, z, known) = (self.id, shipped.z, self.report.conflicts.len());
+        let floor = self.id;
+        let z = shipped.z;
+        let known = self.report.conflicts.len();
         let Some(old_layer) = self.old.and_then(|old| old.layer(z)) else { return };
         cells.extract(|x, y, player| match old_layer.grid.get(x, y).zip(shipped.grid.get(x, y)) {
             Some((old, update)) if update != old && update != player => {
@@ -170,7 +173,9 @@ fn renumber(cells: &mut Cells, way: &Way) -> Cells {
     let gone = cells.extract(|_, _, tile| way.tile(tile).is_none());
     for changed in &mut cells.0 {
         let tiles = triomphe::Arc::make_mut(&mut changed.tiles);
-        changed.mask.iter().for_each(|cell| tiles[cell] = way.tile(tiles[cell]).unwrap_or(tiles[cell]));
+        for cell in changed.mask.iter() {
+            tiles[cell] = way.tile(tiles[cell]).unwrap_or(tiles[cell]);
+        }
     }
     gone
 }

@@ -60,7 +60,8 @@ pub(super) struct Claims {
 
 impl Claims {
     pub fn judge(&self, thing: &Thing, terms: u64, edited: Mask) -> Verdict {
-        let (mut claimed, mut outdated) = (Mask::NONE, Mask::NONE);
+        let mut claimed = Mask::NONE;
+        let mut outdated = Mask::NONE;
         for (its_terms, mask) in self.claimed.get(thing).into_iter().flatten() {
             claimed = claimed | *mask;
             if *its_terms == terms {

@@ -7,7 +7,7 @@ use super::report::NoteCode;
 use crate::base::Mask;
 use crate::base::error::{Result, error};
 use crate::delta::agreement;
-use crate::entity::{CHUNKS, EntityChunk, Id};
+use crate::entity::{CHUNKS, EntityChunk, FIRST_SPAWN_CHUNK, Id};
 use crate::state::{Aspect, ChunkDelta, Fate, IdInRelease};
 use std::collections::BTreeSet;
 use triomphe::Arc;
@@ -18,8 +18,8 @@ impl Merge<'_> {
         let all = passes.iter().flat_map(|pass| &pass.entities);
         let saved: BTreeSet<u64> = all.map(|edits| edits.saved.number).collect();
         let shipped = &self.shipped.entities;
-        let mut free =
-            (CHUNKS / 2..CHUNKS).filter(|number| !saved.contains(number) && shipped.chunk(*number).is_none());
+        let mut free = (FIRST_SPAWN_CHUNK..CHUNKS)
+            .filter(|number| !saved.contains(number) && shipped.chunk(*number).is_none());
         let mut made = BTreeSet::new();
         for pass in passes.iter_mut().rev() {
             for EntityEdits { saved, number } in &mut pass.entities {
@@ -38,7 +38,8 @@ impl Merge<'_> {
                     self.moved_ids
                         .extend(body.ids(saved.number, body.occupied).zip(body.ids(new, body.occupied)));
                     self.state.kept.receipts.remove(saved.number, Mask::ALL);
-                    let (count, cluster) = (body.occupied.count(), &body.cluster);
+                    let count = body.occupied.count();
+                    let cluster = &body.cluster;
                     let message = format!(
                         "cluster {cluster:?} has new ids (entities: {count}), as the update uses the old ones"
                     );
@@ -69,7 +70,9 @@ impl Merge<'_> {
                     if number.is_none_or(|number| self.shipped.entities.chunk(number).is_none()) {
                         pass.covered.entities.push(edits.saved.clone());
                     }
-                    number.into_iter().for_each(|number| self.state.entities.put(number, None));
+                    if let Some(number) = number {
+                        self.state.entities.put(number, None);
+                    }
                     true
                 }
                 _ => false,
@@ -92,7 +95,8 @@ impl Merge<'_> {
             pass.covered.entities.push(ChunkDelta::of_new(saved.number, Arc::new(bare)));
             self.state.entities.edit(number, |chunk| chunk.unload(body.unloaded));
             let slots = body.used() & !body.unloaded;
-            let (reborn, toggled) = (slots & !body.occupied, slots & body.disabled);
+            let reborn = slots & !body.occupied;
+            let toggled = slots & body.disabled;
             let blank = ChunkDelta::blank(saved.number, Fate::Changed, body);
             *saved = ChunkDelta { slots, shipped: slots, reborn, toggled, ..blank };
             return false;
@@ -106,7 +110,8 @@ impl Merge<'_> {
         let mut body = saved.body.clone();
         if let Some(naming) = self.names.made(pass.release, saved.number) {
             let body = Arc::make_mut(&mut body);
-            (body.key, body.cluster) = (naming.key.clone(), naming.cluster.clone());
+            body.key = naming.key.clone();
+            body.cluster = naming.cluster.clone();
         }
         self.relink(&mut body, pass.release, self.records.present());
         self.state.entities.put(number, Some(body));
@@ -133,7 +138,10 @@ impl Merge<'_> {
         let verdict = self.claims.claim(Thing::Life { chunk: number }, pass.terms, slots);
         // An edit from another release has destroyed these already, though it may have meant other entities.
         let covered = verdict.set_aside & !saved.body.occupied;
-        pass.covered.entities.extend(Some(saved.only(covered)).filter(|covered| !covered.is_blank()));
+        let covered_edits = saved.only(covered);
+        if !covered_edits.is_blank() {
+            pass.covered.entities.push(covered_edits);
+        }
         let mut placed = saved.only(slots & !covered);
         self.relink(&mut placed.body, pass.release, self.records.present());
         self.lay(number, &placed);
@@ -168,7 +176,8 @@ impl Merge<'_> {
             *saved = saved.only(saved.reborn | life.placed | life.set_aside);
 
             let mut aspects = Vec::new();
-            let (had_no_aspect, source) = (open & !slots_of(&saved.aspects()), pass.source);
+            let had_no_aspect = open & !slots_of(&saved.aspects());
+            let source = pass.source;
             let taken = saved.extract_aspects(|aspect, slots| {
                 let thing = Thing::Entity { chunk: number, aspect: aspect.clone() };
                 let verdict = self.claims.claim(thing, pass.terms, slots & open);

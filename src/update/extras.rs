@@ -91,6 +91,7 @@ impl Extras {
     /// Adds the aliases that anything in the save uses.
     fn with_aliases(mut self, state: &State, baseline: Option<&Baseline>, delta: &Delta) -> Self {
         let Some(baseline) = baseline.filter(|_| !state.kept.aliases.is_empty()) else { return self };
+        // `relink` serves only to visit the links: it runs on copies, and `None` leaves each link as it is.
         let mut used = |release, id| {
             let saved = IdInRelease { release, id };
             self.aliases.extend(state.kept.aliases.get(&saved).map(|origin| (saved, *origin)));
@@ -102,7 +103,9 @@ impl Extras {
                 used(release, Id(chunk.number));
                 EntityChunk::clone(&chunk.body).relink(&mut |id| used(release, id));
             }
-            edits.events.iter().for_each(|queue| (**queue).clone().relink(&mut |id| used(release, id)));
+            for queue in &edits.events {
+                (**queue).clone().relink(&mut |id| used(release, id));
+            }
         }
         for holding in &self.holdings {
             used(holding.receipt.release, Id(holding.number));
@@ -132,7 +135,9 @@ impl Extras {
         clusters.dedup();
         let mut clusters: BTreeSet<&Name> = clusters.into_iter().collect();
         if !clusters.is_empty() {
-            delta.floors.iter().for_each(|floor| _ = clusters.remove(&floor.id));
+            for floor in &delta.floors {
+                clusters.remove(&floor.id);
+            }
         }
         let floors = clusters.into_iter().filter_map(|id| shipped.floors.get(id));
         floors.map(|floor| FloorDelta::blank(&floor.id, Fate::Changed, floor.fingerprint())).collect()
@@ -171,12 +176,12 @@ fn holdings<'a>(
     }
     let release = baseline.map_or(0, |baseline| baseline.stamp.release);
     for mut unheld in unloaded_holdings(delta, u64::MAX, release) {
-        state
-            .kept
-            .receipts
-            .of_chunk(unheld.number)
-            .for_each(|held| unheld.slots = unheld.slots & !held.slots);
-        holdings.extend(Some(unheld).filter(|unheld| !unheld.slots.is_empty()));
+        for held in state.kept.receipts.of_chunk(unheld.number) {
+            unheld.slots = unheld.slots & !held.slots;
+        }
+        if !unheld.slots.is_empty() {
+            holdings.push(unheld);
+        }
     }
     for holding in &mut holdings {
         holding.receipt.sequence =

@@ -74,15 +74,20 @@ impl Merge<'_> {
                         pass.guessed.floors.push(FloorDelta::blank(&floor.id, Fate::Removed, 0));
                     }
                 }
-                (Some(id), Fate::New) if floors.get(id).is_none() => drop(floors.push(Floor::new(id))?),
+                (Some(id), Fate::New) if floors.get(id).is_none() => {
+                    floors.push(Floor::new(id))?;
+                }
                 (Some(id), _) if floors.get(id).is_some() => {
-                    if let Some(floor) = saved.moved.then(|| floors.remove(id)).flatten() {
+                    if saved.moved
+                        && let Some(floor) = floors.remove(id)
+                    {
                         floors.push(floor)?;
                     }
                 }
                 _ => continue,
             }
-            (saved.fate, saved.moved) = (Fate::Changed, false);
+            saved.fate = Fate::Changed;
+            saved.moved = false;
         }
         Ok(())
     }

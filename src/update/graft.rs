@@ -35,11 +35,14 @@ pub struct Graft<'a> {
 impl Graft<'_> {
     /// Gives the entities that it loaded. If it fails, `live` is of no use.
     pub fn run(&self, live: &mut State, report: &mut Report) -> Result<Vec<Id>> {
-        let (scope, saved) = (&self.part.scope, self.saved);
+        let scope = &self.part.scope;
+        let saved = self.saved;
         for floor in scope.floors.iter().filter_map(|id| saved.floors.get(id)) {
             live.floors.put(floor.clone())?;
         }
-        self.sections.iter().for_each(|id| live.sections.put(id, saved.sections.get(id).cloned()));
+        for id in self.sections.iter() {
+            live.sections.put(id, saved.sections.get(id).cloned());
+        }
         if self.kind == SaveKind::Events {
             live.events = saved.events.clone();
         }
@@ -69,8 +72,11 @@ impl Graft<'_> {
         live.take_sequence();
         for Waited { batch, rest } in &self.part.waited {
             Arc::make_mut(&mut live.batches).retain_mut(|kept| {
-                !Arc::ptr_eq(&kept.batch, batch)
-                    || rest.as_ref().inspect(|rest| kept.batch = Arc::clone(rest)).is_some()
+                if Arc::ptr_eq(&kept.batch, batch) {
+                    let Some(rest) = rest else { return false };
+                    kept.batch = Arc::clone(rest);
+                }
+                true
             });
         }
         for KeptBatch { sequence, batch } in saved.batches.iter() {
@@ -81,7 +87,9 @@ impl Graft<'_> {
             };
             let batches = Arc::make_mut(&mut live.batches);
             batches.retain_mut(|kept| {
-                without_edits_of(&kept.batch, &batch).map(|rest| kept.batch = rest).is_some()
+                let Some(rest) = without_edits_of(&kept.batch, &batch) else { return false };
+                kept.batch = rest;
+                true
             });
             batches.insert(
                 batches.partition_point(|kept| kept.sequence <= *sequence),
@@ -138,7 +146,8 @@ impl Graft<'_> {
 
     /// Copies the scope's entities to their own slots, and gives those that are now loaded.
     fn copy_entities(&self, live: &mut State, report: &mut Report) -> Result<Vec<Id>> {
-        let (mut loaded, mut stale) = (Vec::new(), 0);
+        let mut loaded = Vec::new();
+        let mut stale = 0;
         for (number, slots) in self.part.scope.slots.iter().copied() {
             let Some(theirs) = self.saved.entities.chunk(number) else {
                 live.kept.receipts.remove(number, slots);
@@ -198,23 +207,24 @@ impl Graft<'_> {
             return Ok(());
         }
         let overwritten = ours.ids(number, taken & ours.occupied);
-        overwritten.chain(theirs.ids(number, taken & theirs.occupied)).find(is_spawned).map_or(Ok(()), |id| {
-            Err(error!(
-                Conflict,
-                "the part has {id} in cluster {:?}, and this world uses that id for cluster {:?}, so the part is of another \
+        let incoming = theirs.ids(number, taken & theirs.occupied);
+        let Some(id) = overwritten.chain(incoming).find(is_spawned) else { return Ok(()) };
+        Err(error!(
+            Conflict,
+            "the part has {id} in cluster {:?}, and this world uses that id for cluster {:?}, so the part is of another \
                  game or moment; load it as new, or with TV_LOAD_REPLACE",
-                theirs.cluster,
-                ours.cluster
-            ))
-        })
+            theirs.cluster,
+            ours.cluster
+        ))
     }
 
     /// Reports the entities of the part's clusters that were unloaded when it was saved, or that still are.
     fn report_lacking(&self, live: Option<&Entities>, report: &mut Report) {
         let mut lacking = self.part.lacking.clone();
-        if let Some(live) = live.filter(|live| {
-            live.counts().0 > live.counts().1 && matches!(self.kind, SaveKind::Clusters | SaveKind::Floors)
-        }) {
+        if let Some(live) = live
+            && live.counts().unloaded() > 0
+            && matches!(self.kind, SaveKind::Clusters | SaveKind::Floors)
+        {
             let clusters: BTreeSet<&Name> =
                 self.part.scope.chunks_in(live).map(|(_, _, chunk)| &chunk.cluster).collect();
             for cluster in clusters {
@@ -266,21 +276,18 @@ fn graft_as_new(
     let mut ids = IdMap::new();
     for (number, slots, chunk) in scope.chunks_in(saved) {
         let slots = slots & chunk.loaded();
-        ids.extend(chunk.ids(number, slots).zip(live.create(
-            cluster.unwrap_or(&chunk.cluster),
-            slots.count(),
-            baseline,
-        )?));
+        let fresh = live.create(cluster.unwrap_or(&chunk.cluster), slots.count(), baseline)?;
+        ids.extend(chunk.ids(number, slots).zip(fresh));
     }
     for (number, slots, chunk) in scope.chunks_in(saved) {
         let mut chunk = EntityChunk::clone(chunk);
         chunk.relink(&mut |id| ids.get(&id).copied());
         for old in chunk.ids(number, slots & chunk.loaded()) {
-            let (index, new) = (old.index(), ids[&old]);
+            let index = old.index();
+            let new = ids[&old];
             live.edit(new.chunk(), |ours| ours.disabled.set(new.index(), chunk.disabled.has(index)));
-            for (column, value) in
-                chunk.columns.iter().filter_map(|column| Some((column, column.get(index)?)))
-            {
+            for column in &chunk.columns {
+                let Some(value) = column.get(index) else { continue };
                 live.set(new, &column.schema, value).disabled.set(new.index(), column.disabled.has(index));
             }
         }

@@ -64,7 +64,9 @@ impl<'a> Arranging<'a> {
         }
         layers.retain(|edits| edits.saved.fate != Fate::Removed);
         self.rename(layers);
-        layers.iter_mut().filter(|edits| edits.saved.fate == Fate::New).for_each(|edits| self.make(edits));
+        for edits in layers.iter_mut().filter(|edits| edits.saved.fate == Fate::New) {
+            self.make(edits);
+        }
     }
 
     /// A layer that matches by name has the first claim, before one that matches only by z.
@@ -103,7 +105,8 @@ impl<'a> Arranging<'a> {
     /// Finds the layer for the cells. One that the player resized fits only if the update neither resized nor
     /// shifted it.
     fn resize(&mut self, edits: &mut LayerEdits, shipped: &Layer) {
-        let (saved, shape) = (&mut edits.saved, shipped.grid.shape());
+        let saved = &mut edits.saved;
+        let shape = shipped.grid.shape();
         let fits = edits.way.admits(shape)
             && (saved.resized.is_none() || shape == saved.shape && !edits.way.shifts());
         let index = self.floor.index_of(shipped.z).filter(|_| fits && !self.made.contains_key(&shipped.z));
@@ -166,7 +169,9 @@ impl<'a> Arranging<'a> {
             }
             let creation = grid.creation_mark();
             *grid = grid.resized(Shape::dense(width, height).unwrap_or(grid.shape()));
-            creation.into_iter().for_each(|creation| grid.mark_creation(creation));
+            if let Some(creation) = creation {
+                grid.mark_creation(creation);
+            }
         }
         edits.saved.shape.resizes_to(grid.shape()).then_some(z)
     }
@@ -175,10 +180,9 @@ impl<'a> Arranging<'a> {
         let (wanted, name) = edits.way.layer.clone().unwrap_or((edits.saved.z, edits.saved.name.clone()));
         let z = (wanted..=i32::MAX).find(|z| self.floor.index_of(*z).is_none())?;
         let mut grid = Grid::new(shape);
-        self.source
-            .mark_if(false)
-            .into_iter()
-            .for_each(|source| grid.mark_creation(Creation { source, shape }));
+        if let Some(source) = self.source.mark_if(false) {
+            grid.mark_creation(Creation { source, shape });
+        }
         self.floor.add_layer(Layer { z, name: name.clone(), grid }).ok()?;
         self.made.insert(z, self.sequence);
         if z != wanted {

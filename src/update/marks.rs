@@ -21,30 +21,41 @@ impl MarkedEdits {
             |floor: &Floor| marked.add_floor(floor, shipped.floors.get(&floor.id).map(|floor| &**floor));
         match scope {
             Some(scope) => {
-                scope.floors.iter().filter_map(|id| state.floors.get(id)).for_each(|floor| add_floor(floor))
+                for floor in scope.floors.iter().filter_map(|id| state.floors.get(id)) {
+                    add_floor(floor);
+                }
             }
             // A floor with marks is never the baseline's own.
             None => shipped.floors.by_rank().diff(state.floors.by_rank(), |_, _, floor| {
-                floor.into_iter().filter(|floor| floor.has_marks()).for_each(|floor| add_floor(floor));
+                if let Some(floor) = floor
+                    && floor.has_marks()
+                {
+                    add_floor(floor);
+                }
             }),
         }
         let chunks: Vec<(u64, Mask)> = match scope {
             Some(scope) => scope.slots.clone(),
             None => state.kept.entities.numbers().map(|number| (number, Mask::ALL)).collect(),
         };
-        chunks.into_iter().for_each(|(number, slots)| marked.add_chunk(state, shipped, number, slots));
-        for (name, source) in state.kept.variables.sorted().into_iter().filter(|_| scope.is_none()) {
-            let value = state.variables.get(name);
-            if value == shipped.variables.get(name) {
-                marked
-                    .0
-                    .entry((*source, BatchKind::Covered))
-                    .or_default()
-                    .variables
-                    .push((name.clone(), value.cloned()));
-            }
+        for (number, slots) in chunks {
+            marked.add_chunk(state, shipped, number, slots);
+        }
+        // A part holds no variables.
+        if scope.is_none() {
+            marked.add_variables(state, shipped);
         }
         marked
+    }
+
+    fn add_variables(&mut self, state: &State, shipped: &State) {
+        for (name, source) in state.kept.variables.sorted() {
+            let value = state.variables.get(name);
+            if value == shipped.variables.get(name) {
+                let batch = self.0.entry((*source, BatchKind::Covered)).or_default();
+                batch.variables.push((name.clone(), value.cloned()));
+            }
+        }
     }
 
     /// `None` for the latest edits, if the save's delta holds them. They need no copy.
@@ -85,9 +96,9 @@ impl MarkedEdits {
             let shipped_layer =
                 shipped_layer.filter(|shipped| shipped.grid.shape().resizes_to(layer.grid.shape()));
             for ((source, is_covered), delta) in marked_cells(layer, shipped_layer) {
-                self.floor(&floor.id, shipped, source, is_covered)
-                    .into_iter()
-                    .for_each(|edits| edits.layers.push(delta.clone()));
+                if let Some(edits) = self.floor(&floor.id, shipped, source, is_covered) {
+                    edits.layers.push(delta);
+                }
             }
         }
     }
@@ -150,7 +161,9 @@ pub(super) fn mark(state: &mut State, batch: &Batch, source: Source) -> Delta {
         };
         let layers = saved.layers.iter().filter(has_no_mark).cloned().collect();
         let rest = FloorDelta { layers, ..FloorDelta::blank(&saved.id, saved.fate, saved.fingerprint) };
-        unmarked.floors.extend(Some(rest).filter(|rest| !rest.is_blank()));
+        if !rest.is_blank() {
+            unmarked.floors.push(rest);
+        }
         if let Some(floor) = state.floors.get_mut(&saved.id) {
             mark_floor(floor, saved, batch.kind, source);
         }

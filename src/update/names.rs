@@ -87,7 +87,8 @@ impl<'a> Names<'a> {
     pub fn add_made(&mut self, release: u64, chunks: &[ChunkDelta], was_floor: impl Fn(&Name) -> bool) {
         for delta in chunks.iter().filter(|delta| delta.fate == Fate::New) {
             let saved = IdInRelease { release, id: Id(delta.number) };
-            let (origin, body) = (self.origin(saved), &delta.body);
+            let origin = self.origin(saved);
+            let body = &delta.body;
             let (naming, is_displaced) = self.name_made(delta.number, body, origin.release, &was_floor);
             let here = IdInRelease { release: self.records.present(), id: Id(naming.number) };
             if is_displaced || self.records.route(origin.release).is_guess {
@@ -113,7 +114,8 @@ impl<'a> Names<'a> {
     ) -> (Naming, bool) {
         let route = self.records.route(release);
         let as_saved = |name: &Name| Name::from(name.replacen(DISPLACED, "", 1));
-        let (cluster, key) = (as_saved(&chunk.cluster), chunk.key.as_ref().map(as_saved));
+        let cluster = as_saved(&chunk.cluster);
+        let key = chunk.key.as_ref().map(as_saved);
         let is_lost = |floor: &Name| route.floor(floor).is_none();
         let was_displaced = cluster != chunk.cluster || key != chunk.key;
 
@@ -134,7 +136,8 @@ impl<'a> Names<'a> {
             }
         };
         let fits = |name: &Name| name.len() <= MAX_NAME_BYTES;
-        let (cluster, key) = (new_cluster.filter(fits).unwrap_or(cluster), new_key.filter(fits).or(key));
+        let cluster = new_cluster.filter(fits).unwrap_or(cluster);
+        let key = new_key.filter(fits).or(key);
         let number = key.as_ref().map_or(number, |key| Id::of_key(key).chunk());
         (Naming { number, key, cluster }, is_displaced)
     }
@@ -219,10 +222,12 @@ impl<'a> Names<'a> {
         if let Some(known) = self.rekeyings.get(&release) {
             return known.clone();
         }
-        let (route, floors, mut rekeying) =
-            (self.records.route(release), &self.shipped.floors, Rekeying::default());
+        let route = self.records.route(release);
+        let floors = &self.shipped.floors;
+        let mut rekeying = Rekeying::default();
         for key in self.known_keys() {
-            let (id, former) = (Id::of_key(&key), route.former_key(&key, floors));
+            let id = Id::of_key(&key);
+            let former = route.former_key(&key, floors);
             if former.is_some() || route.key(&key, floors).as_ref() != Some(&key) {
                 rekeying.taken.insert(id);
             }

@@ -46,7 +46,8 @@ fn extract_from_floor(ours: &mut FloorDelta, theirs: &FloorDelta) -> FloorDelta 
             && layer.fate != Fate::Changed
             && layer.shape.resizes_to(their_layer.shape)
         {
-            (taken.fate, taken.shape) = (layer.fate, their_layer.shape);
+            taken.fate = layer.fate;
+            taken.shape = their_layer.shape;
         }
         // A new layer with later cells is in both, so that it has room for them wherever they go.
         if layer.is_blank() || taken.fate != Fate::Changed && layer.cells.is_empty() {
@@ -80,7 +81,8 @@ fn extract_from_chunk(ours: &mut ChunkDelta, theirs: &ChunkDelta) -> Option<Chun
         *ours = ours.only(!both_destroyed);
         return Some(shared);
     }
-    let (body, their_aspects) = (ours.body.clone(), theirs.aspects());
+    let body = ours.body.clone();
+    let their_aspects = theirs.aspects();
     let shared = ours.extract_aspects(|aspect, slots| {
         let of_aspect = their_aspects.iter().filter(|(its, _)| its == aspect);
         agreement(

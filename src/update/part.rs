@@ -134,7 +134,8 @@ impl Part {
             if !batch.edits.entities.iter().any(|chunk| slots_of(chunk).is_some()) {
                 continue;
             }
-            let (mut taken, mut rest) = (Delta::default(), batch.edits.clone());
+            let mut taken = Delta::default();
+            let mut rest = batch.edits.clone();
             for chunk in &mut rest.entities {
                 let Some(slots) = slots_of(chunk) else { continue };
                 taken.entities.push(ChunkDelta { moved: false, ..chunk.only(slots) });
@@ -155,7 +156,8 @@ impl Part {
     pub(super) fn widen_to_returned(&mut self, placed: &State, live: &State, shipped: &State) {
         let mut slots: BTreeMap<u64, Mask> = self.scope.slots.iter().copied().collect();
         for returned in ChunkDelta::list(&shipped.entities, &placed.entities) {
-            let (number, as_shipped) = (returned.number, shipped.entities.chunk(returned.number));
+            let number = returned.number;
+            let as_shipped = shipped.entities.chunk(returned.number);
             let own = ChunkDelta::between(number, as_shipped, live.entities.chunk(number));
             let has_marks = live.kept.entities.chunk(number).is_some();
             if !has_marks && returned.fate == Fate::Changed && live.entities.chunk(number).is_some() {

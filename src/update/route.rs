@@ -80,7 +80,8 @@ impl<'a> Records<'a> {
 
     /// Follows the records from release `from` until `to` is reached or none leads on.
     fn chain(&self, mut from: u64, to: u64) -> Route<'a> {
-        let (mut steps, mut seen) = (Vec::new(), HashSet::new());
+        let mut steps = Vec::new();
+        let mut seen = HashSet::new();
         while let Some(update) = self.by_start.get(&from).filter(|_| from != to) {
             seen.insert(from);
             if seen.contains(&update.to) {
@@ -118,7 +119,8 @@ impl<'a> Route<'a> {
     }
 
     pub fn layer(&self, floor: &Name, layer: &LayerDelta) -> Way {
-        let (mut way, mut floor) = (Way::start(layer), floor.clone());
+        let mut way = Way::start(layer);
+        let mut floor = floor.clone();
         for update in &self.steps {
             way.follow(update, &floor);
             floor = update.rules.new_floor_id(&floor).unwrap_or(floor);

@@ -25,9 +25,15 @@ impl Merge<'_> {
         self.number_chunks(&mut passes)?;
 
         // First the things themselves are made and removed, in the order in which the player did so.
-        passes.iter_mut().try_for_each(|pass| self.arrange_floors(pass))?;
-        passes.iter_mut().for_each(|pass| self.arrange_layers(pass));
-        passes.iter_mut().for_each(|pass| self.arrange_entities(pass));
+        for pass in &mut passes {
+            self.arrange_floors(pass)?;
+        }
+        for pass in &mut passes {
+            self.arrange_layers(pass);
+        }
+        for pass in &mut passes {
+            self.arrange_entities(pass);
+        }
         self.unload_by_receipts();
 
         // Then they get their values, the latest first.
@@ -41,8 +47,8 @@ impl Merge<'_> {
         Ok(())
     }
 
-    /// An edit counts as the latest from now on, unless its place is a guess, or that of a later edit is. Then it
-    /// must keep its release and its turn in the order, for a load that knows better.
+    /// An edit usually counts as the latest from now on. But if it, or a later edit, is placed by a guess, it keeps
+    /// its release and its turn in the order, so that a load with the right update record can place it anew.
     fn choose_sources(&self, passes: &mut [Pass]) {
         let mut is_in_doubt = false;
         for pass in passes.iter_mut().rev() {
@@ -81,7 +87,8 @@ impl Merge<'_> {
     }
 
     fn keep_leftovers(&mut self, passes: Vec<Pass>) {
-        let (mut batches, mut returned) = (Vec::new(), 0);
+        let mut batches = Vec::new();
+        let mut returned = 0;
         for mut pass in passes {
             if !self.moved_ids.is_empty() {
                 for edits in &mut pass.entities {
@@ -124,7 +131,8 @@ impl Merge<'_> {
         let route = self.records.route(release);
         let mut stranded: BTreeMap<&Name, (u64, Name)> = BTreeMap::new();
         for delta in chunks.iter().filter(|delta| was_floor(&delta.body.cluster)) {
-            let (floor, here) = (&delta.body.cluster, route.floor(&delta.body.cluster));
+            let floor = &delta.body.cluster;
+            let here = route.floor(&delta.body.cluster);
             if here.as_ref().is_some_and(|id| self.shipped.floors.get(id).is_some()) {
                 continue;
             }
@@ -134,9 +142,10 @@ impl Merge<'_> {
                 }
                 _ => delta.reborn & delta.body.occupied,
             };
-            let cluster = self.names.made(release, delta.number).map(|naming| naming.cluster.clone());
-            stranded.entry(floor).or_insert((0, cluster.or(here).unwrap_or(floor.clone()))).0 +=
-                theirs.count() as u64;
+            let renamed = self.names.made(release, delta.number).map(|naming| naming.cluster.clone());
+            let cluster = renamed.or(here).unwrap_or(floor.clone());
+            let (count, _) = stranded.entry(floor).or_insert((0, cluster));
+            *count += theirs.count() as u64;
         }
         for (floor, (count, cluster)) in stranded.into_iter().filter(|(_, (count, _))| *count > 0) {
             let message = format!(

@@ -1,7 +1,7 @@
 //! Unloading entities into a part, and seeing to it that nothing replaces that part.
 
 use crate::base::digest::Digest;
-use crate::base::error::{Result, ensure, error};
+use crate::base::error::{Result, ensure};
 use crate::base::{Mask, Shared};
 use crate::delta::Scope;
 use crate::entity::Entities;
@@ -157,18 +157,14 @@ pub fn check_is_not_only_copy(state: &State, kind: SaveKind, scope: &Scope, delt
             .of_chunk(number)
             .fold(slots & chunk.unloaded, |slots, holding| slots & !holding.slots)
     });
-    match by_receipt
-        .map(|holding| holding.slots)
-        .chain(without_receipt)
-        .map(|slots| slots.count())
-        .sum::<usize>()
-    {
-        0 => Ok(()),
-        count => Err(error!(
-            Unloaded,
-            "it holds the only copy of entities that are unloaded (entities: {count}); load it first, or save to another place"
-        )),
-    }
+    let held = by_receipt.map(|holding| holding.slots).chain(without_receipt);
+    let count: usize = held.map(|slots| slots.count()).sum();
+    ensure!(
+        count == 0,
+        Unloaded,
+        "it holds the only copy of entities that are unloaded (entities: {count}); load it first, or save to another place"
+    );
+    Ok(())
 }
 
 /// Whether a part has made a chunk of this number for another cluster, and so is of another game.

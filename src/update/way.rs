@@ -63,11 +63,14 @@ impl Way {
         let Some((z, name)) = self.layer.take() else { return };
         let own =
             rules.iter().filter(|rule| rule.layer.is_none() || rule.layer == name).map(|rule| &rule.action);
-        let (mut shifted, mut ranges) = (false, Vec::new());
+        let mut shifted = false;
+        let mut ranges = Vec::new();
         for action in own {
             match *action {
                 Action::Shift { x, y, size } if !shifted => {
-                    (shifted, self.x, self.y) = (true, self.x + i64::from(x), self.y + i64::from(y));
+                    shifted = true;
+                    self.x += i64::from(x);
+                    self.y += i64::from(y);
                     if !self.sparse {
                         self.shape = size.map(|(width, height)| Shape::Dense { width, height });
                     }

@@ -76,7 +76,7 @@ impl Pack {
             release: release_name(floors.release()),
             floors: floors.iter().count(),
             layers: floors.iter().map(|floor| floor.layers.len()).sum(),
-            objects: entities.counts().0,
+            objects: entities.counts().all,
             warnings: importer.warnings,
         };
         self.style.print(&report, |Report { file, bytes, floors, layers, objects, .. }| {

@@ -59,7 +59,9 @@ pub(super) fn with_fresh_sections<R>(
     wanted: impl Fn(&SectionSetup) -> bool,
     mut step: impl FnMut(&mut Vault) -> Result<R>,
 ) -> Result<R> {
-    let (mut next, mut rounds, mut written) = (0, Rounds::default(), Vec::new());
+    let mut next = 0;
+    let mut rounds = Rounds::default();
+    let mut written = Vec::new();
     loop {
         let turn = world.with(|vault| {
             let must_save = |section: &&SectionSetup| {

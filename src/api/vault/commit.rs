@@ -143,7 +143,8 @@ impl<'a, W: Access> Transaction<'a, W> {
                 progress.incoming =
                     Incoming { coverage: Coverage::Snapshot, sections: before.sections.clone() };
             }
-            (progress.stage, progress.next) = (Stage::GivingBack { spared, refuser }, 0);
+            progress.stage = Stage::GivingBack { spared, refuser };
+            progress.next = 0;
             vault.live.history = self.history_before.clone();
             Ok(std::mem::replace(&mut vault.live.state, State::clone(&before)))
         })?;
@@ -185,6 +186,7 @@ fn accept(vault: &mut Vault, number: u64, change: &impl Change) -> Option<triomp
         vault.live.history.start_over();
     }
     let progress = vault.underway.get(number);
-    (progress.stage, progress.next) = (Stage::Announcing, Serial::MAX);
+    progress.stage = Stage::Announcing;
+    progress.next = Serial::MAX;
     progress.before.take_if(|_| !change.stays_revocable())
 }

@@ -21,7 +21,8 @@ pub(super) fn tell(world: &impl Access, call: &HookCall) {
 
 /// Each hook is looked up just before it runs, so that one which was removed meanwhile does not.
 fn run(world: &impl Access, call: &HookCall, judge: impl Fn(Result) -> Result) -> Result {
-    let (mut next, mut end) = (0, None);
+    let mut next = 0;
+    let mut end = None;
     loop {
         let found = world.with(|vault| {
             // Hooks that are added now wait for the next moment, or one that adds itself would never end.

@@ -73,13 +73,15 @@ impl<'a> Load<'a> {
     ) -> Result<Self> {
         let mut budget = Budget::new(options.limits);
         let (save, _) = decode(bytes, &mut budget)?;
-        let (kind, stands_alone) = (save.head.kind, save.head.stamp.is_none());
+        let kind = save.head.kind;
+        let stands_alone = save.head.stamp.is_none();
         ensure!(
             kind.is_part_with_entities() || !options.as_new,
             InvalidArgument,
             "only parts with entities load as new, and this save is of the kind {kind:?}"
         );
-        let (setup, baseline) = (registered.setup.clone(), registered.baseline.as_deref());
+        let setup = registered.setup.clone();
+        let baseline = registered.baseline.as_deref();
         let replaces_some = kind != SaveKind::World && !options.as_new;
         let live = replaces_some.then(|| world.with(|vault| Ok(vault.live.state.clone()))).transpose()?;
         let to = Destination {

@@ -107,6 +107,8 @@ impl Held {
         vault.live.state.entities = self.live.entities;
         vault.live.state.events = self.live.events;
         vault.live.baseline = self.registered.baseline;
-        vault.underway.states_before().zip(self.before).for_each(|(state, migrated)| *state = migrated);
+        for (state, migrated) in vault.underway.states_before().zip(self.before) {
+            *state = migrated;
+        }
     }
 }

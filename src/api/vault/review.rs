@@ -52,8 +52,8 @@ pub(super) fn review_entities(state: &State, scope: &Scope, setup: &Setup, repor
             report.note(NoteCode::TypeUnknown, count as u64, message).name(key);
         }
     }
-    let (all, loaded) = state.entities.counts();
-    if report.kind == SaveKind::World && loaded < all {
+
+    if report.kind == SaveKind::World && state.entities.counts().unloaded() > 0 {
         let mut clusters: BTreeMap<&Name, u64> = BTreeMap::new();
         for chunk in state.entities.chunks().values().filter(|chunk| !chunk.unloaded.is_empty()) {
             *clusters.entry(&chunk.cluster).or_default() += chunk.unloaded.count() as u64;

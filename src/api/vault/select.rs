@@ -107,7 +107,8 @@ impl SaveOptions {
 
 pub fn select(snapshot: &Snapshot, options: &SaveOptions) -> Result<Save> {
     options.check()?;
-    let (live, nothing) = (&snapshot.state, State::default());
+    let live = &snapshot.state;
+    let nothing = State::default();
     let baseline = snapshot.baseline.as_ref().filter(|_| !options.standalone);
     let base = baseline.map_or(&nothing, |baseline| &baseline.state);
     let head = Head {
@@ -219,7 +220,8 @@ fn part_delta(base: &State, live: &State, scope: &Scope, options: &SaveOptions) 
 }
 
 fn whole(base: &State, live: &State, save: &Save) -> Result<Whole> {
-    let (mut floors, mut shipped) = (Floors::default(), State::default());
+    let mut floors = Floors::default();
+    let mut shipped = State::default();
     if save.head.kind == SaveKind::World {
         let changed: BTreeMap<&Name, &FloorDelta> =
             save.delta.floors.iter().map(|floor| (&floor.id, floor)).collect();
@@ -227,15 +229,19 @@ fn whole(base: &State, live: &State, save: &Save) -> Result<Whole> {
             match (changed.get(&floor.id), base.floors.get(&floor.id)) {
                 // Its edits may have been left out, and then it must not bring them in this way.
                 (Some(delta), Some(as_shipped)) if !floor.active && delta.has_only_flags() => {
-                    floors
-                        .push(as_shipped.clone())
-                        .map(|rank| floors.at_mut(rank).map(|floor| floor.active = false))?;
+                    let rank = floors.push(as_shipped.clone())?;
+                    if let Some(floor) = floors.at_mut(rank) {
+                        floor.active = false;
+                    }
                 }
-                (delta, _) if delta.is_some() || floor.active => drop(floors.push(floor.clone())?),
+                (delta, _) if delta.is_some() || floor.active => {
+                    floors.push(floor.clone())?;
+                }
                 _ => {}
             }
         }
-        (shipped.variables, shipped.sections) = (base.variables.clone(), base.sections.clone());
+        shipped.variables = base.variables.clone();
+        shipped.sections = base.sections.clone();
         shipped.entities = base.entities.clone();
     } else {
         save.scope.floors.iter().try_for_each(|id| floors.put(live.floors.find(id)?.clone()))?;

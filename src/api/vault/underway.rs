@@ -54,7 +54,8 @@ pub struct Underway {
 impl Underway {
     pub(super) fn begin(&mut self, incoming: Incoming, before: Arc<State>, first_late: Serial) -> u64 {
         self.last_number += 1;
-        let (number, stage) = (self.last_number, Stage::Delivering);
+        let number = self.last_number;
+        let stage = Stage::Delivering;
         self.open.push(Progress { number, stage, incoming, before: Some(before), next: 0, first_late });
         number
     }

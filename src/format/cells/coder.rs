@@ -14,7 +14,8 @@ const MAX_SEEN: u8 = 62;
 
 /// The share, of 65536, by which a chance moves after so many decisions.
 const STEPS: [u16; 256] = {
-    let (mut steps, mut seen) = ([0; 256], 0);
+    let mut steps = [0; 256];
+    let mut seen = 0;
     while seen < steps.len() {
         steps[seen] = (65536 / (seen + 2)) as u16;
         seen += 1;
@@ -28,8 +29,10 @@ impl Odds {
     /// A step rounds down, so the chance reaches neither 0 nor 65536.
     #[inline(always)]
     fn learn(&mut self, yes: bool) {
-        let (chance, step) = (u32::from(self.yes), u32::from(STEPS[usize::from(self.seen)]));
-        let (up, down) = (chance + (((65536 - chance) * step) >> 16), chance - ((chance * step) >> 16));
+        let chance = u32::from(self.yes);
+        let step = u32::from(STEPS[usize::from(self.seen)]);
+        let up = chance + (((65536 - chance) * step) >> 16);
+        let down = chance - ((chance * step) >> 16);
         self.yes = std::hint::select_unpredictable(yes, up, down) as u16;
         self.seen += u8::from(self.seen < MAX_SEEN);
     }
@@ -95,7 +98,8 @@ impl Range {
         self.low = std::hint::select_unpredictable(yes, self.low, split.wrapping_add(1));
         while (self.low ^ self.high) >> 24 == 0 {
             settled((self.low >> 24) as u8);
-            (self.low, self.high) = (self.low << 8, self.high << 8 | 0xff);
+            self.low <<= 8;
+            self.high = self.high << 8 | 0xff;
         }
     }
 }

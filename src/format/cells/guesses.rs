@@ -106,7 +106,8 @@ impl Guesses {
         let Context { kind, west, north } = context;
         let key = hash(hash(west, north), kind as u32 + 1);
         let memory = &mut self.memories[bucket(key, MEMORY_BITS)];
-        let (guess, is_known) = (memory.tile, memory.key == key);
+        let guess = memory.tile;
+        let is_known = memory.key == key;
         let is_trusted = is_known && memory.was_right;
         let signs =
             usize::from(is_trusted) | usize::from(guess == west) << 1 | usize::from(guess == north) << 2;

@@ -1,9 +1,10 @@
 //! What every codec takes and gives for one layer.
 
+use crate::format::bytes::SMALL_ALLOCATION_BYTES;
 use crate::grid::{Cells, Shape, Square, SquareDelta};
 
 /// What a decoded square takes in memory, with its allocation's header. Stored quickly, it takes less.
-pub const SQUARE_DELTA_BYTES: usize = size_of::<SquareDelta>() + size_of::<Square>() + 32;
+pub const SQUARE_DELTA_BYTES: usize = size_of::<SquareDelta>() + size_of::<Square>() + SMALL_ALLOCATION_BYTES;
 
 /// One layer's cells, as the encoder sees them.
 #[derive(Clone, Copy)]

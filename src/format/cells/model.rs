@@ -16,10 +16,14 @@ use triomphe::Arc;
 const MAX_SQUARES_PER_BYTE: usize = 2048;
 
 pub fn encode(out: &mut Vec<u8>, layers: &[LayerCells]) -> Result {
-    let (mut model, mut guesses, mut coder) = (Model::new(), Guesses::new(), Encoder::new(out));
+    let mut model = Model::new();
+    let mut guesses = Guesses::new();
+    let mut coder = Encoder::new(out);
     for layer in layers {
-        let (changed_squares, area) = (&layer.cells.0, layer.shape.area());
-        let (mut walk, mut above) = (Walk::new(layer.shape), 0);
+        let changed_squares = &layer.cells.0;
+        let area = layer.shape.area();
+        let mut walk = Walk::new(layer.shape);
+        let mut above = 0;
         coder.number(&mut model.counts, changed_squares.len() as u32);
         for (index, changed) in changed_squares.iter().enumerate() {
             coder.reserve(2 * SQUARE_DELTA_BYTES)?;
@@ -35,11 +39,16 @@ pub fn encode(out: &mut Vec<u8>, layers: &[LayerCells]) -> Result {
 }
 
 pub fn decode(input: &mut Input, layers: &[(Shape, bool)], budget: &mut Budget) -> Result<Vec<Decoded>> {
-    let (mut model, mut guesses, mut coder) = (Model::new(), Guesses::new(), Decoder::new(input.0));
-    let (mut decoded, length) = (with_capacity(layers.len())?, input.0.len());
+    let mut model = Model::new();
+    let mut guesses = Guesses::new();
+    let mut coder = Decoder::new(input.0);
+    let mut decoded = with_capacity(layers.len())?;
+    let length = input.0.len();
     for (shape, _) in layers {
-        let (mut changed_squares, start) = (Vec::new(), coder.used());
-        let (mut walk, mut above) = (Walk::new(*shape), 0);
+        let mut changed_squares = Vec::new();
+        let start = coder.used();
+        let mut walk = Walk::new(*shape);
+        let mut above = 0;
         let count = coder.number(&mut model.counts, 0) as usize;
         ensure!(
             count / MAX_SQUARES_PER_BYTE <= length,
@@ -100,14 +109,18 @@ impl Model {
     ) -> Mask {
         let rows_of =
             |changed: Option<&SquareDelta>| changed.map_or([0; SIDE], |changed| changed.mask.rows());
-        let (left, above, mut rows) = (rows_of(near.left), rows_of(near.above), mask.rows());
-        let (mut north, mut far_north) = (usize::from(above[SIDE - 1]), usize::from(above[SIDE - 2]));
+        let left = rows_of(near.left);
+        let above = rows_of(near.above);
+        let mut rows = mask.rows();
+        let mut north = usize::from(above[SIDE - 1]);
+        let mut far_north = usize::from(above[SIDE - 2]);
         let square = Rect::of_square(position.x, position.y);
         let sides = usize::from(square.left == area.left)
             | usize::from(square.right >= area.right) << (position.width - 1);
         for y in 0..position.height {
             let is_rim = [area.top, area.bottom - 1].contains(&(square.top + y as i64));
-            let (given, mut row) = (rows[y], 0);
+            let given = rows[y];
+            let mut row = 0;
             // The two cells to the west, the nearer one in the higher bit.
             let mut west = usize::from(left[y] >> (SIDE - 2));
             let context = usize::from(north != 0)
@@ -130,7 +143,8 @@ impl Model {
                 }
             }
             rows[y] = row as u16;
-            (far_north, north) = (north, row);
+            far_north = north;
+            north = row;
         }
         Mask::from_rows(rows)
     }

@@ -29,7 +29,8 @@ fn effort(length: usize) -> i32 {
 
 /// Row by row through each band of changed squares, which gives zstd longer matches than square by square.
 fn tiles_of(layer: &LayerCells) -> impl Iterator<Item = u32> {
-    let (area, empty) = (layer.shape.area(), layer.shape.empty_tile());
+    let area = layer.shape.area();
+    let empty = layer.shape.empty_tile();
     let rows = layer.cells.0.chunk_by(|a, b| a.y == b.y).flat_map(move |band| {
         (0..Position::new(area, band[0].x, band[0].y).height)
             .flat_map(move |y| band.iter().zip(std::iter::repeat(y)))
@@ -41,10 +42,12 @@ fn tiles_of(layer: &LayerCells) -> impl Iterator<Item = u32> {
 }
 
 pub fn encode(out: &mut Vec<u8>, layers: &[LayerCells]) -> Result {
-    let (mut index, mut symbols) = (Vec::new(), Vec::new());
+    let mut index = Vec::new();
+    let mut symbols = Vec::new();
     let mut palette = Writer::new(&mut index, layers.iter().flat_map(tiles_of));
     for layer in layers {
-        let (mut walk, changed_squares) = (Walk::new(layer.shape), &layer.cells.0);
+        let mut walk = Walk::new(layer.shape);
+        let changed_squares = &layer.cells.0;
         index.put_count(changed_squares.len());
         changed_squares
             .iter()
@@ -59,12 +62,18 @@ pub fn encode(out: &mut Vec<u8>, layers: &[LayerCells]) -> Result {
 
 pub fn decode(input: &mut Input, layers: &[(Shape, bool)], budget: &mut Budget) -> Result<Vec<Decoded>> {
     let start = input.0.len();
-    let (index, all_symbols) = (take_block(input, budget)?, take_block(input, budget)?);
-    let (mut index, mut symbols, stored) = (Input(&index), Input(&all_symbols), start - input.0.len());
+    let index = take_block(input, budget)?;
+    let all_symbols = take_block(input, budget)?;
+    let mut index = Input(&index);
+    let mut symbols = Input(&all_symbols);
+    let stored = start - input.0.len();
     let mut palette = Reader::new(&mut index, budget)?;
-    let (mut decoded, mut positions) = (with_capacity(layers.len())?, Vec::new());
+    let mut decoded = with_capacity(layers.len())?;
+    let mut positions = Vec::new();
     for (shape, _) in layers {
-        let (count, mut walk, before) = (index.count()?, Walk::new(*shape), symbols.0.len());
+        let count = index.count()?;
+        let mut walk = Walk::new(*shape);
+        let before = symbols.0.len();
         budget.spend(count as u64, SQUARE_DELTA_BYTES + size_of::<Position>())?;
         let mut room = before;
         positions.clear();
@@ -98,7 +107,8 @@ fn take_band(
     empty: u32,
     changed_squares: &mut Vec<SquareDelta>,
 ) -> Result {
-    let (first, blank) = (changed_squares.len(), [empty; SQUARE_CELLS]);
+    let first = changed_squares.len();
+    let blank = [empty; SQUARE_CELLS];
     changed_squares.extend(band.iter().map(|&Position { x, y, .. }| SquareDelta {
         x,
         y,

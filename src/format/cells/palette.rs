@@ -61,7 +61,9 @@ impl Writer {
 
 /// How often each tile needs a symbol of its own; nothing if too many do.
 fn count_uses(mut tiles: impl Iterator<Item = u32>) -> HashMap<u32, u64> {
-    let (mut uses, mut last, mut run) = (HashMap::new(), 0u32, 0);
+    let mut uses = HashMap::new();
+    let mut last = 0u32;
+    let mut run = 0;
     let mut end_run = |tile, run| {
         if run > 0 {
             *uses.entry(tile).or_default() += run;
@@ -90,7 +92,8 @@ impl Reader {
         let count = input.count()?;
         ensure!(count <= MAX_TILES, Damaged, "a palette has {count} tiles");
         budget.spend(count as u64, size_of::<u32>())?;
-        let (mut palette, mut tile) = (with_capacity(count)?, 0u32);
+        let mut palette = with_capacity(count)?;
+        let mut tile = 0u32;
         for _ in 0..count {
             tile = tile.wrapping_add_signed(input.signed()?);
             palette.push(tile);
@@ -115,10 +118,12 @@ impl Reader {
         {
             self.last = self.steps[usize::from(row[0])].1;
             *tiles = [self.last; SIDE];
-            return symbols.take(SIDE).map(drop);
+            symbols.take(SIDE)?;
+            return Ok(());
         }
         let damaged = || error!(Damaged, "the packed tiles are cut short, or one is not in their palette");
-        let (mut bytes, mut last) = (symbols.0.iter().map(|byte| usize::from(*byte)), self.last);
+        let mut bytes = symbols.0.iter().map(|byte| usize::from(*byte));
+        let mut last = self.last;
         let mut used = tiles.len();
         for tile in tiles {
             let first = bytes.next().ok_or_else(damaged)?;
@@ -132,6 +137,7 @@ impl Reader {
             *tile = last;
         }
         self.last = last;
-        symbols.take(used).map(drop)
+        symbols.take(used)?;
+        Ok(())
     }
 }

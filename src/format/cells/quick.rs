@@ -18,6 +18,8 @@ const PAIRS: u8 = 2;
 const QUADS: u8 = 3;
 const WHOLE: u8 = 4;
 const FIRST_WORD: u8 = 8;
+/// The bits above, with one for each of the four words of a mask.
+const FORM_BITS: u8 = QUADS | WHOLE | (0b1111 * FIRST_WORD);
 
 pub fn encode(out: &mut Vec<u8>, layers: &[LayerCells]) -> Result {
     let mut run = [0; _];
@@ -69,7 +71,8 @@ fn put_tiles<T: Pod>(out: &mut Vec<u8>, run: &Run, count: usize, narrow: impl Fn
 /// Writing a fixed length and taking some of it back needs no branches and no call to memcpy.
 #[inline]
 fn put_mask(out: &mut Vec<u8>, mut form: u8, mask: &Mask) {
-    let (start, mut length) = (out.len(), 1);
+    let start = out.len();
+    let mut length = 1;
     out.put(&[0; 1 + size_of::<Mask>()]);
     let room = &mut out[start..][..1 + size_of::<Mask>()];
     for (index, word) in mask.0.into_iter().enumerate() {
@@ -117,14 +120,19 @@ fn take_square(input: &mut Input, form: u8, mask: &Mask, run: &mut Run) -> Resul
 }
 
 pub fn decode(input: &mut Input, layers: &[(Shape, bool)], budget: &mut Budget) -> Result<Vec<Decoded>> {
-    let (mut decoded, mut run) = (with_capacity(layers.len())?, [0; _]);
+    let mut decoded = with_capacity(layers.len())?;
+    let mut run = [0; _];
     for (shape, _) in layers {
-        let (start, count, mut walk) = (input.0.len(), input.count()?, Walk::new(*shape));
+        let start = input.0.len();
+        let count = input.count()?;
+        let mut walk = Walk::new(*shape);
         budget.spend(count as u64, SQUARE_DELTA_BYTES)?;
         let mut changed_squares = with_capacity(count)?;
         for _ in 0..count {
             let position = walk.take_step([input.varint()?, input.varint()?])?;
-            let (x, y, form) = (position.x, position.y, input.flags(0x7f)?);
+            let x = position.x;
+            let y = position.y;
+            let form = input.flags(FORM_BITS)?;
             let mask = take_mask(input, form)?;
             let fits = !mask.is_empty() && (mask & !Mask::corner(position.width, position.height)).is_empty();
             ensure!(fits, Damaged, "the patch of square ({x}, {y}) is empty or passes its layer's edge");

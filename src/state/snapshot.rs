@@ -1,6 +1,6 @@
 //! All that a save holds, as one value whose clones share their storage.
 
-use super::{Floor, Floors, Kept, Section, Value, Versions};
+use super::{Floors, Kept, Section, Value, Versions};
 use crate::base::digest::Digest;
 use crate::base::{Name, NameMap};
 use crate::entity::{Entities, Events, Tracking};
@@ -32,7 +32,9 @@ impl State {
         let marked: Vec<Name> =
             self.floors.iter().filter(|floor| floor.has_marks()).map(|floor| floor.id.clone()).collect();
         for id in &marked {
-            self.floors.get_mut(id).into_iter().for_each(Floor::remove_marks);
+            if let Some(floor) = self.floors.get_mut(id) {
+                floor.remove_marks();
+            }
         }
     }
 
