@@ -2,25 +2,36 @@
 
 use crate::base::error::{Result, ensure, error};
 
+/// The id of a floor, or the name of a layer, variable, section, type, cluster or key.
 pub const MAX_NAME_BYTES: usize = 1024;
+/// The width or the height of a dense layer, in cells.
 pub const MAX_LAYER_SIDE: u32 = 1 << 20;
+/// The cells of one dense layer.
 pub const MAX_LAYER_CELLS: u64 = 1 << 28;
+/// The floors of one world.
 pub const MAX_FLOORS: u64 = 1 << 20;
+/// The layers of one floor.
 pub const MAX_LAYERS_PER_FLOOR: usize = 4096;
 /// One variable, section, event or slot description.
 pub const MAX_VALUE_BYTES: usize = 1 << 30;
 /// One entity's value of one component; a chunk's worth stays below 4 GiB.
 pub const MAX_COMPONENT_BYTES: usize = 1 << 23;
+/// The component types of one world.
 pub const MAX_COMPONENT_TYPES: usize = 4096;
 pub const MAX_SEGMENT_NESTING: usize = 64;
 pub const DEFAULT_DECODED_BYTES: u64 = if usize::BITS > 32 { 4 << 30 } else { 1 << 30 };
 
 /// What one load may build. The caller can change each field.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Limits {
+    /// The memory that the decoded save may take.
     pub decoded_bytes: u64,
+    /// The cells of one dense layer.
     pub layer_cells: u64,
+    /// The floors in the save.
     pub floors: u64,
+    /// The entities in the save.
     pub entities: u64,
 }
 

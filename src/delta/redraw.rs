@@ -5,18 +5,29 @@ use crate::base::Name;
 use crate::grid::Rect;
 use crate::state::Floors;
 
-/// Each kind is the `TV_CHANGE_*` constant of the same name and number.
+/// What changed on a floor. Each kind is the `TV_CHANGE_*` constant of the same name and number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum RedrawKind {
+    /// The floor is new.
     FloorAdded = 1,
+    /// The floor is gone.
     FloorRemoved = 2,
+    /// The floor has another background.
     Background = 3,
+    /// The floor became active or inactive.
     Active = 4,
+    /// The floor has other tilesets.
     Tilesets = 5,
+    /// The layer is new.
     LayerAdded = 6,
+    /// The layer is gone.
     LayerRemoved = 7,
+    /// The layer has another shape.
     LayerResized = 8,
+    /// The layer has another name.
     LayerRenamed = 9,
+    /// Cells in a rectangle of the layer changed.
     Cells = 10,
 }
 

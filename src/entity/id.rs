@@ -10,7 +10,7 @@ const KEYED: u64 = 1 << 63;
 
 /// An entity with a key is alone in a chunk whose number is its id. So its id is the same in every
 /// release, and links to it need no repair, not even those inside the game's own sections.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
 pub struct Id(pub u64);
 

@@ -8,20 +8,26 @@ use crate::base::limits::{MAX_COMPONENT_BYTES, check_size};
 
 const LINK_BYTES: u64 = size_of::<Id>() as u64;
 
+/// What a component's value looks like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Form {
+    /// One value of a fixed size.
     Fixed = 0,
+    /// No value: an entity has the component or not.
     Tag = 1,
+    /// Any number of elements of a fixed size.
     List = 2,
+    /// Any number of bytes.
     Bytes = 3,
 }
 
 impl Form {
-    pub fn from_number(number: u32) -> Option<Self> {
+    pub(crate) fn from_number(number: u32) -> Option<Self> {
         [Self::Fixed, Self::Tag, Self::List, Self::Bytes].get(number as usize).copied()
     }
 
-    pub fn describe(self, size: u32) -> String {
+    pub(crate) fn describe(self, size: u32) -> String {
         match self {
             Self::Fixed => format!("a fixed value of size {size}"),
             Self::Tag => "a tag".into(),

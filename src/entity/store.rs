@@ -5,10 +5,15 @@ use crate::base::error::{Result, error};
 use crate::base::{Mask, Name, NameMap, Trie};
 use triomphe::Arc;
 
+/// Whether an entity exists, and where.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Presence {
+    /// It was destroyed, or never existed.
     Stale = 0,
+    /// It is in memory.
     Loaded = 1,
+    /// It exists, but only in a part that was saved and unloaded.
     Unloaded = 2,
 }
 

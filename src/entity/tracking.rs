@@ -6,17 +6,24 @@ use crate::base::{Name, Trie};
 use std::collections::{BTreeMap, BTreeSet};
 use triomphe::Arc;
 
+/// What can have happened to an entity since tracking began.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Change {
+    /// The entity is new.
     Created = 0,
+    /// The entity is gone.
     Destroyed = 1,
+    /// It gained the component.
     Added = 2,
+    /// The component has another value.
     Changed = 3,
+    /// It lost the component.
     Removed = 4,
 }
 
 impl Change {
-    pub fn from_number(number: u32) -> Option<Self> {
+    pub(crate) fn from_number(number: u32) -> Option<Self> {
         [Self::Created, Self::Destroyed, Self::Added, Self::Changed, Self::Removed]
             .get(number as usize)
             .copied()

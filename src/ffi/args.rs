@@ -1,10 +1,9 @@
 //! Reading the caller's arguments and filling in its results. All that follows a raw pointer is here.
 
-use crate::base::Name;
+use crate::api::Entity;
 use crate::base::error::{Result, ensure, error};
-use crate::base::limits::{MAX_NAME_BYTES, MAX_VALUE_BYTES, check_size, probe};
+use crate::base::limits::{MAX_VALUE_BYTES, check_size, probe};
 use std::ffi::{CStr, CString, c_char};
-use std::path::Path;
 use std::ptr::NonNull;
 
 #[inline]
@@ -25,6 +24,11 @@ impl<T> Out<T> {
         NonNull::new(pointer).map(Self)
     }
 
+    /// For a result that the caller may do without, by passing NULL.
+    pub unsafe fn set_if_wanted(pointer: *mut T, make: impl FnOnce() -> Result<T>) -> Result {
+        Self::optional(pointer).map_or(Ok(()), |out| out.set(make()?))
+    }
+
     #[inline]
     pub fn set(self, value: T) -> Result {
         // SAFETY: whoever made this `Out` promised a pointer that can be written.
@@ -41,22 +45,6 @@ pub unsafe fn text<'a>(pointer: *const c_char, what: &str) -> Result<&'a str> {
 
 pub unsafe fn optional_text<'a>(pointer: *const c_char, what: &str) -> Result<Option<&'a str>> {
     (!pointer.is_null()).then(|| text(pointer, what)).transpose()
-}
-
-pub unsafe fn name(pointer: *const c_char, what: &str) -> Result<Name> {
-    let name = text(pointer, what)?;
-    ensure!(!name.is_empty(), InvalidArgument, "{what} is empty");
-    check_size(what, name.len(), MAX_NAME_BYTES).map(|()| name.into())
-}
-
-pub unsafe fn optional_name(pointer: *const c_char, what: &str) -> Result<Option<Name>> {
-    (!pointer.is_null()).then(|| name(pointer, what)).transpose()
-}
-
-pub unsafe fn path<'a>(pointer: *const c_char, what: &str) -> Result<&'a Path> {
-    let path = text(pointer, what)?;
-    ensure!(!path.is_empty(), InvalidArgument, "{what} is empty");
-    Ok(Path::new(path))
 }
 
 fn checked<T>(pointer: *const T, count: usize, what: &str) -> Result<NonNull<T>> {
@@ -85,26 +73,19 @@ pub unsafe fn slice_mut<'a, T>(pointer: *mut T, count: usize, what: &str) -> Res
         .map(|pointer| unsafe { std::slice::from_raw_parts_mut(pointer.as_ptr(), count) })
 }
 
-pub unsafe fn owned(bytes: *const std::ffi::c_void, length: usize) -> Result<crate::entity::Bytes> {
+/// The bytes of one value. A length that no value can have is refused before anything takes it for a slice's.
+pub unsafe fn value<'a>(bytes: *const std::ffi::c_void, length: usize) -> Result<&'a [u8]> {
     check_size("the value", length, MAX_VALUE_BYTES)?;
     probe(length as u64)?;
-    slice(bytes.cast::<u8>(), length, "bytes").map(Into::into)
+    slice(bytes.cast(), length, "bytes")
 }
 
-pub unsafe fn names(pointer: *const *const c_char, count: usize, what: &str) -> Result<Vec<Name>> {
-    slice(pointer, count, what)?.iter().map(|item| name(*item, what)).collect()
+pub unsafe fn texts<'a>(pointer: *const *const c_char, count: usize, what: &str) -> Result<Vec<&'a str>> {
+    slice(pointer, count, what)?.iter().map(|item| text(*item, what)).collect()
 }
 
-/// How many items `rows` rows of `width` span, and their stride, where 0 stands for `width`.
-pub fn span(width: usize, rows: usize, stride: usize) -> Result<(usize, usize)> {
-    let stride = if stride == 0 { width } else { stride };
-    ensure!(stride >= width, InvalidArgument, "the stride {stride} is less than the width {width}");
-    if width == 0 || rows == 0 {
-        return Ok((0, stride));
-    }
-    let span = stride.checked_mul(rows - 1).and_then(|before| before.checked_add(width));
-    span.map(|span| (span, stride))
-        .ok_or_else(|| error!(TooLarge, "{rows} rows with the stride {stride} overflow"))
+pub unsafe fn entities<'a>(pointer: *const u64, count: usize) -> Result<&'a [Entity]> {
+    slice(pointer.cast(), count, "entities")
 }
 
 /// The caller's array for a result of unknown length.
@@ -141,6 +122,13 @@ impl<T: Copy> Buffer<T> {
 
     pub fn fill(self, items: &[T]) -> Result {
         self.claim(items.len(), 0).map(|room| room.copy_from_slice(items))
+    }
+
+    pub fn fill_from(self, items: impl ExactSizeIterator<Item = T>) -> Result {
+        for (room, item) in self.claim(items.len(), 0)?.iter_mut().zip(items) {
+            *room = item;
+        }
+        Ok(())
     }
 }
 
@@ -237,7 +225,14 @@ pub fn known<T>(value: Option<T>, number: u32, what: &str) -> Result<T> {
     value.ok_or_else(|| error!(InvalidArgument, "{number} is not one of the {what} values"))
 }
 
-pub fn flags(flags: u32, all: u32, what: &str) -> Result<impl Fn(u32) -> bool> {
+pub fn check_reserved(field: u32, whose: &str) -> Result {
+    ensure!(field == 0, InvalidArgument, "{whose} reserved field is not 0");
+    Ok(())
+}
+
+/// Gives a test for each of the `known` flags.
+pub fn flags(flags: u32, known: &[u32], what: &str) -> Result<impl Fn(u32) -> bool + use<>> {
+    let all = known.iter().fold(0, |all, flag| all | flag);
     ensure!(flags & !all == 0, InvalidArgument, "{:#x} is not among the {what} flags", flags & !all);
     Ok(move |flag| flags & flag != 0)
 }
@@ -245,10 +240,6 @@ pub fn flags(flags: u32, all: u32, what: &str) -> Result<impl Fn(u32) -> bool> {
 /// Our texts have no NUL in them: they came from C, or were checked when a save was read.
 pub fn c_string(text: &str) -> CString {
     CString::new(text).unwrap_or_default()
-}
-
-pub fn c_pointer(text: &Option<CString>) -> *const c_char {
-    text.as_ref().map_or(std::ptr::null(), |text| text.as_ptr())
 }
 
 /// Lends a callback a copy of a value that is aligned for any C struct, which a packed column's is not.

@@ -1,7 +1,8 @@
-use super::args::Growing;
+//! Changes to redraw
+
 use super::prelude::*;
-use crate::delta::{Redraw, redraws};
-use crate::state::{Floors, Snapshot};
+use super::texts::Texts;
+use crate::api::{Change, Rect, Snapshot};
 
 /// What differs between the floors of two states: what a renderer has to redraw. It covers neither variables
 /// nor entities; for those see tv_tracking_list.
@@ -48,21 +49,6 @@ impl Growing for tv_change {
     const FIRST_SIZE: usize = args::size_through!(height);
 }
 
-struct Changes(Vec<(std::sync::Arc<CString>, Redraw)>);
-
-impl Object for Changes {
-    const KIND: HandleKind = HandleKind::Changes;
-}
-
-fn create(from: tv_snapshot, to: &Floors) -> Result<tv_changes> {
-    let mut list: Vec<(std::sync::Arc<CString>, Redraw)> = Vec::new();
-    for redraw in redraws(&objects::get::<Snapshot>(from)?.state.floors, to) {
-        let shared = list.last().filter(|(_, last)| last.floor == redraw.floor).map(|(id, _)| id.clone());
-        list.push((shared.unwrap_or_else(|| args::c_string(&redraw.floor).into()), redraw));
-    }
-    objects::create(Changes(list))
-}
-
 /// Lists what differs from one snapshot to another, floor by floor. It takes time for what they do not share.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_changes_create(
@@ -70,7 +56,10 @@ pub unsafe extern "C" fn tv_changes_create(
     to: tv_snapshot,
     out: *mut tv_changes,
 ) -> tv_status {
-    guard(|| Out::new(out, "out")?.set(create(from, &objects::get::<Snapshot>(to)?.state.floors)?))
+    guard(|| {
+        let (from, to) = (objects::get::<Snapshot>(from)?, objects::get::<Snapshot>(to)?);
+        Out::new(out, "out")?.set(lend(from.changes_to(&to))?)
+    })
 }
 
 /// Lists what differs from a snapshot to the live world: after edits, a load or an undo. It runs no callback.
@@ -81,15 +70,15 @@ pub unsafe extern "C" fn tv_changes_create_since(
     out: *mut tv_changes,
 ) -> tv_status {
     guard(|| {
-        Out::new(out, "out")?
-            .set(create(from, &WorldHandle(world).with(|vault| Ok(vault.live.state.floors.clone()))?)?)
+        let from = objects::get::<Snapshot>(from)?;
+        Out::new(out, "out")?.set(lend(handles::world(world)?.changes_since(&from)?)?)
     })
 }
 
 /// Gives the number of entries.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_changes_count(changes: tv_changes, out: *mut usize) -> tv_status {
-    guard(|| Out::new(out, "out")?.set(objects::get::<Changes>(changes)?.0.len()))
+    guard(|| Out::new(out, "out")?.set(objects::get::<Changes>(changes)?.list.len()))
 }
 
 /// Gives one entry.
@@ -97,21 +86,12 @@ pub unsafe extern "C" fn tv_changes_count(changes: tv_changes, out: *mut usize) 
 pub unsafe extern "C" fn tv_changes_get(changes: tv_changes, index: usize, out: *mut tv_change) -> tv_status {
     guard(|| {
         let changes = objects::get::<Changes>(changes)?;
-        let (floor, Redraw { kind, z, rect, .. }) = args::item(&changes.0, index)?;
-        let (x, y, width, height) =
-            (rect.left as i32, rect.top as i32, rect.width() as u32, rect.height() as u32);
+        let Change { kind, floor, z, rect } = args::item(&changes.list, index)?;
+        let Rect { x, y, width, height } = *rect;
+        let floor = changes.floors.pointer(floor);
         args::write_struct(
             out,
-            tv_change {
-                struct_size: 0,
-                floor: floor.as_ptr(),
-                kind: *kind as u32,
-                z: *z,
-                x,
-                y,
-                width,
-                height,
-            },
+            tv_change { struct_size: 0, floor, kind: *kind as u32, z: *z, x, y, width, height },
         )
     })
 }
@@ -120,4 +100,18 @@ pub unsafe extern "C" fn tv_changes_get(changes: tv_changes, index: usize, out: 
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_changes_destroy(changes: tv_changes) -> tv_status {
     guard(|| objects::destroy::<Changes>(changes))
+}
+
+struct Changes {
+    list: Vec<Change>,
+    floors: Texts,
+}
+
+impl Lent for Changes {
+    const KIND: HandleKind = HandleKind::Changes;
+}
+
+fn lend(list: Vec<Change>) -> Result<tv_changes> {
+    let floors = Texts::of(list.iter().map(|change| &*change.floor));
+    objects::create(Changes { list, floors })
 }

@@ -1,7 +1,8 @@
-use super::args::Buffer;
-use super::entity::{cluster_name, with_entities};
+//! Chunks of entities, and their owners
+
+use super::entity::cluster_name;
 use super::prelude::*;
-use crate::entity::{EntityChunk, Id};
+use crate::api::{Entity, Owner};
 
 /// How many entities a chunk holds.
 pub const TV_CHUNK_SLOTS: u32 = 256;
@@ -15,15 +16,6 @@ pub const TV_OWNER_SELF: u32 = 1;
 /// Another world does, and here its entities are created with tv_entity_create_at.
 pub const TV_OWNER_OTHER: u32 = 2;
 
-fn is_foreign(owner: u32) -> Result<bool> {
-    ensure!(
-        matches!(owner, TV_OWNER_SELF | TV_OWNER_OTHER),
-        InvalidArgument,
-        "the owner {owner} is neither TV_OWNER_SELF nor TV_OWNER_OTHER"
-    );
-    Ok(owner == TV_OWNER_OTHER)
-}
-
 /// Creates an empty chunk of entity slots in a cluster. tv_entity_create does so by itself when it must: from 0
 /// up in a world with no baseline, and from 2^23 up in one that has. chunk is below 2^24, or TV_CHUNK_ANY.
 /// out is given the number, and may be NULL.
@@ -36,25 +28,16 @@ pub unsafe extern "C" fn tv_chunk_create(
     out: *mut u32,
 ) -> tv_status {
     guard(|| {
-        let (cluster, foreign) = (cluster_name(cluster)?, is_foreign(owner)?);
-        let number = WorldHandle(world).with(|vault| {
-            let (entities, baseline) = (&mut vault.live.state.entities, vault.live.baseline.as_ref());
-            let any = || entities.unused_chunk(baseline.map(|baseline| &baseline.state.entities));
-            let number = if chunk == TV_CHUNK_ANY { any()? } else { chunk.into() };
-            entities.create_chunk(number, &cluster, foreign).map(|()| number as u32)
-        })?;
-        Out::optional(out).map_or(Ok(()), |out| out.set(number))
+        let wanted = Some(chunk).filter(|chunk| *chunk != TV_CHUNK_ANY);
+        let number = handles::world(world)?.create_chunk(cluster_name(cluster)?, wanted, owner_of(owner)?)?;
+        Out::set_if_wanted(out, || Ok(number))
     })
 }
 
 /// Gives the number of the chunk that an id lies in, in any world. An entity with a key lies in none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_entity_get_chunk(entity: tv_entity, out: *mut u32) -> tv_status {
-    guard(|| {
-        let (id, out) = (Id(entity), Out::new(out, "out")?);
-        ensure!(!id.is_keyed() && entity != 0, NotFound, "{id} lies in no chunk");
-        out.set(id.chunk() as u32)
-    })
+    guard(|| Out::new(out, "out")?.set(Entity::from_bits(entity).chunk()?))
 }
 
 /// Lists the numbers of a cluster's chunks, or of all if cluster is NULL, in rising order.
@@ -67,41 +50,25 @@ pub unsafe extern "C" fn tv_chunk_list(
     count: *mut usize,
 ) -> tv_status {
     guard(|| {
-        let (cluster, out) =
-            (args::optional_text(cluster, "cluster")?, Buffer::counted(chunks, capacity, count)?);
-        with_entities(world, |entities| {
-            let numbered = entities.chunks_in(cluster).into_iter().filter(|(_, chunk)| chunk.key.is_none());
-            out.fill(&Vec::from_iter(numbered.map(|(number, _)| number as u32)))
-        })
-    })
-}
-
-fn change(world: tv_world, number: u32, edit: impl FnOnce(&mut EntityChunk)) -> Result {
-    WorldHandle(world).with(|vault| {
-        let entities = &mut vault.live.state.entities;
-        let mut chunk = EntityChunk::clone(entities.existing_chunk(number.into())?);
-        let cluster = chunk.cluster.clone();
-        edit(&mut chunk);
-        if chunk.cluster != cluster {
-            vault.live.state.kept.forget_origin_of_chunk(number.into());
-        }
-        entities.put(number.into(), Some(chunk.into()));
-        Ok(())
+        let out = Buffer::counted(chunks, capacity, count)?;
+        out.fill(&handles::world(world)?.chunks(args::optional_text(cluster, "cluster")?)?)
     })
 }
 
 /// Hands a chunk to this world or to another.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_chunk_set_owner(world: tv_world, chunk: u32, owner: u32) -> tv_status {
-    guard(|| is_foreign(owner).and_then(|foreign| change(world, chunk, |chunk| chunk.foreign = foreign)))
+    guard(|| handles::world(world)?.set_chunk_owner(chunk, owner_of(owner)?))
 }
 
 /// Gives TV_OWNER_SELF or TV_OWNER_OTHER.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_chunk_get_owner(world: tv_world, chunk: u32, out: *mut u32) -> tv_status {
     guard(|| {
-        let foreign = with_entities(world, |entities| Ok(entities.existing_chunk(chunk.into())?.foreign))?;
-        Out::new(out, "out")?.set(if foreign { TV_OWNER_OTHER } else { TV_OWNER_SELF })
+        Out::new(out, "out")?.set(match handles::world(world)?.chunk_owner(chunk)? {
+            Owner::ThisWorld => TV_OWNER_SELF,
+            Owner::OtherWorld => TV_OWNER_OTHER,
+        })
     })
 }
 
@@ -112,5 +79,34 @@ pub unsafe extern "C" fn tv_chunk_set_cluster(
     chunk: u32,
     cluster: *const c_char,
 ) -> tv_status {
-    guard(|| cluster_name(cluster).and_then(|cluster| change(world, chunk, |chunk| chunk.cluster = cluster)))
+    guard(|| handles::world(world)?.set_chunk_cluster(chunk, cluster_name(cluster)?))
+}
+
+/// Creates count entities in a chunk that this world owns.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_entity_create_in_chunk(
+    world: tv_world,
+    chunk: u32,
+    out: *mut tv_entity,
+    count: usize,
+) -> tv_status {
+    guard(|| {
+        let room = args::slice_mut(out.cast(), count, "out")?;
+        room.copy_from_slice(&handles::world(world)?.create_entities_in_chunk(chunk, count)?);
+        Ok(())
+    })
+}
+
+/// Creates an entity at an id that another world handed out, in a chunk with TV_OWNER_OTHER.
+#[unsafe(no_mangle)]
+pub extern "C" fn tv_entity_create_at(world: tv_world, entity: tv_entity) -> tv_status {
+    guard(|| handles::world(world)?.create_entity_at(Entity::from_bits(entity)))
+}
+
+fn owner_of(owner: u32) -> Result<Owner> {
+    match owner {
+        TV_OWNER_SELF => Ok(Owner::ThisWorld),
+        TV_OWNER_OTHER => Ok(Owner::OtherWorld),
+        _ => Err(error!(InvalidArgument, "the owner {owner} is neither TV_OWNER_SELF nor TV_OWNER_OTHER")),
+    }
 }

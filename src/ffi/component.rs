@@ -1,8 +1,7 @@
-use super::args::Buffer;
-use super::entity::{give, ids};
+//! Components and columns
+
 use super::prelude::*;
-use super::worlds::with_type;
-use crate::entity::{Id, Schema};
+use crate::api::{Entity, Rows, Type};
 
 /// Adds or replaces an entity's component. size is in bytes: 0 for a tag, and whole elements for a list.
 #[unsafe(no_mangle)]
@@ -13,10 +12,7 @@ pub unsafe extern "C" fn tv_component_set(
     size: usize,
 ) -> tv_status {
     guard(|| {
-        let value = args::slice(value.cast(), size, "value")?;
-        with_type(of_type, |vault, schema| {
-            vault.live.set_components(schema, [(Id(entity), value)].into_iter())
-        })
+        Type::open(of_type)?.set_bytes(Entity::from_bits(entity), args::slice(value.cast(), size, "value")?)
     })
 }
 
@@ -30,9 +26,8 @@ pub unsafe extern "C" fn tv_component_get(
     length: *mut usize,
 ) -> tv_status {
     guard(|| {
-        with_type(of_type, |vault, schema| {
-            Buffer::new(buffer.cast(), capacity, length)?.fill(vault.live.component(Id(entity), schema)?)
-        })
+        let out = Buffer::new(buffer.cast(), capacity, length)?;
+        Type::open(of_type)?.read_bytes(Entity::from_bits(entity), |value| out.fill(value))
     })
 }
 
@@ -43,25 +38,19 @@ pub unsafe extern "C" fn tv_component_exists(
     entity: tv_entity,
     out: *mut bool,
 ) -> tv_status {
-    guard(|| {
-        Out::new(out, "out")?.set(with_type(of_type, |vault, schema| {
-            Ok(vault.live.state.entities.get(Id(entity), schema)?.is_some())
-        })?)
-    })
+    guard(|| Out::new(out, "out")?.set(Type::open(of_type)?.exists(Entity::from_bits(entity))?))
 }
 
 /// Removes an entity's component, if it has it.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_component_remove(of_type: tv_type, entity: tv_entity) -> tv_status {
-    guard(|| with_type(of_type, |vault, schema| vault.live.remove_components(schema, &[Id(entity)])))
+    guard(|| Type::open(of_type)?.remove(Entity::from_bits(entity)))
 }
 
 /// Disables or enables one component. It keeps its value, and the flag is saved.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_component_set_enabled(of_type: tv_type, entity: tv_entity, enabled: bool) -> tv_status {
-    guard(|| {
-        with_type(of_type, |vault, schema| vault.live.set_component_enabled(Id(entity), schema, enabled))
-    })
+    guard(|| Type::open(of_type)?.set_enabled(Entity::from_bits(entity), enabled))
 }
 
 /// Gives the flag that tv_component_set_enabled sets. A new component is enabled.
@@ -71,10 +60,7 @@ pub unsafe extern "C" fn tv_component_get_enabled(
     entity: tv_entity,
     out: *mut bool,
 ) -> tv_status {
-    guard(|| {
-        Out::new(out, "out")?
-            .set(with_type(of_type, |vault, schema| vault.live.is_component_enabled(Id(entity), schema))?)
-    })
+    guard(|| Out::new(out, "out")?.set(Type::open(of_type)?.is_enabled(Entity::from_bits(entity))?))
 }
 
 /// Like tv_entity_list, for the entities that have the component.
@@ -87,25 +73,9 @@ pub unsafe extern "C" fn tv_column_list(
     count: *mut usize,
 ) -> tv_status {
     guard(|| {
-        let (cluster, out) =
-            (args::optional_text(cluster, "cluster")?, Buffer::counted(entities, capacity, count)?);
-        with_type(of_type, |vault, schema| {
-            let chunks = vault.live.state.entities.chunks_in(cluster);
-            give(
-                out,
-                chunks.iter().flat_map(|(number, chunk)| chunk.ids(*number, chunk.slots_with(&schema.key))),
-            )
-        })
+        let out = Buffer::counted(entities.cast(), capacity, count)?;
+        out.fill(&Type::open(of_type)?.entities(args::optional_text(cluster, "cluster")?)?)
     })
-}
-
-/// The width of a type's values, and the span and the stride of `count` of them.
-fn layout(schema: &Schema, count: usize, stride: usize) -> Result<(usize, usize, usize)> {
-    let width = schema.width().ok_or_else(|| {
-        error!(WrongType, "the values of type {:?} vary in size; use the _packed call", schema.key)
-    })?;
-    let (span, stride) = args::span(width, count, stride)?;
-    Ok((width, span, if width == 0 { 0 } else { stride }))
 }
 
 /// Sets a fixed component or a tag on count entities, all or nothing. stride is the bytes from one value to the
@@ -119,14 +89,8 @@ pub unsafe extern "C" fn tv_column_write(
     stride: usize,
 ) -> tv_status {
     guard(|| {
-        with_type(of_type, |vault, schema| {
-            let (ids, (width, span, stride)) = (ids(entities, count)?, layout(schema, count, stride)?);
-            let values: &[u8] = args::slice(values.cast(), span, "values")?;
-            vault.live.set_components(
-                schema,
-                ids.iter().enumerate().map(|(index, id)| (*id, &values[index * stride..][..width])),
-            )
-        })
+        let values = |rows: Rows| args::slice(values.cast(), rows.span, "values");
+        Type::open(of_type)?.write_rows(args::entities(entities, count)?, stride, values)
     })
 }
 
@@ -140,15 +104,8 @@ pub unsafe extern "C" fn tv_column_read(
     stride: usize,
 ) -> tv_status {
     guard(|| {
-        with_type(of_type, |vault, schema| {
-            let (width, span, stride) = layout(schema, count, stride)?;
-            let room: &mut [u8] = args::slice_mut(values.cast(), span, "values")?;
-            let found = vault.live.components(ids(entities, count)?, schema)?;
-            found
-                .enumerate()
-                .for_each(|(index, value)| room[index * stride..][..width].copy_from_slice(value));
-            Ok(())
-        })
+        let room = |rows: Rows| args::slice_mut(values.cast(), rows.span, "values");
+        Type::open(of_type)?.read_rows(args::entities(entities, count)?, stride, room)
     })
 }
 
@@ -164,16 +121,8 @@ pub unsafe extern "C" fn tv_column_write_packed(
     length: usize,
 ) -> tv_status {
     guard(|| {
-        let (ids, sizes) = (ids(entities, count)?, args::slice(sizes, count, "sizes")?);
-        let total = sizes.iter().fold(0usize, |total, size| total.saturating_add(*size as usize));
-        ensure!(
-            total == length,
-            InvalidArgument,
-            "the sizes add up to {total} bytes, and the values have {length}"
-        );
-        let values: &[u8] = args::slice(values.cast(), total, "values")?;
-        let values = sizes.iter().scan(values, |rest, size| rest.split_off(..*size as usize));
-        with_type(of_type, |vault, schema| vault.live.set_components(schema, ids.iter().copied().zip(values)))
+        let (entities, sizes) = (args::entities(entities, count)?, args::slice(sizes, count, "sizes")?);
+        Type::open(of_type)?.write_packed(entities, sizes, args::slice(values.cast(), length, "values")?)
     })
 }
 
@@ -189,18 +138,9 @@ pub unsafe extern "C" fn tv_column_read_packed(
     length: *mut usize,
 ) -> tv_status {
     guard(|| {
-        let (sizes, out) =
-            (args::slice_mut(sizes, count, "sizes")?, Buffer::new(buffer.cast::<u8>(), capacity, length)?);
-        with_type(of_type, |vault, schema| {
-            let found = vault.live.components(ids(entities, count)?, schema)?;
-            let mut room =
-                out.claim(found.clone().fold(0, |total, value| value.len().saturating_add(total)), 0)?;
-            for (value, size) in found.zip(sizes) {
-                room.split_off_mut(..value.len()).expect("the room is their sum").copy_from_slice(value);
-                *size = value.len() as u32;
-            }
-            Ok(())
-        })
+        let (entities, sizes) = (args::entities(entities, count)?, args::slice_mut(sizes, count, "sizes")?);
+        let out = Buffer::new(buffer.cast::<u8>(), capacity, length)?;
+        Type::open(of_type)?.read_packed_into(entities, sizes, |length| out.claim(length, 0))
     })
 }
 
@@ -211,5 +151,5 @@ pub unsafe extern "C" fn tv_column_remove(
     entities: *const tv_entity,
     count: usize,
 ) -> tv_status {
-    guard(|| with_type(of_type, |vault, schema| vault.live.remove_components(schema, ids(entities, count)?)))
+    guard(|| Type::open(of_type)?.remove_column(args::entities(entities, count)?))
 }

@@ -2,7 +2,7 @@
 
 use super::args::c_string;
 use super::prelude::*;
-use crate::format::Details;
+use crate::api::Details;
 
 pub struct LentDetails {
     details: Details,

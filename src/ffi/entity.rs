@@ -1,7 +1,7 @@
-use super::args::Buffer;
+//! Entities
+
 use super::prelude::*;
-use crate::base::Name;
-use crate::entity::{Entities, Id};
+use crate::api::{Entity, World};
 
 /// An entity's id, which survives saves and loads. It is no handle: it means something only in its world, and
 /// can be stored in components and sections. 0 is none. The id of a destroyed entity is never given out again.
@@ -14,33 +14,6 @@ pub const TV_ENTITY_STALE: u32 = 0;
 pub const TV_ENTITY_LOADED: u32 = 1;
 /// The id is reserved, and the components are in a part.
 pub const TV_ENTITY_UNLOADED: u32 = 2;
-
-pub(super) unsafe fn cluster_name(cluster: *const c_char) -> Result<Name> {
-    Ok(args::optional_name(cluster, "cluster")?.unwrap_or_else(|| "default".into()))
-}
-
-pub(super) unsafe fn ids<'a>(entities: *const tv_entity, count: usize) -> Result<&'a [Id]> {
-    args::slice(entities.cast(), count, "entities")
-}
-
-pub(super) fn give(out: Buffer<tv_entity>, ids: impl Iterator<Item = Id> + Clone) -> Result {
-    out.claim(ids.clone().count(), 0)
-        .map(|room| room.iter_mut().zip(ids).for_each(|(place, id)| *place = id.0))
-}
-
-pub(super) fn with_entities<R>(world: tv_world, get: impl FnOnce(&Entities) -> Result<R>) -> Result<R> {
-    WorldHandle(world).with(|vault| get(&vault.live.state.entities))
-}
-
-unsafe fn create(
-    world: tv_world,
-    out: *mut tv_entity,
-    count: usize,
-    make: impl FnOnce(&mut Entities, Option<&Entities>) -> Result<Vec<Id>>,
-) -> Result {
-    let room = args::slice_mut(out.cast(), count, "out")?;
-    WorldHandle(world).with(|vault| vault.live.create_entities(make)).map(|ids| room.copy_from_slice(&ids))
-}
 
 /// Creates an entity in a cluster: a group that can be saved and unloaded together, such as a floor's.
 /// NULL is the cluster "default". The id follows from the state, so it repeats after a restore or a load.
@@ -62,9 +35,9 @@ pub unsafe extern "C" fn tv_entity_create_many(
     count: usize,
 ) -> tv_status {
     guard(|| {
-        create(world, out, count, |entities, baseline| {
-            entities.create(&cluster_name(cluster)?, count, baseline)
-        })
+        let room = args::slice_mut(out.cast(), count, "out")?;
+        room.copy_from_slice(&handles::world(world)?.create_entities(cluster_name(cluster)?, count)?);
+        Ok(())
     })
 }
 
@@ -78,41 +51,15 @@ pub unsafe extern "C" fn tv_entity_create_keyed(
     out: *mut tv_entity,
 ) -> tv_status {
     guard(|| {
-        create(world, out, 1, |entities, _| {
-            Ok(vec![entities.create_keyed(&cluster_name(cluster)?, &args::name(key, "key")?)?])
-        })
-    })
-}
-
-/// Creates count entities in a chunk that this world owns.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn tv_entity_create_in_chunk(
-    world: tv_world,
-    chunk: u32,
-    out: *mut tv_entity,
-    count: usize,
-) -> tv_status {
-    guard(|| create(world, out, count, |entities, _| entities.create_in_chunk(chunk.into(), count)))
-}
-
-/// Creates an entity at an id that another world handed out, in a chunk with TV_OWNER_OTHER.
-#[unsafe(no_mangle)]
-pub extern "C" fn tv_entity_create_at(world: tv_world, entity: tv_entity) -> tv_status {
-    guard(|| {
-        let create = |entities: &mut Entities, _: Option<&Entities>| {
-            entities.create_at(Id(entity)).map(|()| vec![Id(entity)])
-        };
-        WorldHandle(world).with(|vault| vault.live.create_entities(create)).map(drop)
+        let (out, key) = (Out::new(out, "out")?, args::text(key, "key")?);
+        out.set(handles::world(world)?.create_keyed_entity(cluster_name(cluster)?, key)?.to_bits())
     })
 }
 
 /// Destroys an entity, loaded or not. Destroying 0 succeeds.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_entity_destroy(world: tv_world, entity: tv_entity) -> tv_status {
-    guard(|| {
-        WorldHandle(world)
-            .with(|vault| if entity == 0 { Ok(()) } else { vault.live.destroy_entities(&[Id(entity)]) })
-    })
+    guard(|| handles::world(world)?.destroy_entity(Entity::from_bits(entity)))
 }
 
 /// Destroys all of these entities or, if one is stale, none.
@@ -122,7 +69,7 @@ pub unsafe extern "C" fn tv_entity_destroy_many(
     entities: *const tv_entity,
     count: usize,
 ) -> tv_status {
-    guard(|| WorldHandle(world).with(|vault| vault.live.destroy_entities(ids(entities, count)?)))
+    guard(|| handles::world(world)?.destroy_entities(args::entities(entities, count)?))
 }
 
 /// Gives the entity with this key, loaded or not, or TV_ERROR_NOT_FOUND.
@@ -133,22 +80,14 @@ pub unsafe extern "C" fn tv_entity_find(
     out: *mut tv_entity,
 ) -> tv_status {
     guard(|| {
-        let (key, out) = (args::text(key, "key")?, Out::new(out, "out")?);
-        let id = Id::of_key(key);
-        let exists = with_entities(world, |entities| {
-            Ok(entities.chunk_of(id).is_ok_and(|chunk| chunk.key.as_deref() == Some(key)))
-        })?;
-        ensure!(exists, NotFound, "there is no entity with the key {key:?}");
-        out.set(id.0)
+        Out::new(out, "out")?.set(handles::world(world)?.find_entity(args::text(key, "key")?)?.to_bits())
     })
 }
 
 /// Gives one of TV_ENTITY_*, for any id.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_entity_get_state(world: tv_world, entity: tv_entity, out: *mut u32) -> tv_status {
-    guard(|| {
-        Out::new(out, "out")?.set(with_entities(world, |entities| Ok(entities.presence(Id(entity))))? as u32)
-    })
+    guard(|| Out::new(out, "out")?.set(handles::world(world)?.presence(Entity::from_bits(entity))? as u32))
 }
 
 /// Copies the entity's key, which is "" if it has none.
@@ -162,9 +101,7 @@ pub unsafe extern "C" fn tv_entity_get_key(
 ) -> tv_status {
     guard(|| {
         let out = Buffer::new(buffer.cast(), capacity, length)?;
-        with_entities(world, |entities| {
-            out.fill_text(entities.chunk_of(Id(entity))?.key.as_deref().unwrap_or(""))
-        })
+        out.fill_text(handles::world(world)?.entity_key(Entity::from_bits(entity))?.as_deref().unwrap_or(""))
     })
 }
 
@@ -178,16 +115,15 @@ pub unsafe extern "C" fn tv_entity_get_cluster(
     length: *mut usize,
 ) -> tv_status {
     guard(|| {
-        with_entities(world, |entities| {
-            Buffer::new(buffer.cast(), capacity, length)?.fill_text(&*entities.chunk_of(Id(entity))?.cluster)
-        })
+        let out = Buffer::new(buffer.cast(), capacity, length)?;
+        out.fill_text(&*handles::world(world)?.entity_cluster(Entity::from_bits(entity))?)
     })
 }
 
 /// Disables or enables an entity. The flag is saved; what it means is up to the game.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_entity_set_enabled(world: tv_world, entity: tv_entity, enabled: bool) -> tv_status {
-    guard(|| WorldHandle(world).with(|vault| vault.live.set_entity_enabled(Id(entity), enabled)))
+    guard(|| handles::world(world)?.set_entity_enabled(Entity::from_bits(entity), enabled))
 }
 
 /// Gives the flag that tv_entity_set_enabled sets. A new entity is enabled.
@@ -197,12 +133,7 @@ pub unsafe extern "C" fn tv_entity_get_enabled(
     entity: tv_entity,
     out: *mut bool,
 ) -> tv_status {
-    let id = Id(entity);
-    guard(|| {
-        Out::new(out, "out")?.set(with_entities(world, |entities| {
-            Ok(!entities.loaded_chunk_of(id)?.disabled.has(id.index()))
-        })?)
-    })
+    guard(|| Out::new(out, "out")?.set(handles::world(world)?.is_entity_enabled(Entity::from_bits(entity))?))
 }
 
 /// Gives how many entities there are, and how many of them are loaded.
@@ -210,7 +141,7 @@ pub unsafe extern "C" fn tv_entity_get_enabled(
 pub unsafe extern "C" fn tv_entity_count(world: tv_world, all: *mut u64, loaded: *mut u64) -> tv_status {
     guard(|| {
         let (all, loaded) = (Out::new(all, "all")?, Out::new(loaded, "loaded")?);
-        let counts = with_entities(world, |entities| Ok(entities.counts()))?;
+        let counts = handles::world(world)?.entity_counts()?;
         all.set(counts.all).and(loaded.set(counts.loaded))
     })
 }
@@ -227,25 +158,22 @@ pub unsafe extern "C" fn tv_entity_list(
     count: *mut usize,
 ) -> tv_status {
     guard(|| {
-        ensure!(
-            matches!(state, TV_ENTITY_LOADED | TV_ENTITY_UNLOADED),
-            InvalidArgument,
-            "entities in state {state} cannot be listed"
-        );
-        let (cluster, out) =
-            (args::optional_text(cluster, "cluster")?, Buffer::counted(entities, capacity, count)?);
-        with_entities(world, |entities| {
-            let chunks = entities.chunks_in(cluster);
-            let slots = |chunk: &crate::entity::EntityChunk| {
-                if state == TV_ENTITY_LOADED { chunk.loaded() } else { chunk.unloaded }
-            };
-            give(out, chunks.iter().flat_map(|(number, chunk)| chunk.ids(*number, slots(chunk))))
-        })
+        let list = match state {
+            TV_ENTITY_LOADED => World::loaded_entities,
+            TV_ENTITY_UNLOADED => World::unloaded_entities,
+            _ => return Err(error!(InvalidArgument, "entities in state {state} cannot be listed")),
+        };
+        let out = Buffer::counted(entities.cast(), capacity, count)?;
+        out.fill(&list(&*handles::world(world)?, args::optional_text(cluster, "cluster")?)?)
     })
 }
 
 /// Lists the clusters that have a chunk or an entity with a key.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_cluster_list(world: tv_world, out: *mut tv_names) -> tv_status {
-    guard(|| super::names::give(out, || with_entities(world, |entities| Ok(entities.cluster_names()))))
+    guard(|| Out::new(out, "out")?.set(super::names::lend(handles::world(world)?.clusters()?)?))
+}
+
+pub(super) unsafe fn cluster_name<'a>(cluster: *const c_char) -> Result<&'a str> {
+    Ok(args::optional_text(cluster, "cluster")?.unwrap_or("default"))
 }

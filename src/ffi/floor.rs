@@ -1,7 +1,7 @@
-use super::args::{Buffer, Growing};
+//! Floors
+
 use super::prelude::*;
-use super::worlds::{with_floor, with_world};
-use crate::state::{Floor, Tileset};
+use crate::api::{Floor, Tileset};
 
 /// One map of a world. The handle stays good across loads, restores and undos while its floor exists.
 pub type tv_floor = u64;
@@ -37,29 +37,13 @@ pub unsafe extern "C" fn tv_floor_create(
     id: *const c_char,
     out: *mut tv_floor,
 ) -> tv_status {
-    guard(|| {
-        let (id, out) = (args::name(id, "id")?, Out::new(out, "out")?);
-        out.set(with_world(world, |resident| {
-            resident.vault.live.state.floors.push(Floor::new(&id))?;
-            resident.revoke(&id, None);
-            resident.handle_of(&id, None)
-        })?)
-    })
-}
-
-unsafe fn find(world: tv_world, id: *const c_char, must_be_active: bool, out: *mut tv_floor) -> Result {
-    let (id, out) = (args::text(id, "id")?, Out::new(out, "out")?);
-    out.set(with_world(world, |resident| {
-        let floor = resident.floors().find(id)?;
-        ensure!(floor.active || !must_be_active, NotFound, "floor {id:?} is not active");
-        resident.handle_of(&floor.id.clone(), None)
-    })?)
+    guard(|| Out::new(out, "out")?.set(handles::world(world)?.create_floor(args::text(id, "id")?)?.handle()))
 }
 
 /// Gives the floor of this id, or TV_ERROR_NOT_FOUND. A floor has one handle, which needs no releasing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_floor_find(world: tv_world, id: *const c_char, out: *mut tv_floor) -> tv_status {
-    guard(|| find(world, id, false, out))
+    guard(|| Out::new(out, "out")?.set(handles::world(world)?.floor(args::text(id, "id")?)?.handle()))
 }
 
 /// Like tv_floor_find, but an inactive floor is not found.
@@ -69,7 +53,7 @@ pub unsafe extern "C" fn tv_floor_find_active(
     id: *const c_char,
     out: *mut tv_floor,
 ) -> tv_status {
-    guard(|| find(world, id, true, out))
+    guard(|| Out::new(out, "out")?.set(handles::world(world)?.active_floor(args::text(id, "id")?)?.handle()))
 }
 
 /// Lists floors in creation order. which is one of TV_FLOORS_*.
@@ -84,39 +68,14 @@ pub unsafe extern "C" fn tv_floor_list(
     guard(|| {
         let active = args::choice(which, &[None, Some(true), Some(false)], "TV_FLOORS_*")?;
         let out = Buffer::counted(floors, capacity, count)?;
-        out.fill(&with_world(world, |resident| {
-            let floors = resident.floors().clone();
-            let wanted = floors.iter().filter(|floor| active.is_none_or(|active| floor.active == active));
-            wanted.map(|floor| resident.handle_of(&floor.id, None)).collect::<Result<Vec<_>>>()
-        })?)
+        out.fill_from(handles::world(world)?.list_floors(active)?.into_iter().map(Floor::handle))
     })
 }
 
 /// Removes a floor and its layers from the world.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_floor_destroy(floor: tv_floor) -> tv_status {
-    guard(|| {
-        if floor == 0 {
-            return Ok(());
-        }
-        with_floor(floor, |resident, place| {
-            let id = place.floor(resident).id.clone();
-            resident.vault.live.state.floors.remove(&id);
-            resident.revoke(&id, None);
-            Ok(())
-        })
-    })
-}
-
-fn read<R>(floor: tv_floor, get: impl FnOnce(&Floor) -> Result<R>) -> Result<R> {
-    with_floor(floor, |resident, place| get(place.floor(resident)))
-}
-
-fn change(floor: tv_floor, set: impl FnOnce(&mut Floor)) -> Result {
-    with_floor(floor, |resident, place| {
-        set(place.floor_mut(resident));
-        Ok(())
-    })
+    guard(|| if floor == 0 { Ok(()) } else { Floor::open(floor)?.destroy() })
 }
 
 /// Copies the floor's id.
@@ -127,31 +86,31 @@ pub unsafe extern "C" fn tv_floor_get_id(
     capacity: usize,
     length: *mut usize,
 ) -> tv_status {
-    guard(|| read(floor, |floor| Buffer::new(buffer.cast(), capacity, length)?.fill_text(&*floor.id)))
+    guard(|| Buffer::new(buffer.cast(), capacity, length)?.fill_text(Floor::open(floor)?.id()?))
 }
 
 /// Active means that the player can reach the floor. The flag is saved.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_floor_set_active(floor: tv_floor, active: bool) -> tv_status {
-    guard(|| change(floor, |floor| floor.set_active(active)))
+    guard(|| Floor::open(floor)?.set_active(active))
 }
 
 /// Gives the flag that tv_floor_set_active sets.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_floor_get_active(floor: tv_floor, out: *mut bool) -> tv_status {
-    guard(|| Out::new(out, "out")?.set(read(floor, |floor| Ok(floor.active))?))
+    guard(|| Out::new(out, "out")?.set(Floor::open(floor)?.is_active()?))
 }
 
 /// Sets the tile that the game draws under all layers.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_floor_set_background(floor: tv_floor, tile: u32) -> tv_status {
-    guard(|| change(floor, |floor| floor.set_background(tile)))
+    guard(|| Floor::open(floor)?.set_background(tile))
 }
 
 /// Gives the tile that tv_floor_set_background sets.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_floor_get_background(floor: tv_floor, out: *mut u32) -> tv_status {
-    guard(|| Out::new(out, "out")?.set(read(floor, |floor| Ok(floor.background))?))
+    guard(|| Out::new(out, "out")?.set(Floor::open(floor)?.background()?))
 }
 
 /// Appends to the floor's tileset table, as `tilevault pack` does for each of a map's tilesets.
@@ -162,11 +121,9 @@ pub unsafe extern "C" fn tv_floor_add_tileset(
     tileset: *const tv_tileset,
 ) -> tv_status {
     guard(|| {
-        let (name, tv_tileset { first, count, columns, reserved, .. }) =
-            (args::name(name, "name")?, args::read_struct(tileset, "tileset")?);
-        ensure!(reserved == 0, InvalidArgument, "the tileset's reserved field is not 0");
-        let row = Tileset { name, first, count, columns };
-        change(floor, |floor| floor.tilesets = floor.tilesets.iter().cloned().chain([row]).collect())
+        let tv_tileset { first, count, columns, reserved, .. } = args::read_struct(tileset, "tileset")?;
+        args::check_reserved(reserved, "the tileset's")?;
+        Floor::open(floor)?.add_tileset(Tileset::new(args::text(name, "name")?, first, count, columns))
     })
 }
 
@@ -174,9 +131,8 @@ pub unsafe extern "C" fn tv_floor_add_tileset(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_floor_list_tilesets(floor: tv_floor, out: *mut tv_names) -> tv_status {
     guard(|| {
-        super::names::give(out, || {
-            read(floor, |floor| Ok(floor.tilesets.iter().map(|row| row.name.clone()).collect()))
-        })
+        Out::new(out, "out")?
+            .set(super::names::lend(Floor::open(floor)?.tilesets()?.into_iter().map(|row| row.name))?)
     })
 }
 
@@ -188,8 +144,8 @@ pub unsafe extern "C" fn tv_floor_get_tileset(
     out: *mut tv_tileset,
 ) -> tv_status {
     guard(|| {
-        let Tileset { first, count, columns, .. } =
-            read(floor, |floor| args::item(&floor.tilesets, index).cloned())?;
+        let tilesets = Floor::open(floor)?.tilesets()?;
+        let &Tileset { first, count, columns, .. } = args::item(&tilesets, index)?;
         args::write_struct(out, tv_tileset { struct_size: 0, first, count, columns, reserved: 0 })
     })
 }

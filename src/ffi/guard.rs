@@ -110,7 +110,7 @@ mod tests {
         // SAFETY: every pointer is to a local of the right type, or NULL where that is allowed.
         unsafe {
             assert_eq!((tv_world_create(&mut world), tv_world_create(&mut other)), (TV_OK, TV_OK));
-            assert_eq!(guard(|| WorldHandle(world).with(|_| panic!("forced"))), TV_ERROR_PANIC);
+            assert_eq!(guard(|| handles::world(world)?.live(|_| panic!("forced"))), TV_ERROR_PANIC);
             assert!(std::ffi::CStr::from_ptr(tv_last_error()).to_str().unwrap().ends_with("forced"));
 
             let mut save =

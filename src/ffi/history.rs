@@ -1,35 +1,25 @@
-use super::prelude::*;
-use crate::api::vault::{capture, step};
-use crate::state::{Direction, History};
+//! Undo and redo
 
-fn change(world: tv_world, edit: impl FnOnce(&mut History)) -> Result {
-    WorldHandle(world).with(|vault| {
-        edit(&mut vault.live.history);
-        Ok(())
-    })
-}
+use super::prelude::*;
 
 /// Remembers the whole state, sections too, as the one to undo to. Call it before each move. It drops the
 /// steps to redo, and the oldest step once there are more than the limit.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_history_checkpoint(world: tv_world) -> tv_status {
-    guard(|| {
-        let state = capture(&WorldHandle(world))?.state;
-        change(world, |history| history.checkpoint(state))
-    })
+    guard(|| handles::world(world)?.checkpoint())
 }
 
 /// Goes back to the last checkpoint, as tv_world_restore would. With none left it gives TV_ERROR_END.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_history_undo(world: tv_world) -> tv_status {
-    guard(|| step(&WorldHandle(world), Direction::Undo))
+    guard(|| handles::world(world)?.undo())
 }
 
 /// Goes forward to the state that the last undo left. With none left it gives TV_ERROR_END. Edits made since
 /// with no checkpoint are taken back with it.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_history_redo(world: tv_world) -> tv_status {
-    guard(|| step(&WorldHandle(world), Direction::Redo))
+    guard(|| handles::world(world)?.redo())
 }
 
 /// Gives how many steps can be undone and how many redone.
@@ -37,20 +27,19 @@ pub extern "C" fn tv_history_redo(world: tv_world) -> tv_status {
 pub unsafe extern "C" fn tv_history_count(world: tv_world, undo: *mut usize, redo: *mut usize) -> tv_status {
     guard(|| {
         let (undo, redo) = (Out::new(undo, "undo")?, Out::new(redo, "redo")?);
-        let steps = WorldHandle(world)
-            .with(|vault| Ok([Direction::Undo, Direction::Redo].map(|way| vault.live.history.steps(way))))?;
-        undo.set(steps[0]).and(redo.set(steps[1]))
+        let counts = handles::world(world)?.history_counts()?;
+        undo.set(counts.undo).and(redo.set(counts.redo))
     })
 }
 
 /// Sets how many checkpoints are kept. A new world keeps 20.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_history_set_limit(world: tv_world, limit: usize) -> tv_status {
-    guard(|| change(world, |history| history.set_limit(limit)))
+    guard(|| handles::world(world)?.set_history_limit(limit))
 }
 
 /// Drops all steps, as loading a whole world and tv_world_reset do.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_history_clear(world: tv_world) -> tv_status {
-    guard(|| change(world, History::clear))
+    guard(|| handles::world(world)?.clear_history())
 }

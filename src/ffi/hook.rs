@@ -1,7 +1,7 @@
-use super::args::Growing;
+//! Hooks
+
 use super::prelude::*;
-use crate::api::vault::{Hook, HookCall, HookIdentity};
-use std::sync::Arc;
+use crate::api::{HookIdentity, HookInfo, Moment};
 
 /// A moment at which a hook runs: before a world's save of any kind. The place to hand over the game's own
 /// arrays. Here and at the other moments before the work, anything but TV_OK cancels it.
@@ -56,26 +56,13 @@ pub unsafe extern "C" fn tv_hook_add(
     user: *mut c_void,
 ) -> tv_status {
     guard(|| {
-        drop(args::flags(moments, 2 * TV_HOOK_AFTER_RESTORE - 1, "TV_HOOK_*")?);
-        let hook = hook.ok_or_else(|| error!(NullPointer, "hook is NULL"))?;
-        let identity = HookIdentity { function: hook as usize, user: user.addr() };
-        let user = User::new(user);
-        let call = Arc::new(move |call: &HookCall| {
-            let info = tv_hook_info {
-                struct_size: size_of::<tv_hook_info>(),
-                moment: call.moment as u32,
-                kind: call.kind as u32,
-                status: call.failure.map_or(TV_OK, |error| error.kind() as tv_status),
-                as_new: call.as_new.into(),
-                world,
-                entity: call.entity.0,
-            };
-            accepted(hook(user.pointer(), &info))
-                .map_err(|error| error.within(format_args!("the hook {:?}", call.moment)))
-        });
-        WorldHandle(world).with(|vault| {
-            vault.setup_mut().add_hook(Hook { identity, moments, call });
-            Ok(())
+        let bits: Vec<u32> = Moment::ALL.iter().map(|moment| *moment as u32).collect();
+        let has = args::flags(moments, &bits, "TV_HOOK_*")?;
+        let moments: Vec<Moment> = Moment::ALL.iter().copied().filter(|moment| has(*moment as u32)).collect();
+        let identity = identity(hook, user);
+        let (hook, user) = (hook.ok_or_else(|| error!(NullPointer, "hook is NULL"))?, User::new(user));
+        handles::world(world)?.add_hook_as(identity, &moments, move |_, info| {
+            accepted(hook(user.pointer(), &told(world, info)))
         })
     })
 }
@@ -85,8 +72,21 @@ pub unsafe extern "C" fn tv_hook_add(
 /// top for one that is running on another thread.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_hook_remove(world: tv_world, hook: tv_hook_fn, user: *mut c_void) -> tv_status {
-    guard(|| {
-        let identity = HookIdentity { function: hook.map_or(0, |hook| hook as usize), user: user.addr() };
-        WorldHandle(world).with(|vault| vault.setup_mut().remove_hooks(identity))
-    })
+    guard(|| handles::world(world)?.remove_hooks_as(identity(hook, user)))
+}
+
+fn identity(hook: tv_hook_fn, user: *mut c_void) -> HookIdentity {
+    HookIdentity { function: hook.map_or(0, |hook| hook as usize), user: user.addr() }
+}
+
+fn told(world: tv_world, info: &HookInfo) -> tv_hook_info {
+    tv_hook_info {
+        struct_size: size_of::<tv_hook_info>(),
+        moment: info.moment as u32,
+        kind: info.kind as u32,
+        status: info.failure.map_or(TV_OK, |error| error.kind() as tv_status),
+        as_new: info.as_new.into(),
+        world,
+        entity: info.entity.unwrap_or_default().to_bits(),
+    }
 }

@@ -4,20 +4,24 @@
 //! reason, which the header states once: the pointer is NULL or valid for what its type and size say. The
 //! exports pass that promise on to `args` and to the game's callbacks, and do nothing else unsafe.
 #![allow(unsafe_code, unsafe_op_in_unsafe_fn, non_camel_case_types, clippy::missing_safety_doc)]
+// A struct's fields are explained where they need it, as the header is their reference.
+#![allow(missing_docs)]
 
 mod args;
 mod details;
 mod first_sizes;
 mod guard;
+mod handles;
 mod objects;
-mod slab;
-mod turns;
-mod worlds;
+mod texts;
 
-// The header lists these in this order. The blank lines keep rustfmt from sorting them.
+// The header has a banner for each of these, in this order, with the first line of its file as the title. A noun
+// stands after those whose types it uses. The blank lines keep rustfmt from sorting them.
 mod status;
 
 mod world;
+
+mod names;
 
 mod floor;
 
@@ -25,31 +29,19 @@ mod layer;
 
 mod tiles;
 
+mod variable;
+
 mod snapshot;
 
 mod changes;
 
 mod history;
 
-mod options;
-
-mod save;
-
-mod report;
-
-mod slot;
-
-mod names;
-
-mod variable;
-
-mod section;
-
 mod writer;
 
 mod reader;
 
-mod hook;
+mod section;
 
 mod entity;
 
@@ -65,6 +57,16 @@ mod tracking;
 
 mod object;
 
+mod options;
+
+mod report;
+
+mod save;
+
+mod slot;
+
+mod hook;
+
 mod update;
 
 pub use self::{
@@ -75,13 +77,13 @@ pub use self::{
 
 /// What the files of the nouns share.
 mod prelude {
-    pub(super) use super::args::{self, Out};
+    pub(super) use super::args::{self, Buffer, Growing, Out};
     pub(super) use super::guard::{User, accepted, guard};
-    pub(super) use super::objects::{self, Object};
-    pub(super) use super::slab::HandleKind;
-    pub(super) use super::worlds::{self, WorldHandle};
+    pub(super) use super::handles::{self, HandleKind, Member};
+    pub(super) use super::objects::{self, Lent};
     pub(super) use super::*;
-    pub(super) use crate::api::vault::Access;
-    pub(super) use crate::base::error::{Result, ensure, error};
+    pub(super) use crate::base::error::{Error, Result, ensure, error};
+    pub(super) use parking_lot::Mutex;
     pub(super) use std::ffi::{CString, c_char, c_void};
+    pub(super) use std::sync::Arc;
 }

@@ -1,19 +1,9 @@
+//! Lists of names
+
 use super::prelude::*;
-use crate::base::Name;
 
 /// A list of strings, as they were when it was made.
 pub type tv_names = u64;
-
-struct Names(Vec<CString>);
-
-impl Object for Names {
-    const KIND: HandleKind = HandleKind::Names;
-}
-
-pub(super) unsafe fn give(out: *mut tv_names, list: impl FnOnce() -> Result<Vec<Name>>) -> Result {
-    Out::new(out, "out")?
-        .set(objects::create(Names(list()?.iter().map(|name| args::c_string(name)).collect()))?)
-}
 
 /// Gives the number of names.
 #[unsafe(no_mangle)]
@@ -31,4 +21,14 @@ pub unsafe extern "C" fn tv_names_get(names: tv_names, index: usize, out: *mut *
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_names_destroy(names: tv_names) -> tv_status {
     guard(|| objects::destroy::<Names>(names))
+}
+
+struct Names(Vec<CString>);
+
+impl Lent for Names {
+    const KIND: HandleKind = HandleKind::Names;
+}
+
+pub(super) fn lend(names: impl IntoIterator<Item = Arc<str>>) -> Result<tv_names> {
+    objects::create(Names(names.into_iter().map(|name| args::c_string(&name)).collect()))
 }

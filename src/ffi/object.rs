@@ -1,8 +1,7 @@
-use super::args::{Buffer, Growing};
+//! Objects from a map editor
+
 use super::prelude::*;
-use crate::entity::Id;
-use crate::format::object::Object as MapObject;
-use crate::state::Value;
+use crate::api::{Entity, FromValue, Object, Value};
 
 /// Where an object from a map editor lies, in the editor's pixels and degrees.
 #[repr(C)]
@@ -23,24 +22,6 @@ impl Growing for tv_object {
     const FIRST_SIZE: usize = args::size_through!(rotation);
 }
 
-fn object(world: tv_world, entity: tv_entity) -> Result<MapObject> {
-    super::entity::with_entities(world, |entities| MapObject::of(entities, Id(entity)))
-}
-
-unsafe fn property<R>(
-    world: tv_world,
-    entity: tv_entity,
-    name: *const c_char,
-    read: impl FnOnce(&Value) -> Result<R>,
-) -> Result<R> {
-    let (name, id) = (args::text(name, "name")?, Id(entity));
-    let value = object(world, entity)?
-        .properties
-        .remove(name)
-        .ok_or_else(|| error!(NotFound, "{id} has no property {name:?}"))?;
-    read(&value).map_err(|error| error.within(format_args!("property {name:?} of {id}")))
-}
-
 /// Gives the place of an object that `tilevault pack` made of a Tiled object or an LDtk entity. Objects are
 /// entities with a key, in the cluster that is named as their floor. Any other entity is TV_ERROR_NOT_FOUND.
 /// Objects are read-only: give one that moves a component of the game's own. Tiled places an object that
@@ -48,7 +29,7 @@ unsafe fn property<R>(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_object_get(world: tv_world, entity: tv_entity, out: *mut tv_object) -> tv_status {
     guard(|| {
-        let MapObject { tile, x, y, width, height, rotation, .. } = object(world, entity)?;
+        let Object { tile, x, y, width, height, rotation, .. } = object(world, entity)?;
         args::write_struct(
             out,
             tv_object { struct_size: 0, tile, reserved: 0, x, y, width, height, rotation },
@@ -99,7 +80,7 @@ pub unsafe extern "C" fn tv_property_list(
     entity: tv_entity,
     out: *mut tv_names,
 ) -> tv_status {
-    guard(|| super::names::give(out, || Ok(object(world, entity)?.properties.into_keys().collect())))
+    guard(|| Out::new(out, "out")?.set(super::names::lend(object(world, entity)?.properties.into_keys())?))
 }
 
 /// Gives a property's TV_VALUE_*.
@@ -110,9 +91,7 @@ pub unsafe extern "C" fn tv_property_get_type(
     name: *const c_char,
     out: *mut u32,
 ) -> tv_status {
-    guard(|| {
-        Out::new(out, "out")?.set(property(world, entity, name, |value| Ok(value.type_number().into()))?)
-    })
+    guard(|| Out::new(out, "out")?.set(property::<Value>(world, entity, name)?.type_number().into()))
 }
 
 /// Gives an object's property, with the errors of tv_variable_get_int.
@@ -123,7 +102,7 @@ pub unsafe extern "C" fn tv_property_get_int(
     name: *const c_char,
     out: *mut i64,
 ) -> tv_status {
-    guard(|| Out::new(out, "out")?.set(property(world, entity, name, Value::int)?))
+    guard(|| Out::new(out, "out")?.set(property(world, entity, name)?))
 }
 
 /// Like tv_property_get_int. It reads an integer too, as editors do not always tell the two apart.
@@ -134,11 +113,7 @@ pub unsafe extern "C" fn tv_property_get_float(
     name: *const c_char,
     out: *mut f64,
 ) -> tv_status {
-    guard(|| {
-        Out::new(out, "out")?.set(property(world, entity, name, |value| {
-            value.int().map(|whole| whole as f64).or(value.float())
-        })?)
-    })
+    guard(|| Out::new(out, "out")?.set(property(world, entity, name)?))
 }
 
 /// Like tv_property_get_int.
@@ -149,7 +124,7 @@ pub unsafe extern "C" fn tv_property_get_bool(
     name: *const c_char,
     out: *mut bool,
 ) -> tv_status {
-    guard(|| Out::new(out, "out")?.set(property(world, entity, name, Value::bool)?))
+    guard(|| Out::new(out, "out")?.set(property(world, entity, name)?))
 }
 
 /// Like tv_property_get_int. A reference to another object is that object's key, for tv_entity_find.
@@ -163,8 +138,14 @@ pub unsafe extern "C" fn tv_property_get_string(
     length: *mut usize,
 ) -> tv_status {
     guard(|| {
-        property(world, entity, name, |value| {
-            Buffer::new(buffer.cast(), capacity, length)?.fill_text(value.string()?)
-        })
+        Buffer::new(buffer.cast(), capacity, length)?.fill_text(property::<String>(world, entity, name)?)
     })
+}
+
+fn object(world: tv_world, entity: tv_entity) -> Result<Object> {
+    handles::world(world)?.object(Entity::from_bits(entity))
+}
+
+unsafe fn property<T: FromValue>(world: tv_world, entity: tv_entity, name: *const c_char) -> Result<T> {
+    handles::world(world)?.property(Entity::from_bits(entity), args::text(name, "name")?)
 }

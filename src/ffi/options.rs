@@ -1,11 +1,7 @@
-use super::args::Growing;
+//! Levels, and the options of saves and loads
+
 use super::prelude::*;
-use crate::api::vault::{LoadOptions, SaveOptions};
-use crate::base::limits::{Limits, MAX_VALUE_BYTES, check_size};
-use crate::entity::Id;
-use crate::format::{Details, Level};
-use crate::state::SaveKind;
-use crate::update::OnChange;
+use crate::api::{Details, Level, Limits, LoadOptions, OnUpdate, SaveKind, SaveOptions};
 
 /// A level changes size and speed, never the result. This one holds every active or changed floor whole and
 /// uncompressed, and loads without a baseline too: for debugging and export.
@@ -84,6 +80,10 @@ pub struct tv_details {
     pub play_time_ms: u64,
 }
 
+impl Growing for tv_details {
+    const FIRST_SIZE: usize = args::size_through!(play_time_ms);
+}
+
 /// What to save. All zeros, like a NULL pointer to it, means the whole world.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -115,6 +115,10 @@ pub struct tv_save_options {
     pub reserved: u32,
 }
 
+impl Growing for tv_save_options {
+    const FIRST_SIZE: usize = args::size_through!(reserved);
+}
+
 /// How to load. All zeros, like a NULL pointer to it, means merge, within the default limits.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -137,31 +141,15 @@ pub struct tv_load_options {
     pub max_entities: u64,
 }
 
-impl Growing for tv_details {
-    const FIRST_SIZE: usize = args::size_through!(play_time_ms);
-}
-
-impl Growing for tv_save_options {
-    const FIRST_SIZE: usize = args::size_through!(reserved);
-}
-
 impl Growing for tv_load_options {
     const FIRST_SIZE: usize = args::size_through!(max_entities);
 }
 
 unsafe fn details(given: tv_details) -> Result<Details> {
-    let text = |pointer, what| Ok(args::optional_text(pointer, what)?.unwrap_or("").to_owned());
-    ensure!(
-        given.pair_count <= Details::MAX_PAIRS,
-        TooLarge,
-        "details hold at most {} key-values",
-        Details::MAX_PAIRS
-    );
-    check_size("the thumbnail", given.thumbnail_size, MAX_VALUE_BYTES)?;
-    let (keys, values) = (
-        args::slice(given.keys, given.pair_count, "keys")?,
-        args::slice(given.values, given.pair_count, "values")?,
-    );
+    Details::check_sizes(given.pair_count, given.thumbnail_size)?;
+    let text = |pointer, what| Ok::<_, Error>(args::optional_text(pointer, what)?.unwrap_or("").to_owned());
+    let keys = args::slice(given.keys, given.pair_count, "keys")?;
+    let values = args::slice(given.values, given.pair_count, "values")?;
     let pairs =
         keys.iter().zip(values).map(|(key, value)| Ok((text(*key, "a key")?, text(*value, "a value")?)));
     Ok(Details {
@@ -176,13 +164,18 @@ unsafe fn details(given: tv_details) -> Result<Details> {
 
 pub(super) unsafe fn save_options(level: u32, options: *const tv_save_options) -> Result<SaveOptions> {
     let level = args::known(Level::from_number(level), level, "TV_LEVEL_*")?;
-    let Some(given) = args::optional_struct(options, "options")? else {
-        return Ok(SaveOptions { level, ..SaveOptions::default() });
-    };
-    ensure!(given.reserved == 0, InvalidArgument, "the options' reserved field is not 0");
-    let has = args::flags(given.flags, 2 * TV_SAVE_WITHOUT_BACKUP - 1, "TV_SAVE_*")?;
-    Ok(SaveOptions {
-        level,
+    let Some(given) = args::optional_struct(options, "options")? else { return Ok(level.into()) };
+    args::check_reserved(given.reserved, "the options'")?;
+    let flags = [
+        TV_SAVE_ACTIVE_FLOORS_ONLY,
+        TV_SAVE_WITHOUT_EVENTS,
+        TV_SAVE_WITHOUT_SECTIONS,
+        TV_SAVE_STANDALONE,
+        TV_SAVE_UNLOAD,
+        TV_SAVE_WITHOUT_BACKUP,
+    ];
+    let has = args::flags(given.flags, &flags, "TV_SAVE_*")?;
+    let options = SaveOptions {
         kind: args::known(SaveKind::from_number(given.kind), given.kind, "TV_KIND_*")?,
         active_floors_only: has(TV_SAVE_ACTIVE_FLOORS_ONLY),
         without_events: has(TV_SAVE_WITHOUT_EVENTS),
@@ -190,45 +183,35 @@ pub(super) unsafe fn save_options(level: u32, options: *const tv_save_options) -
         standalone: has(TV_SAVE_STANDALONE),
         unload: has(TV_SAVE_UNLOAD),
         without_backup: has(TV_SAVE_WITHOUT_BACKUP),
-        floors: args::names(given.floors, given.floor_count, "floors")?,
-        clusters: args::names(given.clusters, given.cluster_count, "clusters")?,
-        chunks: args::slice(given.chunks, given.chunk_count, "chunks")?.into(),
-        entities: args::slice(given.entities, given.entity_count, "entities")?
-            .iter()
-            .copied()
-            .map(Id)
-            .collect(),
         foreign: args::choice(given.owner, &[None, Some(false), Some(true)], "TV_OWNER_*")?,
-        group: args::optional_name(given.group, "group")?,
+        group: args::optional_text(given.group, "group")?.map(Into::into),
         details: args::optional_struct(given.details, "details")?.map(|given| details(given)).transpose()?,
-    })
+        ..SaveOptions::new(level)
+    };
+    Ok(options
+        .floors(args::texts(given.floors, given.floor_count, "floors")?)
+        .clusters(args::texts(given.clusters, given.cluster_count, "clusters")?)
+        .chunks(args::slice(given.chunks, given.chunk_count, "chunks")?)
+        .entities(args::entities(given.entities, given.entity_count)?))
 }
 
 pub(super) unsafe fn load_options(options: *const tv_load_options) -> Result<LoadOptions> {
-    let Some(given) = args::optional_struct(options, "options")? else { return Ok(LoadOptions::default()) };
-    let has = args::flags(given.flags, 2 * TV_LOAD_REPLACE - 1, "TV_LOAD_*")?;
-    ensure!(
-        given.cluster.is_null() || has(TV_LOAD_AS_NEW),
-        InvalidArgument,
-        "a cluster to load into needs TV_LOAD_AS_NEW"
-    );
-    let on_change = args::choice(
-        given.on_update,
-        &[OnChange::Merge, OnChange::ResetFloors, OnChange::Refuse, OnChange::PreferUpdate],
-        "TV_ON_UPDATE_*",
-    )?;
-    let (usual, or) = (Limits::default(), |given: u64, usual: u64| if given == 0 { usual } else { given });
+    let Some(given) = args::optional_struct(options, "options")? else { return Ok(LoadOptions::new()) };
+    let has = args::flags(given.flags, &[TV_LOAD_PREVIEW, TV_LOAD_AS_NEW, TV_LOAD_REPLACE], "TV_LOAD_*")?;
+    let ways = [OnUpdate::Merge, OnUpdate::ResetFloors, OnUpdate::Refuse, OnUpdate::PreferUpdate];
+    let usual = Limits::default();
+    let unless_zero = |given: u64, usual: u64| if given == 0 { usual } else { given };
     Ok(LoadOptions {
-        on_change,
+        on_change: args::choice(given.on_update, &ways, "TV_ON_UPDATE_*")?,
         limits: Limits {
-            decoded_bytes: or(given.max_decoded_bytes, usual.decoded_bytes),
-            layer_cells: or(given.max_layer_cells, usual.layer_cells),
-            floors: or(given.max_floors, usual.floors),
-            entities: or(given.max_entities, usual.entities),
+            decoded_bytes: unless_zero(given.max_decoded_bytes, usual.decoded_bytes),
+            layer_cells: unless_zero(given.max_layer_cells, usual.layer_cells),
+            floors: unless_zero(given.max_floors, usual.floors),
+            entities: unless_zero(given.max_entities, usual.entities),
         },
         preview: has(TV_LOAD_PREVIEW),
         as_new: has(TV_LOAD_AS_NEW),
-        cluster: args::optional_name(given.cluster, "cluster")?,
+        cluster: args::optional_text(given.cluster, "cluster")?.map(Into::into),
         replace: has(TV_LOAD_REPLACE),
     })
 }

@@ -1,8 +1,9 @@
-use super::args::{Buffer, Growing, c_pointer, c_string};
+//! Reports
+
 use super::details::LentDetails;
 use super::prelude::*;
-use crate::entity::Id;
-use crate::update::{Conflict, Report};
+use super::texts::Texts;
+use crate::api::{Entity, Report};
 
 /// What a load has to tell: notes, conflicts and changed ids.
 pub type tv_report = u64;
@@ -70,6 +71,10 @@ pub struct tv_note {
     pub reserved: u32,
 }
 
+impl Growing for tv_note {
+    const FIRST_SIZE: usize = args::size_through!(reserved);
+}
+
 /// A cell that the player and an update changed to different tiles, in the current release's terms.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -86,82 +91,59 @@ pub struct tv_conflict {
     pub player_tile: u32,
 }
 
-impl Growing for tv_note {
-    const FIRST_SIZE: usize = args::size_through!(reserved);
-}
-
 impl Growing for tv_conflict {
     const FIRST_SIZE: usize = args::size_through!(player_tile);
-}
-
-/// A report with its texts as C strings.
-struct Prepared {
-    report: Report,
-    details: LentDetails,
-    note_texts: Vec<[Option<CString>; 3]>,
-    conflict_floors: std::collections::BTreeMap<crate::base::Name, CString>,
-}
-
-impl Object for Prepared {
-    const KIND: HandleKind = HandleKind::Report;
-}
-
-pub(super) fn create(mut report: Report) -> Result<tv_report> {
-    let notes =
-        report.notes.iter().map(|note| [Some(&*note.message), note.floor.as_deref(), note.name.as_deref()]);
-    let note_texts = notes.map(|texts| texts.map(|text| text.map(c_string))).collect();
-    let floors = report.conflicts.chunk_by(|a, b| a.floor == b.floor).map(|run| &run[0].floor);
-    let conflict_floors = floors.map(|floor| (floor.clone(), c_string(floor))).collect();
-    objects::create(Prepared {
-        details: LentDetails::new(report.details.take()),
-        report,
-        note_texts,
-        conflict_floors,
-    })
 }
 
 /// Gives the TV_KIND_* and the TV_LEVEL_* of the save that was loaded.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_report_get_kind(report: tv_report, kind: *mut u32, level: *mut u32) -> tv_status {
     guard(|| {
-        let (kind, level, report) =
-            (Out::new(kind, "kind")?, Out::new(level, "level")?, &objects::get::<Prepared>(report)?.report);
-        kind.set(report.kind as u32).and(level.set(report.level))
+        let (kind, level) = (Out::new(kind, "kind")?, Out::new(level, "level")?);
+        let report = &objects::get::<LentReport>(report)?.report;
+        kind.set(report.kind() as u32).and(level.set(report.level() as u32))
     })
 }
 
 /// Gives the loaded save's details, which are empty if it has none. They are valid until the report is destroyed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_report_get_details(report: tv_report, out: *mut tv_details) -> tv_status {
-    guard(|| args::write_struct(out, objects::get::<Prepared>(report)?.details.view()))
+    guard(|| args::write_struct(out, objects::get::<LentReport>(report)?.details.view()))
 }
 
 /// Gives the number of notes. A load with nothing to tell has none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_report_count(report: tv_report, out: *mut usize) -> tv_status {
-    guard(|| Out::new(out, "out")?.set(objects::get::<Prepared>(report)?.report.notes.len()))
+    guard(|| Out::new(out, "out")?.set(objects::get::<LentReport>(report)?.report.notes().len()))
 }
 
 /// Gives one note.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_report_get(report: tv_report, index: usize, out: *mut tv_note) -> tv_status {
     guard(|| {
-        let prepared = objects::get::<Prepared>(report)?;
-        let note = args::item(&prepared.report.notes, index)?;
-        let [message, floor, name] = prepared.note_texts[index].each_ref().map(c_pointer);
-        let (count, code, z, has_z) =
-            (note.count, note.code as u32, note.z.unwrap_or(0), note.z.is_some().into());
-        args::write_struct(
-            out,
-            tv_note { struct_size: 0, message, floor, name, count, code, z, has_z, reserved: 0 },
-        )
+        let lent = objects::get::<LentReport>(report)?;
+        let note = args::item(lent.report.notes(), index)?;
+        let pointer =
+            |text: &Option<Arc<str>>| text.as_ref().map_or(std::ptr::null(), |text| lent.texts.pointer(text));
+        let given = tv_note {
+            struct_size: 0,
+            message: lent.texts.pointer(&note.message),
+            floor: pointer(&note.floor),
+            name: pointer(&note.name),
+            count: note.count,
+            code: note.code as u32,
+            z: note.z.unwrap_or(0),
+            has_z: note.z.is_some().into(),
+            reserved: 0,
+        };
+        args::write_struct(out, given)
     })
 }
 
 /// Gives the number of conflicting cells. Only an update record that holds the old release can find any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_report_count_conflicts(report: tv_report, out: *mut usize) -> tv_status {
-    guard(|| Out::new(out, "out")?.set(objects::get::<Prepared>(report)?.report.conflicts.len()))
+    guard(|| Out::new(out, "out")?.set(objects::get::<LentReport>(report)?.report.conflicts().len()))
 }
 
 /// Gives one conflicting cell. To pick winners cell by cell, set the cell afterwards.
@@ -172,23 +154,19 @@ pub unsafe extern "C" fn tv_report_get_conflict(
     out: *mut tv_conflict,
 ) -> tv_status {
     guard(|| {
-        let prepared = objects::get::<Prepared>(report)?;
-        let Conflict { ref floor, z, x, y, old, update, player } =
-            *args::item(&prepared.report.conflicts, index)?;
-        let floor = prepared.conflict_floors[floor].as_ptr();
-        args::write_struct(
-            out,
-            tv_conflict {
-                struct_size: 0,
-                floor,
-                z,
-                x,
-                y,
-                old_tile: old,
-                update_tile: update,
-                player_tile: player,
-            },
-        )
+        let lent = objects::get::<LentReport>(report)?;
+        let conflict = args::item(lent.report.conflicts(), index)?;
+        let given = tv_conflict {
+            struct_size: 0,
+            floor: lent.texts.pointer(&conflict.floor),
+            z: conflict.z,
+            x: conflict.x,
+            y: conflict.y,
+            old_tile: conflict.old,
+            update_tile: conflict.update,
+            player_tile: conflict.player,
+        };
+        args::write_struct(out, given)
     })
 }
 
@@ -201,10 +179,8 @@ pub unsafe extern "C" fn tv_report_list_ids(
     count: *mut usize,
 ) -> tv_status {
     guard(|| {
-        super::entity::give(
-            Buffer::counted(saved, capacity, count)?,
-            objects::get::<Prepared>(report)?.report.ids.keys().copied(),
-        )
+        Buffer::counted(saved.cast(), capacity, count)?
+            .fill_from(objects::get::<LentReport>(report)?.report.changed_ids())
     })
 }
 
@@ -217,12 +193,33 @@ pub unsafe extern "C" fn tv_report_map_id(
 ) -> tv_status {
     guard(|| {
         Out::new(out, "out")?
-            .set(objects::get::<Prepared>(report)?.report.ids.get(&Id(saved)).map_or(saved, |id| id.0))
+            .set(objects::get::<LentReport>(report)?.report.map_id(Entity::from_bits(saved)).to_bits())
     })
 }
 
 /// Frees the report and its strings.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_report_destroy(report: tv_report) -> tv_status {
-    guard(|| objects::destroy::<Prepared>(report))
+    guard(|| objects::destroy::<LentReport>(report))
+}
+
+/// A report with its texts as C strings.
+struct LentReport {
+    report: Report,
+    details: LentDetails,
+    texts: Texts,
+}
+
+impl Lent for LentReport {
+    const KIND: HandleKind = HandleKind::Report;
+}
+
+pub(super) fn lend(report: Report) -> Result<tv_report> {
+    let of_notes = report
+        .notes()
+        .iter()
+        .flat_map(|note| [Some(&*note.message), note.floor.as_deref(), note.name.as_deref()]);
+    let texts =
+        Texts::of(of_notes.flatten().chain(report.conflicts().iter().map(|conflict| &*conflict.floor)));
+    objects::create(LentReport { details: LentDetails::new(report.details().cloned()), texts, report })
 }

@@ -1,19 +1,18 @@
-use super::args::{Buffer, Growing};
+//! Sections: the game's own state
+
 use super::prelude::*;
-use crate::api::vault::{SectionCallbacks, SectionSetup, register_section};
-use crate::entity::Bytes;
-use crate::format::Level;
-use crate::state::Section;
-use std::sync::Arc;
+use crate::api::SectionInfo;
 
 /// Writes a section's state. level is one of TV_LEVEL_*. A failed write fails the save, even if unchecked.
 pub type tv_section_save_fn =
     Option<unsafe extern "C" fn(user: *mut c_void, writer: tv_writer, level: u32) -> tv_status>;
+
 /// Replaces a section's state with what was written in the given version. The world holds the rest of the loaded
 /// state already. Anything but TV_OK refuses the load: the world goes back, and this section and those before it
 /// are given their earlier state again.
 pub type tv_section_load_fn =
     Option<unsafe extern "C" fn(user: *mut c_void, reader: tv_reader, version: u32) -> tv_status>;
+
 /// Runs right after its section has loaded, before the next one does.
 pub type tv_executor_fn = Option<unsafe extern "C" fn(user: *mut c_void, world: tv_world, id: *const c_char)>;
 
@@ -45,29 +44,7 @@ impl Growing for tv_section_info {
 /// work, it gets them before this call returns, and is not registered if it cannot read them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_section_register(world: tv_world, info: *const tv_section_info) -> tv_status {
-    guard(|| {
-        let info = args::read_struct(info, "info")?;
-        ensure!(info.reserved == 0, InvalidArgument, "the section's reserved field is not 0");
-        ensure!(
-            info.save.is_some() == info.load.is_some(),
-            InvalidArgument,
-            "a section has both callbacks or neither"
-        );
-        let (id, group, user) =
-            (args::name(info.id, "id")?, args::optional_name(info.group, "group")?, User::new(info.user));
-        let mut section = SectionSetup::new(id, info.version, group);
-        if let Some((save, load)) = info.save.zip(info.load) {
-            section.callbacks = Some(SectionCallbacks {
-                save: Arc::new(move |level: Level| {
-                    super::writer::collect(|writer| save(user.pointer(), writer, level as u32))
-                }),
-                load: Arc::new(move |version, bytes: &Bytes| {
-                    super::reader::lend(bytes, |reader| load(user.pointer(), reader, version))
-                }),
-            });
-        }
-        register_section(&WorldHandle(world), section)
-    })
+    guard(|| handles::world(world)?.register_section(section_info(args::read_struct(info, "info")?)?))
 }
 
 /// Takes a registration back, as when a mod is unloaded. The bytes that the section last saved or loaded stay.
@@ -75,7 +52,7 @@ pub unsafe extern "C" fn tv_section_register(world: tv_world, info: *const tv_se
 /// another thread.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_section_unregister(world: tv_world, id: *const c_char) -> tv_status {
-    guard(|| WorldHandle(world).with(|vault| vault.setup_mut().unregister_section(args::text(id, "id")?)))
+    guard(|| handles::world(world)?.unregister_section(args::text(id, "id")?))
 }
 
 /// Binds a registered section's one executor, in place of any other. NULL unbinds it. The one that it
@@ -89,13 +66,9 @@ pub unsafe extern "C" fn tv_section_set_executor(
 ) -> tv_status {
     guard(|| {
         let (id, user) = (args::text(id, "id")?, User::new(user));
+        let Some(executor) = executor else { return handles::world(world)?.remove_executor(id) };
         let c_id = args::c_string(id);
-        WorldHandle(world).with(|vault| {
-            let section = vault.setup_mut().section_mut(id)?;
-            section.executor = executor
-                .map(|executor| Arc::new(move || executor(user.pointer(), world, c_id.as_ptr())) as _);
-            Ok(())
-        })
+        handles::world(world)?.set_executor(id, move |_| executor(user.pointer(), world, c_id.as_ptr()))
     })
 }
 
@@ -108,14 +81,7 @@ pub unsafe extern "C" fn tv_section_set(
     bytes: *const c_void,
     length: usize,
 ) -> tv_status {
-    guard(|| {
-        let (id, bytes) = (args::name(id, "id")?, args::owned(bytes, length)?);
-        WorldHandle(world).with(|vault| {
-            let group = vault.setup.group_of_plain_section(&id, version)?;
-            vault.live.state.sections.insert(&id, Section { version, group, bytes });
-            Ok(())
-        })
-    })
+    guard(|| handles::world(world)?.set_section(args::text(id, "id")?, version, args::value(bytes, length)?))
 }
 
 /// Copies a section's bytes and gives their version. For one with callbacks they are those that it last saved
@@ -130,11 +96,10 @@ pub unsafe extern "C" fn tv_section_get(
     length: *mut usize,
 ) -> tv_status {
     guard(|| {
-        let (id, out) = (args::text(id, "id")?, Buffer::new(buffer.cast::<u8>(), capacity, length)?);
-        let section = WorldHandle(world).with(|vault| Ok(vault.live.state.sections.get(id).cloned()))?;
-        let section = section.ok_or_else(|| error!(NotFound, "section {id:?} has no bytes"))?;
+        let out = Buffer::new(buffer.cast::<u8>(), capacity, length)?;
+        let section = handles::world(world)?.section(args::text(id, "id")?)?;
         out.fill(&section.bytes)?;
-        Out::optional(version).map_or(Ok(()), |out| out.set(section.version))
+        Out::set_if_wanted(version, || Ok(section.version))
     })
 }
 
@@ -147,40 +112,43 @@ pub unsafe extern "C" fn tv_section_find(
     registered: *mut bool,
 ) -> tv_status {
     guard(|| {
-        let (id, version, registered) =
-            (args::text(id, "id")?, Out::new(version, "version")?, Out::new(registered, "registered")?);
-        let found = WorldHandle(world).with(|vault| {
-            let stored = vault.live.state.sections.get(id).map(|section| (section.version, false));
-            let found = vault.setup.section(id).map(|section| (section.version, true)).or(stored);
-            found.ok_or_else(|| error!(NotFound, "there is no section {id:?}"))
-        })?;
-        version.set(found.0).and(registered.set(found.1))
+        let (version, registered) = (Out::new(version, "version")?, Out::new(registered, "registered")?);
+        let status = handles::world(world)?.section_status(args::text(id, "id")?)?;
+        version.set(status.version).and(registered.set(status.is_registered))
     })
 }
 
 /// Discards a section's bytes, if it has any, such as those of a mod that is gone for good.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_section_remove(world: tv_world, id: *const c_char) -> tv_status {
-    guard(|| {
-        WorldHandle(world).with(|vault| Ok(vault.live.state.sections.remove(args::text(id, "id")?))).map(drop)
-    })
+    guard(|| handles::world(world)?.remove_section(args::text(id, "id")?))
 }
 
 /// Lists the registered sections in their order, and then those that are only stored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_section_list(world: tv_world, out: *mut tv_names) -> tv_status {
-    guard(|| {
-        super::names::give(out, || {
-            WorldHandle(world).with(|vault| {
-                let stored = vault
-                    .live
-                    .state
-                    .sections
-                    .names()
-                    .into_iter()
-                    .filter(|id| vault.setup.section(id).is_none());
-                Ok(vault.setup.sections_from(0).map(|section| section.id.clone()).chain(stored).collect())
-            })
-        })
-    })
+    guard(|| Out::new(out, "out")?.set(super::names::lend(handles::world(world)?.section_ids()?)?))
+}
+
+unsafe fn section_info(info: tv_section_info) -> Result<SectionInfo> {
+    args::check_reserved(info.reserved, "the section's")?;
+    ensure!(
+        info.save.is_some() == info.load.is_some(),
+        InvalidArgument,
+        "a section has both callbacks or neither"
+    );
+    let mut section = SectionInfo::new(args::text(info.id, "id")?).version(info.version);
+    if let Some(group) = args::optional_text(info.group, "group")? {
+        section = section.group(group);
+    }
+    let Some((save, load)) = info.save.zip(info.load) else { return Ok(section) };
+    let user = User::new(info.user);
+    Ok(section.callbacks(
+        move |_, writer, level| {
+            objects::lend(writer, |writer| accepted(save(user.pointer(), writer, level as u32)))
+        },
+        move |_, reader, version| {
+            objects::lend(reader, |reader| accepted(load(user.pointer(), reader, version)))
+        },
+    ))
 }

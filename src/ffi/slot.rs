@@ -1,13 +1,9 @@
-use super::args::{Growing, c_string};
+//! Slots, and the catalog for a load menu
+
 use super::details::LentDetails;
-use super::options::save_options;
+use super::options::{load_options, save_options};
 use super::prelude::*;
-use super::save::{Source, reporting};
-use crate::api::vault::load;
-use crate::format::Head;
-use crate::storage::Disk;
-use crate::storage::slots::{self, Listed, NewSave};
-use std::time::{SystemTime, UNIX_EPOCH};
+use crate::api::{SaveInfo, Slot, Snapshot, delete_slot, list_slots};
 
 /// The descriptions of some saves, for a load menu.
 pub type tv_catalog = u64;
@@ -39,56 +35,13 @@ impl Growing for tv_save_info {
     const FIRST_SIZE: usize = args::size_through!(size);
 }
 
-struct Entry {
-    listed: Listed,
-    /// The name and the fault.
-    texts: [CString; 2],
-    details: LentDetails,
-}
-
-struct Catalog(Vec<Entry>);
-
-impl Object for Catalog {
-    const KIND: HandleKind = HandleKind::Catalog;
-}
-
-fn create(saves: Vec<Listed>) -> Result<tv_catalog> {
-    let entry = |mut listed: Listed| {
-        let fault = listed.fault.as_ref().map_or(String::new(), ToString::to_string);
-        let details = LentDetails::new(listed.save.as_mut().and_then(|(head, _)| head.details.take()));
-        Entry { texts: [c_string(&listed.name), c_string(&fault)], details, listed }
-    };
-    objects::create(Catalog(saves.into_iter().map(entry).collect()))
-}
-
-unsafe fn save(
-    source: Source,
-    level: u32,
-    options: *const tv_save_options,
-    folder: *const c_char,
-    name: *const c_char,
-) -> Result {
-    let (mut options, folder, name) =
-        (save_options(level, options)?, args::path(folder, "folder")?, args::text(name, "name")?);
-    let details = options.details.get_or_insert_default();
-    // Bare WebAssembly has no clock, and no files either, which the write will say.
-    if details.time == 0 && !cfg!(target_os = "unknown") {
-        details.time = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs() as i64);
-    }
-    source.save(&options, |save, snapshot| {
-        crate::storage::check_may_replace(&Disk, &slots::path_of(folder, name)?, &snapshot.state)?;
-        let versions = &snapshot.versions;
-        let save = NewSave { bytes: &save.to_vec()?, versions, without_backup: options.without_backup };
-        slots::write(&Disk, folder, name, &save)
-    })
-}
-
 /// Like tv_world_save, to a named slot in a folder, which is created if need be. Any text serves as a name;
 /// the file is "<name>.tvs", with unsafe characters escaped. The slot's last intact save becomes its backup.
 /// After a crash, a power cut or a full disk, the old or the new save loads.
 /// An old save or backup that this game cannot read, for its format or the version of a registered section or
 /// type, becomes a slot of its own: "<name> (kept 1)", or the next free number. Links, modes and other writers
 /// are treated as by tv_world_save_file.
+/// It gives TV_ERROR_UNLOADED instead of replacing a part that holds entities which are unloaded now.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_world_save_slot(
     world: tv_world,
@@ -97,7 +50,10 @@ pub unsafe extern "C" fn tv_world_save_slot(
     folder: *const c_char,
     name: *const c_char,
 ) -> tv_status {
-    guard(|| save(Source::World(world), level, options, folder, name))
+    guard(|| {
+        let (folder, name) = (args::text(folder, "folder")?, args::text(name, "name")?);
+        handles::world(world)?.save_slot(folder, name, save_options(level, options)?)
+    })
 }
 
 /// Like tv_world_save_slot, for a snapshot.
@@ -109,7 +65,10 @@ pub unsafe extern "C" fn tv_snapshot_save_slot(
     folder: *const c_char,
     name: *const c_char,
 ) -> tv_status {
-    guard(|| save(Source::Snapshot(snapshot), level, options, folder, name))
+    guard(|| {
+        let (folder, name) = (args::text(folder, "folder")?, args::text(name, "name")?);
+        objects::get::<Snapshot>(snapshot)?.save_slot(folder, name, save_options(level, options)?)
+    })
 }
 
 /// Like tv_world_load, from a slot. A damaged slot falls back to its backup, with TV_NOTE_BACKUP_USED.
@@ -122,10 +81,9 @@ pub unsafe extern "C" fn tv_world_load_slot(
     report: *mut tv_report,
 ) -> tv_status {
     guard(|| {
-        let (folder, name) = (args::path(folder, "folder")?, args::text(name, "name")?);
-        reporting(options, report, |options| {
-            slots::load(&Disk, folder, name, |bytes| load(&WorldHandle(world), bytes, options))
-        })
+        let (folder, name) = (args::text(folder, "folder")?, args::text(name, "name")?);
+        let outcome = handles::world(world)?.load_slot(folder, name, &load_options(options)?)?;
+        Out::set_if_wanted(report, || super::report::lend(outcome))
     })
 }
 
@@ -133,7 +91,7 @@ pub unsafe extern "C" fn tv_world_load_slot(
 /// from it stay, and so does a file that it is a symbolic link to.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_slot_delete(folder: *const c_char, name: *const c_char) -> tv_status {
-    guard(|| slots::delete(&Disk, args::path(folder, "folder")?, args::text(name, "name")?))
+    guard(|| delete_slot(args::text(folder, "folder")?, args::text(name, "name")?))
 }
 
 /// Describes a folder's slots, by name. It needs no world, and reads only the start of each file: it checks
@@ -141,7 +99,7 @@ pub unsafe extern "C" fn tv_slot_delete(folder: *const c_char, name: *const c_ch
 /// there has no slots.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_slot_list(folder: *const c_char, out: *mut tv_catalog) -> tv_status {
-    guard(|| Out::new(out, "out")?.set(create(slots::list(&Disk, args::path(folder, "folder")?)?)?))
+    guard(|| Out::new(out, "out")?.set(lend(list_slots(args::text(folder, "folder")?)?)?))
 }
 
 /// Checks the checksums of a save in memory, and describes it in a catalog of one.
@@ -152,9 +110,9 @@ pub unsafe extern "C" fn tv_save_describe(
     out: *mut tv_catalog,
 ) -> tv_status {
     guard(|| {
-        let (out, (head, _)) =
-            (Out::new(out, "out")?, crate::format::check(args::slice(bytes, length, "bytes")?)?);
-        out.set(create(vec![Listed { name: String::new(), fault: None, save: Some((head, length as u64)) }])?)
+        let out = Out::new(out, "out")?;
+        let save = SaveInfo::of(args::slice(bytes, length, "bytes")?)?;
+        out.set(lend(vec![Slot { name: String::new(), fault: None, save: Some(save) }])?)
     })
 }
 
@@ -173,18 +131,17 @@ pub unsafe extern "C" fn tv_catalog_get(
 ) -> tv_status {
     guard(|| {
         let catalog = objects::get::<Catalog>(catalog)?;
-        let Entry { listed: Listed { fault, save, .. }, texts, .. } = args::item(&catalog.0, index)?;
-        let of_head = |field: fn(&Head) -> u64| save.as_ref().map_or(0, |(head, _)| field(head));
+        let Entry { slot: Slot { fault, save, .. }, name, message, .. } = args::item(&catalog.0, index)?;
         let info = tv_save_info {
             struct_size: 0,
-            name: texts[0].as_ptr(),
-            message: texts[1].as_ptr(),
+            name: name.as_ptr(),
+            message: message.as_ptr(),
             status: fault.as_ref().map_or(TV_OK, |fault| fault.kind() as tv_status),
             from_backup: (fault.is_some() && save.is_some()).into(),
-            kind: of_head(|head| head.kind as u64) as u32,
-            level: of_head(|head| head.level as u64) as u32,
-            release: of_head(|head| head.stamp.map_or(0, |stamp| stamp.release)),
-            size: save.as_ref().map_or(0, |(_, size)| *size),
+            kind: save.as_ref().map_or(0, |save| save.kind as u32),
+            level: save.as_ref().map_or(0, |save| save.level as u32),
+            release: save.as_ref().and_then(|save| save.release).unwrap_or(0),
+            size: save.as_ref().map_or(0, |save| save.size),
         };
         args::write_struct(out, info)
     })
@@ -204,4 +161,28 @@ pub unsafe extern "C" fn tv_catalog_get_details(
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_catalog_destroy(catalog: tv_catalog) -> tv_status {
     guard(|| objects::destroy::<Catalog>(catalog))
+}
+
+/// A slot with its texts as C strings.
+struct Entry {
+    slot: Slot,
+    name: CString,
+    message: CString,
+    details: LentDetails,
+}
+
+struct Catalog(Vec<Entry>);
+
+impl Lent for Catalog {
+    const KIND: HandleKind = HandleKind::Catalog;
+}
+
+fn lend(slots: Vec<Slot>) -> Result<tv_catalog> {
+    let entry = |mut slot: Slot| Entry {
+        name: args::c_string(&slot.name),
+        message: args::c_string(&slot.fault.as_ref().map_or(String::new(), ToString::to_string)),
+        details: LentDetails::new(slot.save.as_mut().and_then(|save| save.details.take())),
+        slot,
+    };
+    objects::create(Catalog(slots.into_iter().map(entry).collect()))
 }

@@ -1,3 +1,5 @@
+//! Errors and versions
+
 use super::prelude::*;
 
 /// TV_OK or one of the TV_ERROR_* numbers, which never change. Later versions may add more.
@@ -8,6 +10,7 @@ pub const TV_VERSION: u32 = 10000;
 
 /// The call succeeded.
 pub const TV_OK: tv_status = 0;
+
 /// A pointer that is needed is NULL.
 pub const TV_ERROR_NULL_POINTER: tv_status = 1;
 /// An argument or a struct's field makes no sense.

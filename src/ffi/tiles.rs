@@ -1,27 +1,22 @@
+//! Tiles
+
 use super::guard::guard_hot;
-use super::layer::{change, look};
 use super::prelude::*;
-use super::worlds::{read_cell, write_cell};
-use crate::grid::{FilledCells, Rect, Tile};
-use parking_lot::Mutex;
+use crate::api::{Cells, Layer, Rect, Tile};
 
 /// A walk over the filled cells of a layer.
 pub type tv_cursor = u64;
 
-impl Object for Mutex<FilledCells> {
-    const KIND: HandleKind = HandleKind::Cursor;
-}
-
 /// Gives one tile. Outside a dense layer that is TV_ERROR_OUT_OF_BOUNDS, as for every call on one cell.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_layer_get(layer: tv_layer, x: i32, y: i32, out: *mut u32) -> tv_status {
-    guard_hot(|| Out::new(out, "out")?.set(read_cell(layer, (x, y), |grid| grid.get(x, y))?))
+    guard_hot(|| Out::new(out, "out")?.set(Layer::open(layer)?.get(x, y)?))
 }
 
 /// Sets one tile. Setting the empty tile removes the cell.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_layer_set(layer: tv_layer, x: i32, y: i32, tile: u32) -> tv_status {
-    guard_hot(|| write_cell(layer, (x, y), |grid| grid.set(x, y, tile)).map(drop))
+    guard_hot(|| Layer::open(layer)?.set(x, y, tile).map(drop))
 }
 
 /// Sets one tile and gives the one that was there.
@@ -33,28 +28,25 @@ pub unsafe extern "C" fn tv_layer_exchange(
     tile: u32,
     old: *mut u32,
 ) -> tv_status {
-    guard(|| Out::new(old, "old")?.set(write_cell(layer, (x, y), |grid| grid.set(x, y, tile))?))
+    guard(|| Out::new(old, "old")?.set(Layer::open(layer)?.set(x, y, tile)?))
 }
 
 /// Sets one cell to the empty tile.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_layer_remove(layer: tv_layer, x: i32, y: i32) -> tv_status {
-    guard(|| write_cell(layer, (x, y), |grid| grid.set(x, y, grid.shape().empty_tile())).map(drop))
+    guard(|| Layer::open(layer)?.remove(x, y).map(drop))
 }
 
 /// Whether a cell is filled: whether it holds anything but the empty tile.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_layer_contains(layer: tv_layer, x: i32, y: i32, out: *mut bool) -> tv_status {
-    guard(|| {
-        Out::new(out, "out")?
-            .set(read_cell(layer, (x, y), |grid| Some(grid.get(x, y)? != grid.shape().empty_tile()))?)
-    })
+    guard(|| Out::new(out, "out")?.set(Layer::open(layer)?.contains(x, y)?))
 }
 
 /// Counts the filled cells.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_layer_count(layer: tv_layer, out: *mut u64) -> tv_status {
-    guard(|| Out::new(out, "out")?.set(look(layer, |layer| Ok(layer.grid.count()))?))
+    guard(|| Out::new(out, "out")?.set(Layer::open(layer)?.count()?))
 }
 
 /// Gives the lowest and the highest coordinates of the filled cells, or TV_ERROR_NOT_FOUND if there are none.
@@ -73,22 +65,16 @@ pub unsafe extern "C" fn tv_layer_get_bounds(
             Out::new(max_x, "max_x")?,
             Out::new(max_y, "max_y")?,
         ];
-        let rect =
-            look(layer, |layer| layer.grid.bounds().ok_or_else(|| error!(NotFound, "no cell is filled")))?;
-        let edges = [rect.left, rect.top, rect.right - 1, rect.bottom - 1];
-        outs.into_iter().zip(edges).try_for_each(|(out, edge)| out.set(edge as i32))
+        let bounds = Layer::open(layer)?.bounds()?;
+        let edges = [bounds.min_x, bounds.min_y, bounds.max_x, bounds.max_y];
+        outs.into_iter().zip(edges).try_for_each(|(out, edge)| out.set(edge))
     })
 }
 
 /// Sets every cell to the empty tile.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_layer_clear(layer: tv_layer) -> tv_status {
-    guard(|| {
-        change(layer, |grid| {
-            grid.clear();
-            Ok(())
-        })
-    })
+    guard(|| Layer::open(layer)?.clear())
 }
 
 /// Sets a rectangle to one tile. The part outside the layer is clipped.
@@ -101,19 +87,7 @@ pub extern "C" fn tv_layer_fill(
     height: u32,
     tile: u32,
 ) -> tv_status {
-    guard(|| change(layer, |grid| grid.fill(Rect::new(x, y, width, height), tile)))
-}
-
-unsafe fn read_rect<T: Tile>(layer: tv_layer, rect: Rect, tiles: *mut T, stride: usize) -> Result {
-    let (span, stride) = args::span(rect.width() as usize, rect.height() as usize, stride)?;
-    let tiles = args::slice_mut(tiles, span, "tiles")?;
-    look(layer, |layer| layer.grid.read(rect, tiles, stride))
-}
-
-unsafe fn write_rect<T: Tile>(layer: tv_layer, rect: Rect, tiles: *const T, stride: usize) -> Result {
-    let (span, stride) = args::span(rect.width() as usize, rect.height() as usize, stride)?;
-    let tiles = args::slice(tiles, span, "tiles")?;
-    change(layer, |grid| grid.write(rect, tiles, stride))
+    guard(|| Layer::open(layer)?.fill(Rect::new(x, y, width, height), tile))
 }
 
 /// Copies a rectangle out, row by row. stride counts tiles, and 0 means width. Outside a dense layer it gives 0.
@@ -204,10 +178,7 @@ pub unsafe extern "C" fn tv_layer_write_u8(
 /// Starts a walk over the filled cells as they are now, by rising y and then x. Later edits do not affect it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_cursor_create(layer: tv_layer, out: *mut tv_cursor) -> tv_status {
-    guard(|| {
-        Out::new(out, "out")?
-            .set(objects::create(Mutex::new(look(layer, |layer| Ok(FilledCells::new(&layer.grid)))?))?)
-    })
+    guard(|| Out::new(out, "out")?.set(objects::create(Mutex::new(Layer::open(layer)?.cells()?))?))
 }
 
 /// Gives the next cell, or TV_ERROR_END.
@@ -220,14 +191,28 @@ pub unsafe extern "C" fn tv_cursor_next(
 ) -> tv_status {
     guard(|| {
         let (x, y, tile) = (Out::new(x, "x")?, Out::new(y, "y")?, Out::new(tile, "tile")?);
-        let next = objects::get::<Mutex<FilledCells>>(cursor)?.lock().next();
-        let next = next.ok_or_else(|| error!(End, "there are no more cells"))?;
-        x.set(next.0).and(y.set(next.1)).and(tile.set(next.2))
+        let cell = objects::get::<Mutex<Cells>>(cursor)?.lock().next();
+        let cell = cell.ok_or_else(|| error!(End, "there are no more cells"))?;
+        x.set(cell.x).and(y.set(cell.y)).and(tile.set(cell.tile))
     })
 }
 
 /// Ends a walk.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_cursor_destroy(cursor: tv_cursor) -> tv_status {
-    guard(|| objects::destroy::<Mutex<FilledCells>>(cursor))
+    guard(|| objects::destroy::<Mutex<Cells>>(cursor))
+}
+
+impl Lent for Mutex<Cells> {
+    const KIND: HandleKind = HandleKind::Cursor;
+}
+
+unsafe fn read_rect<T: Tile>(layer: tv_layer, rect: Rect, tiles: *mut T, stride: usize) -> Result {
+    let tiles = args::slice_mut(tiles, rect.rows(stride)?.span, "tiles")?;
+    Layer::open(layer)?.read_strided(rect, tiles, stride)
+}
+
+unsafe fn write_rect<T: Tile>(layer: tv_layer, rect: Rect, tiles: *const T, stride: usize) -> Result {
+    let tiles = args::slice(tiles, rect.rows(stride)?.span, "tiles")?;
+    Layer::open(layer)?.write_strided(rect, tiles, stride)
 }

@@ -1,6 +1,7 @@
-use super::args::Buffer;
+//! Tracking
+
 use super::prelude::*;
-use crate::entity::Change;
+use crate::api::{Tracked, Type};
 
 /// What tracking records: an entity was created.
 pub const TV_TRACK_CREATED: u32 = 0;
@@ -18,29 +19,19 @@ pub const TV_TRACK_REMOVED: u32 = 4;
 /// brings all of the log, whatever this setting; a part changes neither.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_tracking_set_limit(world: tv_world, ticks: u32) -> tv_status {
-    guard(|| {
-        WorldHandle(world).with(|vault| {
-            vault.live.tracked_ticks = ticks;
-            Ok(())
-        })
-    })
+    guard(|| handles::world(world)?.set_tracking_limit(ticks))
 }
 
 /// Starts the next tick, and forgets those that are too old.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_tracking_advance(world: tv_world) -> tv_status {
-    guard(|| {
-        WorldHandle(world).with(|vault| {
-            vault.live.state.tracking.advance(vault.live.tracked_ticks);
-            Ok(())
-        })
-    })
+    guard(|| handles::world(world)?.advance_tick())
 }
 
 /// Gives the current tick. A new world is at 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_tracking_get_tick(world: tv_world, out: *mut u64) -> tv_status {
-    guard(|| Out::new(out, "out")?.set(WorldHandle(world).with(|vault| Ok(vault.live.state.tracking.tick))?))
+    guard(|| Out::new(out, "out")?.set(handles::world(world)?.tick()?))
 }
 
 /// Lists, by rising id, the entities to which what (one of TV_TRACK_*) happened in the tick since or later.
@@ -56,20 +47,9 @@ pub unsafe extern "C" fn tv_tracking_list(
     count: *mut usize,
 ) -> tv_status {
     guard(|| {
-        let change = args::known(Change::from_number(what), what, "TV_TRACK_*")?;
-        let key_of = |handle| worlds::with_type(handle, |_, schema| Ok(schema.key.clone()));
-        let key = (of_type != 0).then(|| key_of(of_type)).transpose()?;
-        ensure!(
-            key.is_none() || change >= Change::Added,
-            InvalidArgument,
-            "creating and destroying concern no one type; pass 0"
-        );
-        let out = Buffer::counted(entities, capacity, count)?;
-        super::entity::give(
-            out,
-            WorldHandle(world)
-                .with(|vault| vault.live.state.tracking.since(since, change, key.as_deref()))?
-                .into_iter(),
-        )
+        let what = args::known(Tracked::from_number(what), what, "TV_TRACK_*")?;
+        let of_type = (of_type != 0).then(|| Type::open(of_type)).transpose()?;
+        Buffer::counted(entities.cast(), capacity, count)?
+            .fill(&handles::world(world)?.tracked(since, what, of_type)?)
     })
 }

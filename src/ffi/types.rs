@@ -1,8 +1,7 @@
-use super::args::Growing;
+//! Types of components and events
+
 use super::prelude::*;
-use crate::api::vault::{TypeSetup, register_type};
-use crate::entity::{Form, Id, Schema};
-use std::sync::Arc;
+use crate::api::{Form, StoredValue, TypeInfo};
 
 /// A type of component or event, as registered on one world.
 pub type tv_type = u64;
@@ -29,6 +28,7 @@ pub type tv_migrate_fn = Option<
         out: tv_writer,
     ) -> tv_status,
 >;
+
 /// Is given a stored value of a type that the game no longer has. The world holds the loaded state, so it may
 /// set other components. entity is 0 for an event. Anything but TV_OK refuses the load.
 pub type tv_removed_fn = Option<
@@ -79,49 +79,14 @@ pub unsafe extern "C" fn tv_type_register(
 ) -> tv_status {
     guard(|| {
         let (info, out) = (args::read_struct(info, "info")?, Out::new(out, "out")?);
-        ensure!(info.reserved == 0, InvalidArgument, "the type's reserved field is not 0");
-        let mut links = args::slice(info.links, info.link_count, "links")?.to_vec();
-        links.sort_unstable();
-        let (key, form) = (
-            args::name(info.key, "key")?,
-            args::known(Form::from_number(info.shape), info.shape, "TV_SHAPE_*")?,
-        );
-        let (schema, user) = (
-            Schema { key, version: info.version, form, size: info.size, links }.checked()?,
-            User::new(info.user),
-        );
-        let migrate = info.migrate.map(|migrate| {
-            Arc::new(move |id: Id, version, value: &[u8]| {
-                args::aligned(value, |bytes| {
-                    super::writer::collect(|out| {
-                        migrate(user.pointer(), id.0, version, bytes, value.len(), out)
-                    })
-                })
-            }) as _
-        });
-        register_type(
-            &WorldHandle(world),
-            TypeSetup { schema: schema.clone(), migrate, receivers: Vec::new() },
-        )?;
-        out.set(worlds::with_world(world, |resident| resident.type_handle(schema))?)
+        out.set(handles::world(world)?.register_type(type_info(info)?)?.handle())
     })
 }
 
 /// Gives the type that is registered under a key.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_type_find(world: tv_world, key: *const c_char, out: *mut tv_type) -> tv_status {
-    guard(|| {
-        let (key, out) = (args::text(key, "key")?, Out::new(out, "out")?);
-        out.set(worlds::with_world(world, |resident| {
-            let setup = resident
-                .vault
-                .setup
-                .types
-                .get(key)
-                .ok_or_else(|| error!(NotFound, "no type {key:?} is registered"))?;
-            resident.type_handle(setup.schema.clone())
-        })?)
-    })
+    guard(|| Out::new(out, "out")?.set(handles::world(world)?.find_type(args::text(key, "key")?)?.handle()))
 }
 
 /// Registers a migrator for a type that the game has dropped. Later loads and restores hand it each of the
@@ -134,31 +99,42 @@ pub unsafe extern "C" fn tv_type_register_removed(
     user: *mut c_void,
 ) -> tv_status {
     guard(|| {
-        let (key, user) = (args::name(key, "key")?, User::new(user));
+        let (key, user) = (args::text(key, "key")?, User::new(user));
         let migrator = migrator
             .ok_or_else(|| error!(NullPointer, "migrator is NULL; tv_type_discard drops a type's values"))?;
-        let call = move |id: Id, version, value: &[u8], enabled| {
-            args::aligned(value, |bytes| {
-                accepted(migrator(user.pointer(), id.0, version, bytes, value.len(), enabled))
-            })
-        };
-        WorldHandle(world).with(|vault| {
-            vault.setup.check_type_is_new(&key)?;
-            vault.setup_mut().removed_types.insert(key, Arc::new(call));
-            Ok(())
-        })
+        handles::world(world)?.register_removed_type(
+            key,
+            move |_, StoredValue { entity, version, bytes }, enabled| {
+                let entity = entity.unwrap_or_default().to_bits();
+                args::aligned(bytes, |value| {
+                    accepted(migrator(user.pointer(), entity, version, value, bytes.len(), enabled))
+                })
+            },
+        )
     })
 }
 
 /// Discards all loaded components and all events of a key, registered or not. Tracking does not record it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_type_discard(world: tv_world, key: *const c_char) -> tv_status {
-    guard(|| {
-        let key = args::text(key, "key")?;
-        WorldHandle(world).with(|vault| {
-            vault.live.state.entities.take_type(key);
-            vault.live.state.events.0.remove(key);
-            Ok(())
+    guard(|| handles::world(world)?.discard_type(args::text(key, "key")?))
+}
+
+unsafe fn type_info(info: tv_type_info) -> Result<TypeInfo> {
+    args::check_reserved(info.reserved, "the type's")?;
+    let form = args::known(Form::from_number(info.shape), info.shape, "TV_SHAPE_*")?;
+    let mut described = TypeInfo::new(args::text(info.key, "key")?, form, info.size).version(info.version);
+    for offset in args::slice(info.links, info.link_count, "links")? {
+        described = described.link(*offset as usize);
+    }
+    let Some(migrate) = info.migrate else { return Ok(described) };
+    let user = User::new(info.user);
+    Ok(described.migrate(move |StoredValue { entity, version, bytes }, out| {
+        let entity = entity.unwrap_or_default().to_bits();
+        args::aligned(bytes, |value| {
+            objects::lend(out, |out| {
+                accepted(migrate(user.pointer(), entity, version, value, bytes.len(), out))
+            })
         })
-    })
+    }))
 }

@@ -1,35 +1,11 @@
-use super::args::Buffer;
+//! Updates, and what they set aside
+
 use super::prelude::*;
-use crate::base::limits::Budget;
-use crate::format::{decode_update, encode_update};
-use crate::state::Snapshot;
-use crate::update::{Action, Rule, Update};
-use parking_lot::Mutex;
+use crate::api::{Action, Rule, Snapshot, Update};
 
 /// The rules that lead from one release of the maps to the next. They name floors and layers as the old
 /// release does. A NULL floor or layer means all, and the most particular rule holds.
 pub type tv_update = u64;
-
-impl Object for Mutex<Update> {
-    const KIND: HandleKind = HandleKind::Update;
-}
-
-fn with<R>(update: tv_update, work: impl FnOnce(&mut Update) -> Result<R>) -> Result<R> {
-    work(&mut objects::get::<Mutex<Update>>(update)?.lock())
-}
-
-unsafe fn add(update: tv_update, floor: *const c_char, layer: *const c_char, action: Action) -> Result {
-    let rule = Rule {
-        floor: args::optional_name(floor, "floor")?,
-        layer: args::optional_name(layer, "layer")?,
-        action,
-    };
-    with(update, |update| rule.checked().map(|rule| update.rules.push(rule)))
-}
-
-unsafe fn give(out: *mut tv_update, make: impl FnOnce() -> Result<Update>) -> Result {
-    Out::new(out, "out")?.set(objects::create(Mutex::new(make()?))?)
-}
 
 /// Creates an update with no rules, for saves from one release; see tv_world_get_release.
 #[unsafe(no_mangle)]
@@ -38,19 +14,24 @@ pub unsafe extern "C" fn tv_update_create(
     to_release: u64,
     out: *mut tv_update,
 ) -> tv_status {
-    guard(|| give(out, || Ok(Update::new(from_release, to_release))))
+    guard(|| Out::new(out, "out")?.set(objects::create(Mutex::new(Update::new(from_release, to_release)))?))
 }
 
 /// Creates an update from a record that `tilevault update` or tv_update_save wrote.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_update_load(bytes: *const u8, length: usize, out: *mut tv_update) -> tv_status {
-    guard(|| give(out, || decode_update(args::slice(bytes, length, "bytes")?, &mut Budget::default())))
+    guard(|| {
+        Out::new(out, "out")?
+            .set(objects::create(Mutex::new(Update::load(args::slice(bytes, length, "bytes")?)?))?)
+    })
 }
 
 /// Like tv_update_load, from a file.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_update_load_file(path: *const c_char, out: *mut tv_update) -> tv_status {
-    guard(|| give(out, || super::save::from_file(path, |bytes| decode_update(bytes, &mut Budget::default()))))
+    guard(|| {
+        Out::new(out, "out")?.set(objects::create(Mutex::new(Update::load_file(args::text(path, "path")?)?))?)
+    })
 }
 
 /// Writes an update as a record.
@@ -61,7 +42,7 @@ pub unsafe extern "C" fn tv_update_save(
     capacity: usize,
     length: *mut usize,
 ) -> tv_status {
-    guard(|| Buffer::counted(buffer, capacity, length)?.fill(&with(update, |update| encode_update(update))?))
+    guard(|| Buffer::counted(buffer, capacity, length)?.fill(&with(update, |update| update.save())?))
 }
 
 /// Frees an update. Worlds keep their copies.
@@ -77,7 +58,7 @@ pub unsafe extern "C" fn tv_update_rename_floor(
     floor: *const c_char,
     new_id: *const c_char,
 ) -> tv_status {
-    guard(|| add(update, floor, std::ptr::null(), Action::RenameFloor(args::name(new_id, "new_id")?)))
+    guard(|| add(update, floor, std::ptr::null(), Action::RenameFloor(args::text(new_id, "new_id")?.into())))
 }
 
 /// A layer has a new name.
@@ -88,7 +69,7 @@ pub unsafe extern "C" fn tv_update_rename_layer(
     layer: *const c_char,
     new_name: *const c_char,
 ) -> tv_status {
-    guard(|| add(update, floor, layer, Action::RenameLayer(args::name(new_name, "new_name")?)))
+    guard(|| add(update, floor, layer, Action::RenameLayer(args::text(new_name, "new_name")?.into())))
 }
 
 /// A layer with no name has a new z. Those with names need no rule.
@@ -132,10 +113,8 @@ pub unsafe extern "C" fn tv_update_renumber(
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_update_set_flip_mask(update: tv_update, mask: u32) -> tv_status {
     guard(|| {
-        with(update, |update| {
-            update.flip_mask = mask;
-            Ok(())
-        })
+        objects::get::<Mutex<Update>>(update)?.lock().set_flip_mask(mask);
+        Ok(())
     })
 }
 
@@ -149,16 +128,7 @@ pub extern "C" fn tv_update_record_releases(
 ) -> tv_status {
     guard(|| {
         let (old, new) = (objects::get::<Snapshot>(old_release)?, objects::get::<Snapshot>(new_release)?);
-        with(update, |update| {
-            let releases = (old.state.floors.release(), new.state.floors.release());
-            ensure!(
-                releases == (update.from, update.to),
-                InvalidArgument,
-                "the snapshots are of the releases {releases:x?}, not the update's"
-            );
-            update.record_old_release(&old.state.floors, &new.state.floors);
-            Ok(())
-        })
+        with(update, |update| update.record_releases(&old, &new))
     })
 }
 
@@ -166,8 +136,32 @@ pub extern "C" fn tv_update_record_releases(
 /// At most one may lead from each release. Add them all before the first load.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_world_add_update(world: tv_world, update: tv_update) -> tv_status {
-    guard(|| {
-        let update = with(update, |update| Ok(update.clone()))?;
-        WorldHandle(world).with(|vault| vault.setup_mut().add_update(update))
-    })
+    guard(|| with(update, |update| handles::world(world)?.add_update(update)))
+}
+
+/// Reports the edits that loads have set aside, and the chunks of newer versions, which saves carry along.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_world_list_aside(world: tv_world, out: *mut tv_report) -> tv_status {
+    guard(|| Out::new(out, "out")?.set(super::report::lend(handles::world(world)?.list_aside()?)?))
+}
+
+/// Discards for good what is set aside: all of it if floor is NULL, or else the edits to that floor, by its
+/// saved id, and to the entities of the cluster of that name. Edits that are in place stay as they are.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_world_discard_aside(world: tv_world, floor: *const c_char) -> tv_status {
+    guard(|| handles::world(world)?.discard_aside(args::optional_text(floor, "floor")?))
+}
+
+impl Lent for Mutex<Update> {
+    const KIND: HandleKind = HandleKind::Update;
+}
+
+fn with<R>(update: tv_update, work: impl FnOnce(&mut Update) -> Result<R>) -> Result<R> {
+    work(&mut objects::get::<Mutex<Update>>(update)?.lock())
+}
+
+unsafe fn add(update: tv_update, floor: *const c_char, layer: *const c_char, action: Action) -> Result {
+    let floor = args::optional_text(floor, "floor")?.map(Into::into);
+    let layer = args::optional_text(layer, "layer")?.map(Into::into);
+    with(update, |update| update.add_rule(Rule { floor, layer, action }))
 }

@@ -1,7 +1,7 @@
-use super::args::Buffer;
+//! Variables
+
 use super::prelude::*;
-use crate::base::limits::{MAX_VALUE_BYTES, check_size};
-use crate::state::Value;
+use crate::api::Value;
 
 /// The type of a variable or a property: int64_t.
 pub const TV_VALUE_INT: u32 = 1;
@@ -14,43 +14,10 @@ pub const TV_VALUE_STRING: u32 = 4;
 /// Any bytes.
 pub const TV_VALUE_BYTES: u32 = 5;
 
-/// Replaces a variable by what `change` makes of it.
-unsafe fn update(
-    world: tv_world,
-    name: *const c_char,
-    change: impl FnOnce(Option<&Value>) -> Result<Value>,
-) -> Result<Value> {
-    let name = args::name(name, "name")?;
-    WorldHandle(world).with(|vault| {
-        let state = &mut vault.live.state;
-        let value = change(state.variables.get(&name))
-            .map_err(|error| error.within(format_args!("variable {name:?}")))?;
-        state.set_variable(&name, Some(value.clone()));
-        Ok(value)
-    })
-}
-
-unsafe fn set(world: tv_world, name: *const c_char, value: Value) -> Result {
-    update(world, name, |_| Ok(value)).map(drop)
-}
-
-unsafe fn get<R>(world: tv_world, name: *const c_char, read: impl FnOnce(&Value) -> Result<R>) -> Result<R> {
-    let name = args::text(name, "name")?;
-    WorldHandle(world).with(|vault| {
-        let value = vault
-            .live
-            .state
-            .variables
-            .get(name)
-            .ok_or_else(|| error!(NotFound, "there is no variable {name:?}"))?;
-        read(value).map_err(|error| error.within(format_args!("variable {name:?}")))
-    })
-}
-
 /// Sets a variable, whatever its type was. Variables are saved where they differ from the baseline's.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_variable_set_int(world: tv_world, name: *const c_char, value: i64) -> tv_status {
-    guard(|| set(world, name, Value::Int(value)))
+    guard(|| set(world, name, value))
 }
 
 /// Like tv_variable_set_int.
@@ -60,7 +27,7 @@ pub unsafe extern "C" fn tv_variable_set_float(
     name: *const c_char,
     value: f64,
 ) -> tv_status {
-    guard(|| set(world, name, Value::Float(value)))
+    guard(|| set(world, name, value))
 }
 
 /// Like tv_variable_set_int.
@@ -70,7 +37,7 @@ pub unsafe extern "C" fn tv_variable_set_bool(
     name: *const c_char,
     value: bool,
 ) -> tv_status {
-    guard(|| set(world, name, Value::Bool(value)))
+    guard(|| set(world, name, value))
 }
 
 /// Like tv_variable_set_int.
@@ -80,11 +47,7 @@ pub unsafe extern "C" fn tv_variable_set_string(
     name: *const c_char,
     value: *const c_char,
 ) -> tv_status {
-    guard(|| {
-        let value = args::text(value, "value")?;
-        check_size("the value", value.len(), MAX_VALUE_BYTES)?;
-        set(world, name, Value::String(value.into()))
-    })
+    guard(|| set(world, name, args::text(value, "value")?))
 }
 
 /// Like tv_variable_set_int.
@@ -95,7 +58,7 @@ pub unsafe extern "C" fn tv_variable_set_bytes(
     bytes: *const c_void,
     length: usize,
 ) -> tv_status {
-    guard(|| set(world, name, Value::Bytes(args::owned(bytes, length)?)))
+    guard(|| set(world, name, args::value(bytes, length)?))
 }
 
 /// Gives a variable. One that is not there is TV_ERROR_NOT_FOUND, and one of another type TV_ERROR_WRONG_TYPE.
@@ -106,7 +69,7 @@ pub unsafe extern "C" fn tv_variable_get_int(
     name: *const c_char,
     out: *mut i64,
 ) -> tv_status {
-    guard(|| Out::new(out, "out")?.set(get(world, name, Value::int)?))
+    guard(|| Out::new(out, "out")?.set(read(world, name, Value::int)?))
 }
 
 /// Like tv_variable_get_int.
@@ -116,7 +79,7 @@ pub unsafe extern "C" fn tv_variable_get_float(
     name: *const c_char,
     out: *mut f64,
 ) -> tv_status {
-    guard(|| Out::new(out, "out")?.set(get(world, name, Value::float)?))
+    guard(|| Out::new(out, "out")?.set(read(world, name, Value::float)?))
 }
 
 /// Like tv_variable_get_int.
@@ -126,7 +89,7 @@ pub unsafe extern "C" fn tv_variable_get_bool(
     name: *const c_char,
     out: *mut bool,
 ) -> tv_status {
-    guard(|| Out::new(out, "out")?.set(get(world, name, Value::bool)?))
+    guard(|| Out::new(out, "out")?.set(read(world, name, Value::bool)?))
 }
 
 /// Like tv_variable_get_int.
@@ -139,7 +102,7 @@ pub unsafe extern "C" fn tv_variable_get_string(
     length: *mut usize,
 ) -> tv_status {
     guard(|| {
-        get(world, name, |value| Buffer::new(buffer.cast(), capacity, length)?.fill_text(value.string()?))
+        read(world, name, |value| Buffer::new(buffer.cast(), capacity, length)?.fill_text(value.string()?))
     })
 }
 
@@ -153,7 +116,7 @@ pub unsafe extern "C" fn tv_variable_get_bytes(
     length: *mut usize,
 ) -> tv_status {
     guard(|| {
-        get(world, name, |value| Buffer::new(buffer.cast::<u8>(), capacity, length)?.fill(value.bytes()?))
+        read(world, name, |value| Buffer::new(buffer.cast::<u8>(), capacity, length)?.fill(value.bytes()?))
     })
 }
 
@@ -164,7 +127,7 @@ pub unsafe extern "C" fn tv_variable_get_type(
     name: *const c_char,
     out: *mut u32,
 ) -> tv_status {
-    guard(|| Out::new(out, "out")?.set(get(world, name, |value| Ok(value.type_number().into()))?))
+    guard(|| Out::new(out, "out")?.set(read(world, name, |value| Ok(value.type_number().into()))?))
 }
 
 /// Adds to an integer, which starts from 0 if it is not there. An overflow is TV_ERROR_DOES_NOT_FIT. sum may be NULL.
@@ -176,13 +139,8 @@ pub unsafe extern "C" fn tv_variable_add_int(
     sum: *mut i64,
 ) -> tv_status {
     guard(|| {
-        let value = update(world, name, |old| {
-            let old = old.map_or(Ok(0), Value::int)?;
-            old.checked_add(amount)
-                .map(Value::Int)
-                .ok_or_else(|| error!(DoesNotFit, "{old} + {amount} overflows"))
-        })?;
-        Out::optional(sum).map_or(Ok(()), |out| out.set(value.int()?))
+        let total = handles::world(world)?.add_to_int(args::text(name, "name")?, amount)?;
+        Out::set_if_wanted(sum, || Ok(total))
     })
 }
 
@@ -195,27 +153,27 @@ pub unsafe extern "C" fn tv_variable_add_float(
     sum: *mut f64,
 ) -> tv_status {
     guard(|| {
-        let value = update(world, name, |old| Ok(Value::Float(old.map_or(Ok(0.0), Value::float)? + amount)))?;
-        Out::optional(sum).map_or(Ok(()), |out| out.set(value.float()?))
+        let total = handles::world(world)?.add_to_float(args::text(name, "name")?, amount)?;
+        Out::set_if_wanted(sum, || Ok(total))
     })
 }
 
 /// Removes a variable, if it is there.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_variable_remove(world: tv_world, name: *const c_char) -> tv_status {
-    guard(|| {
-        let name = args::text(name, "name")?;
-        WorldHandle(world).with(|vault| {
-            vault.live.state.set_variable(&name.into(), None);
-            Ok(())
-        })
-    })
+    guard(|| handles::world(world)?.remove_variable(args::text(name, "name")?))
 }
 
 /// Lists the variables' names, in the order of their bytes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_variable_list(world: tv_world, out: *mut tv_names) -> tv_status {
-    guard(|| {
-        super::names::give(out, || WorldHandle(world).with(|vault| Ok(vault.live.state.variables.names())))
-    })
+    guard(|| Out::new(out, "out")?.set(super::names::lend(handles::world(world)?.variable_names()?)?))
+}
+
+unsafe fn set(world: tv_world, name: *const c_char, value: impl Into<Value>) -> Result {
+    handles::world(world)?.set_variable(args::text(name, "name")?, value)
+}
+
+unsafe fn read<R>(world: tv_world, name: *const c_char, read: impl FnOnce(&Value) -> Result<R>) -> Result<R> {
+    handles::world(world)?.read_variable(args::text(name, "name")?, read)
 }

@@ -1,31 +1,15 @@
-use super::args::Buffer;
+//! Writers
+
 use super::prelude::*;
-use crate::format::fields::Writer;
-use parking_lot::Mutex;
-use std::sync::Arc;
+use crate::api::Writer;
 
 /// Lays out a section's fields, little-endian. It remembers its first failure, so writes need no checking.
 pub type tv_writer = u64;
 
-impl Object for Mutex<Writer> {
-    const KIND: HandleKind = HandleKind::Writer;
-}
-
-/// Lends a callback a writer, and gives what it wrote.
-pub(super) fn collect(callback: impl FnOnce(tv_writer) -> tv_status) -> Result<Vec<u8>> {
-    let writer = Arc::new(Mutex::new(Writer::default()));
-    objects::lend(&writer, |handle| accepted(callback(handle)))?;
-    std::mem::take(&mut *writer.lock()).finish()
-}
-
-fn write(writer: tv_writer, put: impl FnOnce(&mut Writer) -> Result) -> tv_status {
-    guard(|| objects::get::<Mutex<Writer>>(writer)?.lock().record(put))
-}
-
 /// Creates a writer of one's own, for tv_section_set or tv_component_set. Callbacks are lent theirs.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_writer_create(out: *mut tv_writer) -> tv_status {
-    guard(|| Out::new(out, "out")?.set(objects::create(Mutex::new(Writer::default()))?))
+    guard(|| Out::new(out, "out")?.set(objects::create(Mutex::new(Writer::new()))?))
 }
 
 /// Frees a writer from tv_writer_create.
@@ -43,75 +27,75 @@ pub unsafe extern "C" fn tv_writer_get_bytes(
     length: *mut usize,
 ) -> tv_status {
     guard(|| {
-        Buffer::new(buffer.cast::<u8>(), capacity, length)?
-            .fill(objects::get::<Mutex<Writer>>(writer)?.lock().finished()?)
+        let out = Buffer::new(buffer.cast::<u8>(), capacity, length)?;
+        out.fill(objects::get::<Mutex<Writer>>(writer)?.lock().bytes()?)
     })
 }
 
 /// Writes a number in one byte.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_writer_put_u8(writer: tv_writer, value: u8) -> tv_status {
-    write(writer, |writer| writer.put(&value.to_le_bytes()))
+    write(writer, |writer| writer.put(value))
 }
 
 /// Writes a number in 2 bytes.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_writer_put_u16(writer: tv_writer, value: u16) -> tv_status {
-    write(writer, |writer| writer.put(&value.to_le_bytes()))
+    write(writer, |writer| writer.put(value))
 }
 
 /// Writes a number in 4 bytes.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_writer_put_u32(writer: tv_writer, value: u32) -> tv_status {
-    write(writer, |writer| writer.put(&value.to_le_bytes()))
+    write(writer, |writer| writer.put(value))
 }
 
 /// Writes a number in 8 bytes.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_writer_put_u64(writer: tv_writer, value: u64) -> tv_status {
-    write(writer, |writer| writer.put(&value.to_le_bytes()))
+    write(writer, |writer| writer.put(value))
 }
 
 /// Writes a number in one byte.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_writer_put_i8(writer: tv_writer, value: i8) -> tv_status {
-    write(writer, |writer| writer.put(&value.to_le_bytes()))
+    write(writer, |writer| writer.put(value))
 }
 
 /// Writes a number in 2 bytes.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_writer_put_i16(writer: tv_writer, value: i16) -> tv_status {
-    write(writer, |writer| writer.put(&value.to_le_bytes()))
+    write(writer, |writer| writer.put(value))
 }
 
 /// Writes a number in 4 bytes.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_writer_put_i32(writer: tv_writer, value: i32) -> tv_status {
-    write(writer, |writer| writer.put(&value.to_le_bytes()))
+    write(writer, |writer| writer.put(value))
 }
 
 /// Writes a number in 8 bytes.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_writer_put_i64(writer: tv_writer, value: i64) -> tv_status {
-    write(writer, |writer| writer.put(&value.to_le_bytes()))
+    write(writer, |writer| writer.put(value))
 }
 
 /// Writes a number in 4 bytes.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_writer_put_f32(writer: tv_writer, value: f32) -> tv_status {
-    write(writer, |writer| writer.put(&value.to_le_bytes()))
+    write(writer, |writer| writer.put(value))
 }
 
 /// Writes a number in 8 bytes.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_writer_put_f64(writer: tv_writer, value: f64) -> tv_status {
-    write(writer, |writer| writer.put(&value.to_le_bytes()))
+    write(writer, |writer| writer.put(value))
 }
 
 /// Writes a uint32_t length, and the text without its NUL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_writer_put_string(writer: tv_writer, text: *const c_char) -> tv_status {
-    write(writer, |writer| writer.put_sized(args::text(text, "text")?.as_bytes()))
+    write(writer, |writer| writer.put_str(args::text(text, "text")?))
 }
 
 /// Writes a uint32_t length, and the bytes.
@@ -121,7 +105,7 @@ pub unsafe extern "C" fn tv_writer_put_bytes(
     bytes: *const c_void,
     length: usize,
 ) -> tv_status {
-    write(writer, |writer| writer.put_sized(args::slice(bytes.cast::<u8>(), length, "bytes")?))
+    write(writer, |writer| writer.put_bytes(args::slice(bytes.cast(), length, "bytes")?))
 }
 
 /// Writes bytes as they are, with no length.
@@ -131,7 +115,7 @@ pub unsafe extern "C" fn tv_writer_put_raw(
     bytes: *const c_void,
     length: usize,
 ) -> tv_status {
-    write(writer, |writer| writer.put(args::slice(bytes.cast(), length, "bytes")?))
+    write(writer, |writer| writer.put_raw(args::slice(bytes.cast(), length, "bytes")?))
 }
 
 /// Opens a chunk: a uint32_t type, version and size, and then what is written until tv_writer_end_chunk.
@@ -145,4 +129,13 @@ pub extern "C" fn tv_writer_begin_chunk(writer: tv_writer, chunk_type: u32, vers
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_writer_end_chunk(writer: tv_writer) -> tv_status {
     write(writer, Writer::end_chunk)
+}
+
+impl Lent for Mutex<Writer> {
+    const KIND: HandleKind = HandleKind::Writer;
+}
+
+/// An argument that makes no sense counts as a failed write too.
+fn write(writer: tv_writer, put: impl FnOnce(&mut Writer) -> Result) -> tv_status {
+    guard(|| objects::get::<Mutex<Writer>>(writer)?.lock().record(put))
 }

@@ -156,6 +156,7 @@ fn put_aliases(out: &mut Vec<u8>, aliases: &Aliases) {
 }
 
 pub fn take_aliases(input: &mut Input, budget: &mut Budget) -> Result<Vec<(IdInRelease, IdInRelease)>> {
-    let take = |input: &mut Input| Ok(IdInRelease { release: input.u64()?, id: Id(input.u64()?) });
+    let take =
+        |input: &mut Input| -> Result<_> { Ok(IdInRelease { release: input.u64()?, id: Id(input.u64()?) }) };
     input.list(budget, |input, _| Ok((take(input)?, take(input)?)))
 }

@@ -8,7 +8,6 @@ mod contents;
 mod entities;
 mod events;
 mod extras;
-pub mod fields;
 mod floor_fields;
 mod floors;
 mod head;
@@ -25,16 +24,21 @@ pub use head::Head;
 pub use save::{Layout, Save, Whole, check, decode, decode_update, encode, encode_update, read_head};
 pub use stored_versions::{Versioned, stored_versions};
 
+/// How hard a save is compressed. The level changes size and speed, never what is loaded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Level {
+    /// Not compressed.
     None = 0,
     #[default]
+    /// Fast, for autosaves.
     Low = 1,
+    /// Small, for saves that are kept or sent.
     High = 2,
 }
 
 impl Level {
-    pub fn from_number(number: u32) -> Option<Self> {
+    pub(crate) fn from_number(number: u32) -> Option<Self> {
         [Self::None, Self::Low, Self::High].get(number as usize).copied()
     }
 }

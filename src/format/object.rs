@@ -13,37 +13,49 @@ use std::sync::LazyLock;
 /// Types with keys that start so are the library's own, and need no registering.
 pub const PREFIX: &str = "tilevault.";
 
-const PLACE_BYTES: usize = 48;
+const GEOMETRY_BYTES: usize = 48;
 
 fn schema(name: &str, form: Form, size: usize) -> SchemaRef {
     Schema { key: format!("{PREFIX}{name}").into(), version: 0, form, size: size as u32, links: Vec::new() }
         .into()
 }
 
-static PLACE: LazyLock<SchemaRef> = LazyLock::new(|| schema("place", Form::Fixed, PLACE_BYTES));
+static GEOMETRY: LazyLock<SchemaRef> = LazyLock::new(|| schema("place", Form::Fixed, GEOMETRY_BYTES));
 static PROPERTIES: LazyLock<SchemaRef> = LazyLock::new(|| schema("properties", Form::Bytes, 0));
 static TEXTS: LazyLock<[SchemaRef; 3]> =
     LazyLock::new(|| ["class", "name", "layer"].map(|name| schema(name, Form::Bytes, 0)));
 
+/// An object that was placed in a map editor. Its position and size are in pixels.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Object {
+    /// Its class, which older editors call its type.
     pub class: String,
+    /// The name that the editor shows.
     pub name: String,
     /// The name of the editor's layer that holds it.
     pub layer: String,
+    /// Its position from the left.
     pub x: f64,
+    /// Its position from the top.
     pub y: f64,
+    /// Its width.
     pub width: f64,
+    /// Its height.
     pub height: f64,
+    /// Its rotation, clockwise in degrees.
     pub rotation: f64,
+    /// The tile that it shows, or 0.
     pub tile: u32,
+    /// Its custom properties.
     pub properties: BTreeMap<Name, Value>,
 }
 
 impl Object {
-    pub fn create(&self, entities: &mut Entities, cluster: &Name, key: &Name) -> Result<Id> {
+    /// Each component that is not empty, with its value.
+    pub(crate) fn to_components(&self) -> Result<Vec<(&'static SchemaRef, Vec<u8>)>> {
         let numbers = [self.x, self.y, self.width, self.height, self.rotation].map(f64::to_le_bytes);
-        let place = [numbers.as_flattened(), &u64::from(self.tile).to_le_bytes()].concat();
+        let geometry = [numbers.as_flattened(), &u64::from(self.tile).to_le_bytes()].concat();
         let mut properties = Vec::new();
         if !self.properties.is_empty() {
             let entries: Vec<_> =
@@ -51,20 +63,17 @@ impl Object {
             put_variables(&mut properties, &entries);
         }
         let texts = TEXTS.iter().zip([&self.class, &self.name, &self.layer].map(String::as_bytes));
-        let components = texts.chain([(&*PLACE, &place[..]), (&*PROPERTIES, &properties[..])]);
+        let components = texts.chain([(&*GEOMETRY, &geometry[..]), (&*PROPERTIES, &properties[..])]);
         components.clone().try_for_each(|(schema, value)| schema.check_length(value.len()))?;
-        let id = entities.create_keyed(cluster, key)?;
-        for (schema, value) in components.filter(|(_, value)| !value.is_empty()) {
-            entities.set(id, schema, value);
-        }
-        Ok(id)
+        let filled = components.filter(|(_, value)| !value.is_empty());
+        Ok(filled.map(|(schema, value)| (schema, value.to_vec())).collect())
     }
 
-    pub fn of(entities: &Entities, id: Id) -> Result<Self> {
-        let place = entities
-            .get(id, &PLACE)?
+    pub(crate) fn of(entities: &Entities, id: Id) -> Result<Self> {
+        let geometry = entities
+            .get(id, &GEOMETRY)?
             .ok_or_else(|| error!(NotFound, "{id} is not an object from a map editor"))?;
-        let words: [u64; PLACE_BYTES / 8] = bytemuck::pod_read_unaligned(place);
+        let words: [u64; GEOMETRY_BYTES / 8] = bytemuck::pod_read_unaligned(geometry);
         let [x, y, width, height, rotation, _] = words.map(f64::from_bits);
         let text =
             |schema| Ok(String::from_utf8_lossy(entities.get(id, schema)?.unwrap_or_default()).into_owned());

@@ -16,9 +16,13 @@ pub struct Layer {
 /// The tile values from `first` to `first + count - 1`, as one picture of `columns` tiles across.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tileset {
+    /// The name by which an update finds the tileset again.
     pub name: Name,
+    /// The value of its first tile.
     pub first: u32,
+    /// How many values it takes.
     pub count: u32,
+    /// The tiles in one row of its picture, or 0 if each tile has its own.
     pub columns: u32,
 }
 

@@ -12,18 +12,25 @@ pub struct Section {
     pub bytes: Bytes,
 }
 
+/// The value of a variable or a property. Two floats are equal if their bits are.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Value {
+    /// A whole number.
     Int(i64),
+    /// A number with a fraction.
     Float(f64),
+    /// True or false.
     Bool(bool),
+    /// A text.
     String(std::sync::Arc<str>),
+    /// Any bytes.
     Bytes(Bytes),
 }
 
 impl Value {
     /// The number of its `TV_VALUE_*` constant, and of its type in a save.
-    pub fn type_number(&self) -> u8 {
+    pub(crate) fn type_number(&self) -> u8 {
         match self {
             Self::Int(_) => 1,
             Self::Float(_) => 2,
@@ -33,27 +40,27 @@ impl Value {
         }
     }
 
-    pub fn type_name(&self) -> &'static str {
+    pub(crate) fn type_name(&self) -> &'static str {
         ["an integer", "a float", "a boolean", "a string", "bytes"][usize::from(self.type_number()) - 1]
     }
 
-    pub fn int(&self) -> Result<i64> {
+    pub(crate) fn int(&self) -> Result<i64> {
         if let Self::Int(value) = self { Ok(*value) } else { Err(self.is_not("an integer")) }
     }
 
-    pub fn float(&self) -> Result<f64> {
+    pub(crate) fn float(&self) -> Result<f64> {
         if let Self::Float(value) = self { Ok(*value) } else { Err(self.is_not("a float")) }
     }
 
-    pub fn bool(&self) -> Result<bool> {
+    pub(crate) fn bool(&self) -> Result<bool> {
         if let Self::Bool(value) = self { Ok(*value) } else { Err(self.is_not("a boolean")) }
     }
 
-    pub fn string(&self) -> Result<&str> {
+    pub(crate) fn string(&self) -> Result<&str> {
         if let Self::String(value) = self { Ok(value) } else { Err(self.is_not("a string")) }
     }
 
-    pub fn bytes(&self) -> Result<&[u8]> {
+    pub(crate) fn bytes(&self) -> Result<&[u8]> {
         if let Self::Bytes(value) = self { Ok(value) } else { Err(self.is_not("bytes")) }
     }
 
@@ -71,7 +78,7 @@ impl Value {
         }
     }
 
-    pub fn digest(&self, digest: Digest) -> Digest {
+    pub(crate) fn digest(&self, digest: Digest) -> Digest {
         digest.number(self.type_number()).bytes(self.contents())
     }
 }
@@ -82,3 +89,16 @@ impl PartialEq for Value {
         self.type_number() == other.type_number() && self.contents() == other.contents()
     }
 }
+
+macro_rules! value_from {
+    ($($source:ty => $variant:ident),+) => {$(
+        impl From<$source> for Value {
+            fn from(value: $source) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )+};
+}
+
+value_from!(i64 => Int, i32 => Int, f64 => Float, bool => Bool);
+value_from!(&str => String, String => String, &[u8] => Bytes, Vec<u8> => Bytes);

@@ -11,11 +11,16 @@ use std::collections::BTreeMap;
 
 /// What a load does when the baseline is not the one that the save was made on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum OnChange {
     #[default]
+    /// Lays the player's edits over the new release. Where both changed a cell, the player wins.
     Merge,
+    /// Drops the edits of each floor that the update changed.
     ResetFloors,
+    /// Fails, and loads nothing.
     Refuse,
+    /// Merges, but where both changed a cell, the update wins.
     PreferUpdate,
 }
 

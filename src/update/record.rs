@@ -6,39 +6,54 @@ use crate::base::error::{Result, ensure};
 use crate::state::FloorDelta;
 use std::collections::HashMap;
 
+/// What an update did to a floor or a layer.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Action {
+    /// The floor has this id now.
     RenameFloor(Name),
+    /// The layer has this name now.
     RenameLayer(Name),
-    /// For layers that are matched by z.
+    /// A layer without a name, which is matched by its z, has another z.
     MoveLayer {
+        /// The old z.
         from: i32,
+        /// The new z.
         to: i32,
     },
-    /// Moves the cells, and lets them into a layer of the new `size`, or of any if that is not known.
+    /// The cells moved.
     Shift {
+        /// By how many cells to the right.
         x: i32,
+        /// By how many cells down.
         y: i32,
+        /// The layer's new width and height, if they are known.
         size: Option<(u32, u32)>,
     },
-    /// Tiles from `first` on become those from `to` on. With `to` 0 they are gone, and are set aside.
+    /// A run of tiles has other values.
     Renumber {
+        /// The first old value.
         first: u32,
+        /// How many values the run has.
         count: u32,
+        /// The first new value. With 0 the tiles are gone, and edits that use them are set aside.
         to: u32,
     },
 }
 
-/// `floor` and `layer` are names in the old release; `None` means all.
+/// One step of an update record.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rule {
+    /// The floor's id in the old release, or `None` for all floors.
     pub floor: Option<Name>,
+    /// The layer's name in the old release, or `None` for all layers.
     pub layer: Option<Name>,
+    /// What happened to them.
     pub action: Action,
 }
 
 impl Rule {
-    pub fn checked(self) -> Result<Self> {
+    pub(crate) fn checked(self) -> Result<Self> {
         match self.action {
             Action::RenameFloor(_) => {
                 ensure!(self.floor.is_some(), InvalidArgument, "a rename needs the old floor id")

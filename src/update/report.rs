@@ -4,53 +4,80 @@ use crate::base::Name;
 use crate::entity::IdMap;
 use crate::state::{Details, SaveKind};
 
-/// Each code is the `TV_NOTE_*` constant of the same name and number.
+/// What a note is about. Each code is the `TV_NOTE_*` constant of the same name and number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum NoteCode {
+    /// The save was made on another baseline.
     BaselineChanged = 1,
+    /// The update changed a floor on which the player had changed cells.
     FloorChanged = 2,
+    /// The edits of a floor were dropped, as the load's options asked.
     FloorReset = 3,
+    /// Edits have no place in this baseline. Later saves carry them until they fit again.
     SetAside = 4,
+    /// Edits that were set aside are back.
     Returned = 5,
+    /// The rules of update records were applied.
     RulesApplied = 6,
+    /// The player and the update both changed cells of a layer.
     Conflict = 7,
+    /// A layer that the player added has another z, because the update took its own.
     LayerMoved = 8,
+    /// The save lacks a registered section.
     SectionMissing = 9,
+    /// Nobody registered a section of the save. Its bytes stay.
     SectionUnknown = 10,
+    /// Nobody registered a type of the save. Its values stay.
     TypeUnknown = 11,
+    /// Some bytes of the save are from a later tilevault. They stay.
     NewerData = 12,
+    /// The save or the part lacks entities that were unloaded.
     Unloaded = 13,
+    /// Entities of the part have been destroyed since, and were not loaded.
     StaleEntities = 14,
+    /// Spawned entities have new ids, because the update uses their old ones.
     IdsChanged = 15,
+    /// The slot was damaged or unreadable, and its backup was loaded.
     BackupUsed = 16,
+    /// No chain of update records leads from the save's release to the baseline.
     NoRecord = 17,
+    /// The update removed a floor on which the player had left entities. They are still in the world.
     FloorGone = 18,
+    /// The part is from an earlier or a later moment than the world. It has been loaded.
     PartDiffers = 19,
 }
 
+/// One thing that a load could not do plainly, or that the game may want to tell the player.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Note {
+    /// The part of the note on which a program decides.
     pub code: NoteCode,
+    /// A sentence for the programmer.
     pub message: String,
+    /// The floor that the note is about.
     pub floor: Option<Name>,
+    /// The z of the layer that the note is about.
     pub z: Option<i32>,
     /// The layer, section, type, cluster or key that the note is about.
     pub name: Option<Name>,
+    /// How many cells, entities or other things it concerns.
     pub count: u64,
 }
 
 impl Note {
-    pub fn floor(&mut self, id: &Name) -> &mut Self {
+    pub(crate) fn floor(&mut self, id: &Name) -> &mut Self {
         self.floor = Some(id.clone());
         self
     }
 
-    pub fn layer(&mut self, z: i32, name: &Option<Name>) -> &mut Self {
+    pub(crate) fn layer(&mut self, z: i32, name: &Option<Name>) -> &mut Self {
         (self.z, self.name) = (Some(z), name.clone());
         self
     }
 
-    pub fn name(&mut self, name: &Name) -> &mut Self {
+    pub(crate) fn name(&mut self, name: &Name) -> &mut Self {
         self.name = Some(name.clone());
         self
     }
@@ -58,13 +85,21 @@ impl Note {
 
 /// A cell that the player and an update changed to different tiles, in the current release's terms.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Conflict {
+    /// The floor's id.
     pub floor: Name,
+    /// The layer's z.
     pub z: i32,
+    /// The cell's column.
     pub x: i32,
+    /// The cell's row.
     pub y: i32,
+    /// The tile that the old release shipped.
     pub old: u32,
+    /// The tile that the new release ships.
     pub update: u32,
+    /// The tile that the player set.
     pub player: u32,
 }
 

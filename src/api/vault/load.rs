@@ -17,17 +17,19 @@ use crate::format::decode;
 use crate::state::{SaveKind, State};
 use crate::update::{Destination, Graft, GraftOptions, OnChange, Report};
 
+/// How a load treats a changed baseline, a part's entities and a large save.
 #[derive(Clone, Debug, Default)]
+#[must_use]
 pub struct LoadOptions {
-    pub on_change: OnChange,
-    pub limits: Limits,
+    pub(crate) on_change: OnChange,
+    pub(crate) limits: Limits,
     /// Only report: change nothing, and run no callback.
-    pub preview: bool,
-    pub as_new: bool,
+    pub(crate) preview: bool,
+    pub(crate) as_new: bool,
     /// Where entities loaded as new go, if not into the clusters that they were saved from.
-    pub cluster: Option<Name>,
+    pub(crate) cluster: Option<Name>,
     /// Let a part overwrite loaded entities.
-    pub replace: bool,
+    pub(crate) replace: bool,
 }
 
 pub fn load(world: &impl Access, bytes: &[u8], options: &LoadOptions) -> Result<Report> {

@@ -29,6 +29,6 @@ pub use restore::{reset, restore, step};
 pub use save::{save_snapshot, save_world};
 pub use select::{SaveOptions, select};
 pub use setup::{
-    Hook, HookCall, HookIdentity, Migrator, Moment, RemovedType, SectionCallbacks, SectionSetup, Setup,
-    TypeSetup,
+    Executor, Hook, HookCall, HookIdentity, Migrator, Moment, RemovedType, SectionCallbacks, SectionSetup,
+    Setup, TypeSetup,
 };

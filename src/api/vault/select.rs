@@ -11,29 +11,31 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use triomphe::Arc;
 
+/// What a save holds, and how it is written. A [`Level`] alone converts into options that save the whole world.
 #[derive(Clone, Debug, Default)]
+#[must_use]
 pub struct SaveOptions {
-    pub level: Level,
-    pub kind: SaveKind,
-    pub active_floors_only: bool,
-    pub without_events: bool,
-    pub without_sections: bool,
-    pub standalone: bool,
-    pub unload: bool,
+    pub(crate) level: Level,
+    pub(crate) kind: SaveKind,
+    pub(crate) active_floors_only: bool,
+    pub(crate) without_events: bool,
+    pub(crate) without_sections: bool,
+    pub(crate) standalone: bool,
+    pub(crate) unload: bool,
     /// For a slot: keep no backup.
-    pub without_backup: bool,
-    pub floors: Vec<Name>,
-    pub clusters: Vec<Name>,
-    pub chunks: Vec<u32>,
-    pub entities: Vec<Id>,
+    pub(crate) without_backup: bool,
+    pub(crate) floors: Vec<Name>,
+    pub(crate) clusters: Vec<Name>,
+    pub(crate) chunks: Vec<u32>,
+    pub(crate) entities: Vec<Id>,
     /// Only the chunks that are foreign, or only those that are not.
-    pub foreign: Option<bool>,
-    pub group: Option<Name>,
-    pub details: Option<Details>,
+    pub(crate) foreign: Option<bool>,
+    pub(crate) group: Option<Name>,
+    pub(crate) details: Option<Details>,
 }
 
 impl SaveOptions {
-    pub fn check(&self) -> Result {
+    pub(crate) fn check(&self) -> Result {
         use SaveKind::*;
         let uses = [
             ("floors", !self.floors.is_empty(), &[Floors][..]),
@@ -57,7 +59,7 @@ impl SaveOptions {
         Ok(())
     }
 
-    pub fn takes_section(&self, group: &Option<Name>) -> bool {
+    pub(crate) fn takes_section(&self, group: &Option<Name>) -> bool {
         match self.kind {
             SaveKind::World => !self.without_sections,
             SaveKind::Sections => self.group.is_none() || self.group == *group,
@@ -88,7 +90,7 @@ impl SaveOptions {
     }
 
     /// What the save stands for, with only the slots that are not unloaded.
-    pub fn scope(&self, entities: &Entities) -> Result<Scope> {
+    pub(crate) fn scope(&self, entities: &Entities) -> Result<Scope> {
         let mut scope = Scope {
             floors: BTreeSet::from_iter(self.floors.iter().cloned()).into_iter().collect(),
             group: self.group.clone(),

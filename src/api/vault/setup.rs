@@ -84,17 +84,40 @@ pub struct TypeSetup {
     pub receivers: Vec<Name>,
 }
 
-/// Each moment is the `TV_HOOK_*` bit of the same name and value.
+/// When a hook runs. Each moment is the `TV_HOOK_*` bit of the same name and value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Moment {
+    /// Before anything is saved. The hook may refuse.
     BeforeSave = 1,
+    /// After a save, also one that failed.
     AfterSave = 2,
+    /// Before a load changes anything. The hook may refuse.
     BeforeLoad = 4,
+    /// After a load, also one that failed.
     AfterLoad = 8,
+    /// For each entity that is about to be saved. The hook may refuse.
     EntitySave = 16,
+    /// For each entity that a load brought.
     EntityLoaded = 32,
+    /// Before a snapshot or a checkpoint is taken. The hook may refuse.
     BeforeSnapshot = 64,
+    /// After a restore, a reset, an undo or a redo.
     AfterRestore = 128,
+}
+
+impl Moment {
+    /// Every moment, for a hook that wants to hear of all.
+    pub const ALL: &[Self] = &[
+        Self::BeforeSave,
+        Self::AfterSave,
+        Self::BeforeLoad,
+        Self::AfterLoad,
+        Self::EntitySave,
+        Self::EntityLoaded,
+        Self::BeforeSnapshot,
+        Self::AfterRestore,
+    ];
 }
 
 #[derive(Clone, Copy)]
@@ -113,7 +136,7 @@ impl HookCall<'_> {
 }
 
 /// The two addresses by which a hook is removed.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct HookIdentity {
     pub function: usize,
     pub user: usize,
@@ -248,11 +271,12 @@ impl Setup {
         self.hooks.insert(serial, hook);
     }
 
-    pub fn remove_hooks(&mut self, identity: HookIdentity) -> Result {
-        let count = self.hooks.len();
-        self.hooks.retain(|_, hook| hook.identity != identity);
-        ensure!(self.hooks.len() < count, NotFound, "no hook was added with this function and user pointer");
-        Ok(())
+    /// Gives the hooks back, so that what their closures own is dropped outside the world's lock.
+    pub fn remove_hooks(&mut self, identity: HookIdentity) -> Result<Vec<Hook>> {
+        let matching = self.hooks.iter().filter(|(_, hook)| hook.identity == identity);
+        let serials: Vec<Serial> = matching.map(|(serial, _)| *serial).collect();
+        ensure!(!serials.is_empty(), NotFound, "no hook was added with this function and user pointer");
+        Ok(serials.iter().filter_map(|serial| self.hooks.remove(serial)).collect())
     }
 
     /// The hooks of a moment, in the order in which they were added.

@@ -29,7 +29,7 @@ pub fn load(
         Ok(Err(error)) if error.kind() == Kind::Damaged => Err(error.within(format_args!("{path:?}"))),
         outcome => outcome,
     };
-    attempt(&path).or_else(|cause: Error| {
+    attempt(&path).or_else(|cause: Error| -> Result<_> {
         let outcome = attempt(&with_suffix(&path, BACKUP)).map_err(|_| cause.clone())?;
         Ok(outcome.map(|mut report| {
             report

@@ -1,0 +1,172 @@
+//! Entities and their clusters.
+
+use super::arguments::name;
+use super::world::World;
+use crate::base::Mask;
+use crate::base::error::{Result, ensure};
+use crate::base::limits::with_capacity;
+use crate::entity::{Entities, EntityChunk, Id, Presence};
+use std::sync::Arc;
+
+/// An entity's id, which survives saves and loads, and can be stored in components and sections.
+///
+/// It means something only in its world. The id of a destroyed entity is never given out again, but a load, restore
+/// or undo turns the ids back with the world.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, bytemuck::Pod, bytemuck::Zeroable,
+)]
+#[repr(transparent)]
+pub struct Entity(u64);
+
+impl Entity {
+    /// The id that no entity has, for a link that leads nowhere.
+    pub const NONE: Self = Self(0);
+
+    /// The id that [`Self::to_bits`] or the C API gave as this number.
+    pub const fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+
+    /// The id as a number.
+    pub const fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    pub(super) fn id(self) -> Id {
+        Id(self.0)
+    }
+
+    pub(super) fn of(id: Id) -> Option<Self> {
+        Some(Self(id.0)).filter(|entity| *entity != Self::NONE)
+    }
+}
+
+pub(super) fn ids(entities: &[Entity]) -> &[Id] {
+    bytemuck::cast_slice(entities)
+}
+
+pub(super) fn entities(ids: Vec<Id>) -> Vec<Entity> {
+    bytemuck::cast_vec(ids)
+}
+
+/// The entities that `pick` chooses in each chunk of a cluster, or of all clusters.
+pub(super) fn list(
+    all: &Entities,
+    cluster: Option<&str>,
+    pick: impl Fn(&EntityChunk) -> Mask,
+) -> Result<Vec<Entity>> {
+    let chunks = all.chunks_in(cluster);
+    let mut listed = with_capacity(chunks.iter().map(|(_, chunk)| pick(chunk).count()).sum())?;
+    for (number, chunk) in chunks {
+        listed.extend(chunk.ids(number, pick(chunk)));
+    }
+    Ok(entities(listed))
+}
+
+/// How many entities a world has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct EntityCounts {
+    /// The loaded and the unloaded ones.
+    pub all: u64,
+    /// Those whose components are in memory.
+    pub loaded: u64,
+}
+
+impl World {
+    /// Runs one of the store's ways to create entities, which gets the baseline's entities too.
+    pub(super) fn create_with(
+        &self,
+        create: impl FnOnce(&mut Entities, Option<&Entities>) -> Result<Vec<Id>>,
+    ) -> Result<Vec<Entity>> {
+        self.live(|live| live.create_entities(create)).map(entities)
+    }
+
+    pub(super) fn with_entities<R>(&self, look: impl FnOnce(&Entities) -> Result<R>) -> Result<R> {
+        self.live(|live| look(&live.state.entities))
+    }
+
+    /// Creates an entity in a cluster: a group that can be saved and unloaded together, such as a floor's.
+    /// The id follows from the state, so it repeats after a restore or a load.
+    pub fn create_entity(&self, cluster: &str) -> Result<Entity> {
+        Ok(self.create_entities(cluster, 1)?[0])
+    }
+
+    /// Like [`Self::create_entity`], `count` times.
+    pub fn create_entities(&self, cluster: &str, count: usize) -> Result<Vec<Entity>> {
+        let cluster = name("cluster", cluster)?;
+        self.create_with(|entities, baseline| entities.create(&cluster, count, baseline))
+    }
+
+    /// Creates an entity under a stable key, by which saves find it in later releases. Its id follows from the key
+    /// alone. A key is not used again once its entity is destroyed.
+    pub fn create_keyed_entity(&self, cluster: &str, key: &str) -> Result<Entity> {
+        let (cluster, key) = (name("cluster", cluster)?, name("key", key)?);
+        Ok(self.create_with(|entities, _| Ok(vec![entities.create_keyed(&cluster, &key)?]))?[0])
+    }
+
+    /// Destroys an entity, loaded or not. Destroying [`Entity::NONE`] succeeds.
+    pub fn destroy_entity(&self, entity: Entity) -> Result {
+        self.destroy_entities(if entity == Entity::NONE { &[] } else { std::slice::from_ref(&entity) })
+    }
+
+    /// Destroys all of these entities or, if one is stale, none.
+    pub fn destroy_entities(&self, entities: &[Entity]) -> Result {
+        self.live(|live| live.destroy_entities(ids(entities)))
+    }
+
+    /// The entity with this key, loaded or not.
+    pub fn find_entity(&self, key: &str) -> Result<Entity> {
+        let id = Id::of_key(key);
+        let exists = self
+            .look(|state| state.entities.chunk_of(id).is_ok_and(|chunk| chunk.key.as_deref() == Some(key)))?;
+        ensure!(exists, NotFound, "there is no entity with the key {key:?}");
+        Ok(Entity(id.0))
+    }
+
+    /// Whether any id is of a loaded entity, of an unloaded one, or of none.
+    pub fn presence(&self, entity: Entity) -> Result<Presence> {
+        self.look(|state| state.entities.presence(entity.id()))
+    }
+
+    /// The entity's key, if it has one.
+    pub fn entity_key(&self, entity: Entity) -> Result<Option<Arc<str>>> {
+        self.with_entities(|entities| Ok(entities.chunk_of(entity.id())?.key.clone()))
+    }
+
+    /// The name of the entity's cluster.
+    pub fn entity_cluster(&self, entity: Entity) -> Result<Arc<str>> {
+        self.with_entities(|entities| Ok(entities.chunk_of(entity.id())?.cluster.clone()))
+    }
+
+    /// Disables or enables an entity. The flag is saved, and what it means is up to the game.
+    pub fn set_entity_enabled(&self, entity: Entity, enabled: bool) -> Result {
+        self.live(|live| live.set_entity_enabled(entity.id(), enabled))
+    }
+
+    /// The flag that [`Self::set_entity_enabled`] sets. A new entity is enabled.
+    pub fn is_entity_enabled(&self, entity: Entity) -> Result<bool> {
+        let id = entity.id();
+        self.with_entities(|entities| Ok(!entities.loaded_chunk_of(id)?.disabled.has(id.index())))
+    }
+
+    /// How many entities there are, and how many of them are loaded.
+    pub fn entity_counts(&self) -> Result<EntityCounts> {
+        let counts = self.look(|state| state.entities.counts())?;
+        Ok(EntityCounts { all: counts.all, loaded: counts.loaded })
+    }
+
+    /// The loaded entities of a cluster, or of all: by chunk and index, and then those with a key by id.
+    pub fn loaded_entities(&self, cluster: Option<&str>) -> Result<Vec<Entity>> {
+        self.with_entities(|entities| list(entities, cluster, EntityChunk::loaded))
+    }
+
+    /// Like [`Self::loaded_entities`], for those whose components are in a part.
+    pub fn unloaded_entities(&self, cluster: Option<&str>) -> Result<Vec<Entity>> {
+        self.with_entities(|entities| list(entities, cluster, |chunk| chunk.unloaded))
+    }
+
+    /// The names of the clusters that have a chunk or an entity with a key.
+    pub fn clusters(&self) -> Result<Vec<Arc<str>>> {
+        self.look(|state| state.entities.cluster_names())
+    }
+}

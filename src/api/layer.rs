@@ -1,0 +1,170 @@
+//! Layers. Their tiles are in `tiles`.
+
+use super::arguments::optional_name;
+use super::floor::Floor;
+use super::geometry::Shape;
+use super::members::{Members, Position};
+use super::seats::{in_seat, stale};
+use crate::base::error::{Error, Result, error};
+use crate::grid::{self, Grid};
+use crate::state::{self, Floors};
+
+/// A floor's tiles at one z.
+///
+/// Like a [`Floor`] it is a small key, which stays good across loads, restores and undos while its layer exists.
+///
+/// ```
+/// use tilevault::{Rect, World};
+///
+/// let world = World::new()?;
+/// let ground = world.create_floor("town")?.create_layer(0, 64, 64)?;
+/// ground.fill(Rect::new(0, 0, 64, 64), 1)?;
+/// ground.set(1, 0, 9)?;
+///
+/// let mut row = [0u16; 3];
+/// ground.read(Rect::new(0, 0, 3, 1), &mut row)?;
+/// assert_eq!(row, [1, 9, 1]);
+/// # Ok::<(), tilevault::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Layer(pub(crate) u64);
+
+impl Floor {
+    /// Adds a dense layer of zeros, which take no memory. `z` is unique in the floor.
+    pub fn create_layer(self, z: i32, width: u32, height: u32) -> Result<Layer> {
+        self.add_layer(z, grid::Shape::dense(width, height)?)
+    }
+
+    /// Adds a sparse layer, which spans all `i32` coordinates. A cell that holds `empty_tile` is not there.
+    pub fn create_sparse_layer(self, z: i32, empty_tile: u32) -> Result<Layer> {
+        self.add_layer(z, grid::Shape::Sparse { empty: empty_tile })
+    }
+
+    fn add_layer(self, z: i32, shape: grid::Shape) -> Result<Layer> {
+        self.change(|floor, members| {
+            floor.add_layer(state::Layer { z, name: None, grid: Grid::new(shape) })?;
+            members.revoke(&floor.id, Some(z));
+            members.key_of(&floor.id, Some(z)).map(Layer)
+        })
+    }
+
+    /// The layer at `z`.
+    pub fn layer(self, z: i32) -> Result<Layer> {
+        self.look(|floor, members| {
+            floor
+                .index_of(z)
+                .ok_or_else(|| error!(NotFound, "floor {:?} has no layer at z {z}", floor.id))?;
+            members.key_of(&floor.id, Some(z)).map(Layer)
+        })
+    }
+
+    /// The layer of this name. An update may change a layer's z, so prefer names where layers have them.
+    pub fn layer_named(self, name: &str) -> Result<Layer> {
+        self.look(|floor, members| {
+            let missing = || error!(NotFound, "floor {:?} has no layer named {name:?}", floor.id);
+            let index = floor.index_of_name(name).ok_or_else(missing)?;
+            members.key_of(&floor.id, Some(floor.layers[index].z)).map(Layer)
+        })
+    }
+
+    /// The floor's layers, by rising z.
+    pub fn layers(self) -> Result<Vec<Layer>> {
+        self.look(|floor, members| {
+            floor.layers.iter().map(|layer| members.key_of(&floor.id, Some(layer.z)).map(Layer)).collect()
+        })
+    }
+}
+
+/// Says in an error which layer it was in.
+#[cold]
+pub(super) fn within_layer(error: Error, floor: &state::Floor, z: i32) -> Error {
+    error.within(format_args!("floor {:?}, z {z}", floor.id))
+}
+
+impl Layer {
+    fn with<R>(self, work: impl FnOnce(&mut Floors, Position, &mut Members) -> Result<R>) -> Result<R> {
+        in_seat(self.0, "layer", |resident| {
+            let floors = &mut resident.vault.live.state.floors;
+            let (floor, at) = resident.members.layer(self.0, floors).ok_or_else(|| stale("layer"))?;
+            let z = floor.layers[at.index].z;
+            let result = work(floors, at, &mut resident.members);
+            result.map_err(|error| within_layer(error, floors.by_rank().get(at.rank).expect("just found"), z))
+        })
+    }
+
+    pub(super) fn look<R>(self, look: impl FnOnce(&state::Layer) -> Result<R>) -> Result<R> {
+        self.with(|floors, at, _| look(&floors.by_rank().get(at.rank).expect("just found").layers[at.index]))
+    }
+
+    /// Gives `change` the floor and the layer's index in it.
+    fn change_floor<R>(
+        self,
+        change: impl FnOnce(&mut state::Floor, usize, &mut Members) -> Result<R>,
+    ) -> Result<R> {
+        self.with(|floors, at, members| {
+            change(floors.at_mut(at.rank).expect("just found"), at.index, members)
+        })
+    }
+
+    pub(super) fn change<R>(self, change: impl FnOnce(&mut Grid) -> Result<R>) -> Result<R> {
+        self.change_floor(|floor, index, _| change(&mut floor.layers[index].grid))
+    }
+
+    /// Removes the layer from its floor.
+    pub fn destroy(self) -> Result {
+        self.change_floor(|floor, index, members| {
+            let z = floor.layers.remove(index).z;
+            members.revoke(&floor.id, Some(z));
+            Ok(())
+        })
+    }
+
+    /// The name, if the layer has one.
+    pub fn name(self) -> Result<Option<String>> {
+        self.look(|layer| Ok(layer.name.as_deref().map(str::to_owned)))
+    }
+
+    /// Names the layer, or takes its name away. A name is unique in its floor. After an update, saves find a layer
+    /// by its name.
+    pub fn set_name(self, name: Option<&str>) -> Result {
+        let name = optional_name("name", name)?;
+        self.change_floor(|floor, index, _| {
+            floor.check_name_is_free(&name, floor.layers[index].z)?;
+            floor.layers[index].name = name;
+            Ok(())
+        })
+    }
+
+    /// The z that it was created with.
+    pub fn z(self) -> Result<i32> {
+        self.look(|layer| Ok(layer.z))
+    }
+
+    /// Whether it is dense or sparse, with its size or its empty tile.
+    pub fn shape(self) -> Result<Shape> {
+        self.look(|layer| Ok(Shape::of(&layer.grid)))
+    }
+
+    /// A dense layer's width and height. A sparse layer has none.
+    pub fn size(self) -> Result<(u32, u32)> {
+        self.look(|layer| size_of(&layer.grid))
+    }
+
+    /// Resizes a dense layer. It keeps the top left part, and new cells are 0.
+    pub fn resize(self, width: u32, height: u32) -> Result {
+        self.change(|grid| {
+            size_of(grid)?;
+            *grid = grid.resized(grid::Shape::dense(width, height)?);
+            Ok(())
+        })
+    }
+}
+
+fn size_of(grid: &Grid) -> Result<(u32, u32)> {
+    match grid.shape() {
+        grid::Shape::Dense { width, height } => Ok((width, height)),
+        grid::Shape::Sparse { .. } => {
+            Err(error!(WrongType, "a sparse layer has no size; ask for its bounds"))
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! The keys of one world's floors, layers and types.
+//!
+//! A floor is known by its id and a layer by its z, so their keys outlast loads. Each also remembers where it was
+//! last seen, which saves the search for as long as it is still there.
+
+use crate::base::error::Result;
+use crate::base::{Name, Slab};
+use crate::entity::SchemaRef;
+use crate::state::{Floor, Floors, Layer};
+use std::collections::{BTreeMap, HashMap};
+
+const INDEX_BITS: u32 = 22;
+const GENERATION_BITS: u32 = 18;
+/// The low bits of a key. The seat's number stands above them.
+pub const MEMBER_BITS: u32 = INDEX_BITS + GENERATION_BITS;
+
+enum Member {
+    Floor { id: Name, rank: u64 },
+    Layer(LayerMember),
+    Type(SchemaRef),
+}
+
+struct LayerMember {
+    floor: Name,
+    z: i32,
+    seen: Position,
+}
+
+/// Where a layer is in a world's floors.
+#[derive(Clone, Copy, Default)]
+pub struct Position {
+    pub rank: u64,
+    pub index: usize,
+}
+
+impl LayerMember {
+    #[inline(always)]
+    fn is_in(&self, floor: &Floor) -> bool {
+        Name::ptr_eq(&floor.id, &self.floor)
+            && floor.layers.get(self.seen.index).is_some_and(|layer| layer.z == self.z)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn search(&mut self, floors: &Floors) -> Option<Position> {
+        let floor = floors.get(&self.floor)?;
+        self.seen = Position { rank: floors.rank_of(&self.floor)?, index: floor.index_of(self.z)? };
+        self.floor = floor.id.clone();
+        Some(self.seen)
+    }
+}
+
+#[derive(Default)]
+pub struct Members {
+    pub seat: u64,
+    members: Slab<Member, INDEX_BITS, GENERATION_BITS>,
+    /// The keys given out so far, by floor id and then by z. `None` is the floor's own.
+    given: HashMap<Name, BTreeMap<Option<i32>, u64>>,
+    types: HashMap<Name, u64>,
+}
+
+#[inline(always)]
+fn without_seat(key: u64) -> u64 {
+    key & ((1 << MEMBER_BITS) - 1)
+}
+
+impl Members {
+    /// Makes every key stale.
+    pub fn clear(&mut self) {
+        self.members.clear();
+        self.given = HashMap::new();
+        self.types = HashMap::new();
+    }
+
+    fn issue(&mut self, member: Member) -> Result<u64> {
+        Ok(self.seat << MEMBER_BITS | self.members.insert(member)?)
+    }
+
+    /// The key of a floor, or of its layer at `z`. It is the same one each time.
+    pub fn key_of(&mut self, floor: &Name, z: Option<i32>) -> Result<u64> {
+        if let Some(key) = self.given.get(floor).and_then(|given| given.get(&z)) {
+            return Ok(*key);
+        }
+        let key = self.issue(match z {
+            None => Member::Floor { id: floor.clone(), rank: 0 },
+            Some(z) => Member::Layer(LayerMember { floor: floor.clone(), z, seen: Position::default() }),
+        })?;
+        self.given.entry(floor.clone()).or_default().insert(z, key);
+        Ok(key)
+    }
+
+    /// Makes the keys of a floor and all its layers, or of one layer, stale for good.
+    pub fn revoke(&mut self, floor: &Name, z: Option<i32>) {
+        let keys: Vec<u64> = match z {
+            None => self.given.remove(floor).unwrap_or_default().into_values().collect(),
+            Some(_) => self.given.get_mut(floor).and_then(|given| given.remove(&z)).into_iter().collect(),
+        };
+        for key in keys {
+            self.members.remove(without_seat(key));
+        }
+    }
+
+    pub fn key_of_type(&mut self, schema: &SchemaRef) -> Result<u64> {
+        if let Some(key) = self.types.get(&schema.key) {
+            return Ok(*key);
+        }
+        let key = self.issue(Member::Type(schema.clone()))?;
+        self.types.insert(schema.key.clone(), key);
+        Ok(key)
+    }
+
+    pub fn schema(&mut self, key: u64) -> Option<&SchemaRef> {
+        let Member::Type(schema) = self.members.get(without_seat(key))? else { return None };
+        Some(schema)
+    }
+
+    pub fn rank_of_floor(&mut self, key: u64, floors: &Floors) -> Option<u64> {
+        let Member::Floor { id, rank } = self.members.get(without_seat(key))? else { return None };
+        if floors.by_rank().get(*rank).is_none_or(|floor| floor.id != *id) {
+            *rank = floors.rank_of(id)?;
+        }
+        Some(*rank)
+    }
+
+    #[inline(always)]
+    fn layer_member(&mut self, key: u64) -> Option<&mut LayerMember> {
+        let Member::Layer(layer) = self.members.get(without_seat(key))? else { return None };
+        Some(layer)
+    }
+
+    /// The layer with its floor, and where the two are.
+    #[inline(always)]
+    pub fn layer<'a>(&mut self, key: u64, floors: &'a Floors) -> Option<(&'a Floor, Position)> {
+        let member = self.layer_member(key)?;
+        match floors.by_rank().get(member.seen.rank) {
+            Some(floor) if member.is_in(floor) => Some((floor, member.seen)),
+            _ => member.search(floors).and_then(|seen| Some((&**floors.by_rank().get(seen.rank)?, seen))),
+        }
+    }
+
+    /// Changes a layer, which it looks up only once if it is where it was last seen.
+    #[inline(always)]
+    pub fn change_layer<R>(
+        &mut self,
+        key: u64,
+        floors: &mut Floors,
+        change: impl FnOnce(&mut Layer) -> R,
+    ) -> Option<R> {
+        let member = self.layer_member(key)?;
+        let floor = match floors.at_mut(member.seen.rank) {
+            Some(floor) if member.is_in(floor) => floor,
+            _ => {
+                let seen = member.search(floors)?;
+                floors.at_mut(seen.rank)?
+            }
+        };
+        Some(change(floor.layers.get_mut(member.seen.index)?))
+    }
+}

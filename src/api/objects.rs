@@ -1,0 +1,52 @@
+//! The objects of a map editor, which are entities with a key and some components of the library's own.
+
+use super::arguments::{check_name, check_text, name};
+use super::entities::Entity;
+use super::variables::{FromValue, check_value};
+use super::world::World;
+use crate::base::error::{Kind, Result, error};
+use crate::format::object::Object;
+use crate::state::Value;
+
+impl World {
+    /// Creates an object, as `tilevault pack` does for each of a map's. Its cluster is usually its floor's id.
+    pub fn create_object(&self, cluster: &str, key: &str, object: &Object) -> Result<Entity> {
+        let (cluster, key) = (name("cluster", cluster)?, name("key", key)?);
+        for text in [&object.class, &object.name, &object.layer] {
+            check_text("an object's class, name or layer", text)?;
+        }
+        for (name, value) in &object.properties {
+            check_name("a property's name", name)?;
+            check_value(value)?;
+        }
+        let components = object.to_components()?;
+        let created = self.create_with(|entities, _| {
+            let id = entities.create_keyed(&cluster, &key)?;
+            for (schema, value) in &components {
+                entities.set(id, schema, value);
+            }
+            Ok(vec![id])
+        })?;
+        Ok(created[0])
+    }
+
+    /// The object that an entity is. Any other entity is not found. Objects are read-only, so give one that moves
+    /// a component of the game's own.
+    pub fn object(&self, entity: Entity) -> Result<Object> {
+        self.with_entities(|entities| Object::of(entities, entity.id()))
+    }
+
+    /// An object's property. An integer can be read as a float too, as editors do not always tell the two apart.
+    pub fn property<T: FromValue>(&self, entity: Entity, name: &str) -> Result<T> {
+        let id = entity.id();
+        let value = self.object(entity)?.properties.remove(name);
+        let value = value.ok_or_else(|| error!(NotFound, "{id} has no property {name:?}"))?;
+        let read = T::from_value(&value).or_else(|error| match value {
+            Value::Int(whole) if error.kind() == Kind::WrongType => {
+                T::from_value(&Value::Float(whole as f64)).or(Err(error))
+            }
+            _ => Err(error),
+        });
+        read.map_err(|error| error.within(format_args!("property {name:?} of {id}")))
+    }
+}

@@ -1,0 +1,159 @@
+//! Reading and writing a layer's tiles.
+
+use super::arguments::Rows;
+use super::geometry::{Bounds, Rect};
+use super::layer::{Layer, within_layer};
+use super::seats::{Resident, in_seat_briefly, stale};
+use crate::base::error::{Error, Result, error};
+use crate::grid::{self, FilledCells, Grid};
+
+/// What an array of tiles can hold: `u32`, `u16` or `u8`.
+pub trait Tile: grid::Tile {}
+
+impl Tile for u32 {}
+impl Tile for u16 {}
+impl Tile for u8 {}
+
+/// A cell with its tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cell {
+    /// The column.
+    pub x: i32,
+    /// The row.
+    pub y: i32,
+    /// What the cell holds.
+    pub tile: u32,
+}
+
+/// The filled cells of a layer as they were, by rising y and then x. Later edits do not affect it.
+pub struct Cells(FilledCells);
+
+impl Cells {
+    pub(super) fn of(grid: &Grid) -> Self {
+        Self(FilledCells::new(grid))
+    }
+}
+
+impl Iterator for Cells {
+    type Item = Cell;
+
+    fn next(&mut self) -> Option<Cell> {
+        self.0.next().map(|(x, y, tile)| Cell { x, y, tile })
+    }
+}
+
+impl Layer {
+    /// `get` gives `None` if the cell is outside the layer.
+    #[inline(always)]
+    fn read_cell<R>(self, x: i32, y: i32, get: impl FnOnce(&Grid) -> Option<R>) -> Result<R> {
+        in_seat_briefly(self.0, |resident| {
+            let found = resident.members.layer(self.0, &resident.vault.live.state.floors);
+            found
+                .and_then(|(floor, at)| get(&floor.layers.get(at.index)?.grid))
+                .ok_or_else(|| self.no_cell(resident, x, y))
+        })
+    }
+
+    #[inline(always)]
+    fn write_cell(self, x: i32, y: i32, set: impl FnOnce(&mut Grid) -> Option<u32>) -> Result<u32> {
+        in_seat_briefly(self.0, |resident| {
+            let floors = &mut resident.vault.live.state.floors;
+            let old = resident.members.change_layer(self.0, floors, |layer| set(&mut layer.grid));
+            old.flatten().ok_or_else(|| self.no_cell(resident, x, y))
+        })
+    }
+
+    /// Why a call found no cell.
+    #[cold]
+    #[inline(never)]
+    fn no_cell(self, resident: &mut Resident, x: i32, y: i32) -> Error {
+        let Some((floor, at)) = resident.members.layer(self.0, &resident.vault.live.state.floors) else {
+            return stale("layer");
+        };
+        let layer = &floor.layers[at.index];
+        let outside = error!(OutOfBounds, "({x}, {y}) is outside the layer, which is {}", layer.grid.shape());
+        within_layer(outside, floor, layer.z)
+    }
+
+    /// One tile. A cell outside a dense layer is an error, as for every call on one cell.
+    #[inline(always)]
+    pub fn get(self, x: i32, y: i32) -> Result<u32> {
+        self.read_cell(x, y, |grid| grid.get(x, y))
+    }
+
+    /// Sets one tile, and gives the one that was there. Setting the empty tile removes the cell.
+    #[inline(always)]
+    pub fn set(self, x: i32, y: i32, tile: u32) -> Result<u32> {
+        self.write_cell(x, y, |grid| grid.set(x, y, tile))
+    }
+
+    /// Sets one cell to the empty tile, and gives the tile that was there.
+    pub fn remove(self, x: i32, y: i32) -> Result<u32> {
+        self.write_cell(x, y, |grid| grid.set(x, y, grid.shape().empty_tile()))
+    }
+
+    /// Whether a cell is filled: whether it holds anything but the empty tile.
+    pub fn contains(self, x: i32, y: i32) -> Result<bool> {
+        self.read_cell(x, y, |grid| Some(grid.get(x, y)? != grid.shape().empty_tile()))
+    }
+
+    /// How many cells are filled.
+    pub fn count(self) -> Result<u64> {
+        self.look(|layer| Ok(layer.grid.count()))
+    }
+
+    /// The bounds of the filled cells. If there are none, they are not found.
+    pub fn bounds(self) -> Result<Bounds> {
+        self.look(|layer| Bounds::of(&layer.grid).ok_or_else(|| error!(NotFound, "no cell is filled")))
+    }
+
+    /// The filled cells as they are now.
+    pub fn cells(self) -> Result<Cells> {
+        self.look(|layer| Ok(Cells::of(&layer.grid)))
+    }
+
+    /// Sets every cell to the empty tile.
+    pub fn clear(self) -> Result {
+        self.change(|grid| {
+            grid.clear();
+            Ok(())
+        })
+    }
+
+    /// Sets a rectangle to one tile. What lies outside the layer is clipped.
+    pub fn fill(self, rect: Rect, tile: u32) -> Result {
+        self.change(|grid| grid.fill(rect.inner(), tile))
+    }
+
+    /// Copies a rectangle out, row by row. Outside a dense layer it gives 0. If a tile does not fit in `T`,
+    /// nothing is copied.
+    pub fn read<T: Tile>(self, rect: Rect, tiles: &mut [T]) -> Result {
+        self.read_strided(rect, tiles, 0)
+    }
+
+    /// Like [`Self::read`], into rows that start `stride` tiles apart.
+    pub fn read_strided<T: Tile>(self, rect: Rect, tiles: &mut [T], stride: usize) -> Result {
+        let rows = rect.rows(stride)?;
+        rows.check_fit(tiles.len())?;
+        self.look(|layer| layer.grid.read(rect.inner(), &mut tiles[..rows.span], rows.stride))
+    }
+
+    /// Copies a rectangle in, row by row. What lies outside the layer is clipped. Only the cells that differ become
+    /// changes, so a game may write its own arrays whole before each save.
+    pub fn write<T: Tile>(self, rect: Rect, tiles: &[T]) -> Result {
+        self.write_strided(rect, tiles, 0)
+    }
+
+    /// Like [`Self::write`], from rows that start `stride` tiles apart.
+    pub fn write_strided<T: Tile>(self, rect: Rect, tiles: &[T], stride: usize) -> Result {
+        let rows = rect.rows(stride)?;
+        rows.check_fit(tiles.len())?;
+        self.change(|grid| grid.write(rect.inner(), &tiles[..rows.span], rows.stride))
+    }
+}
+
+impl Rect {
+    pub(crate) fn rows(self, stride: usize) -> Result<Rows> {
+        Rows::new(self.width as usize, self.height as usize, stride)
+    }
+}

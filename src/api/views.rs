@@ -1,0 +1,101 @@
+//! Reading a snapshot's floors. It takes no lock, since a snapshot never changes.
+
+use super::geometry::{Bounds, Shape};
+use super::snapshot::Snapshot;
+use super::tiles::Cells;
+use crate::state::{Floor, Layer, Tileset};
+
+/// A floor as a snapshot has it.
+#[derive(Clone, Copy)]
+pub struct FloorView<'a>(&'a Floor);
+
+/// A layer as a snapshot has it.
+#[derive(Clone, Copy)]
+pub struct LayerView<'a>(&'a Layer);
+
+impl Snapshot {
+    /// The floors, in the order of their creation.
+    pub fn floors(&self) -> impl Iterator<Item = FloorView<'_>> {
+        self.0.state.floors.iter().map(|floor| FloorView(floor))
+    }
+
+    /// The floor of this id.
+    pub fn floor(&self, id: &str) -> Option<FloorView<'_>> {
+        self.0.state.floors.get(id).map(|floor| FloorView(floor))
+    }
+}
+
+impl<'a> FloorView<'a> {
+    /// The id that it was created with.
+    pub fn id(self) -> &'a str {
+        &self.0.id
+    }
+
+    /// Whether the player can reach the floor.
+    pub fn is_active(self) -> bool {
+        self.0.active
+    }
+
+    /// The tile that the game draws under all layers.
+    pub fn background(self) -> u32 {
+        self.0.background
+    }
+
+    /// The floor's tileset table.
+    pub fn tilesets(self) -> &'a [Tileset] {
+        &self.0.tilesets
+    }
+
+    /// The layers, by rising z.
+    pub fn layers(self) -> impl ExactSizeIterator<Item = LayerView<'a>> + DoubleEndedIterator + Clone {
+        self.0.layers.iter().map(LayerView)
+    }
+
+    /// The layer at `z`.
+    pub fn layer(self, z: i32) -> Option<LayerView<'a>> {
+        self.0.layer(z).map(LayerView)
+    }
+
+    /// The layer of this name.
+    pub fn layer_named(self, name: &str) -> Option<LayerView<'a>> {
+        self.0.index_of_name(name).map(|index| LayerView(&self.0.layers[index]))
+    }
+}
+
+impl<'a> LayerView<'a> {
+    /// The z that it was created with.
+    pub fn z(self) -> i32 {
+        self.0.z
+    }
+
+    /// The name, if the layer has one.
+    pub fn name(self) -> Option<&'a str> {
+        self.0.name.as_deref()
+    }
+
+    /// Whether it is dense or sparse, with its size or its empty tile.
+    pub fn shape(self) -> Shape {
+        Shape::of(&self.0.grid)
+    }
+
+    /// One tile, or `None` outside a dense layer.
+    #[inline]
+    pub fn get(self, x: i32, y: i32) -> Option<u32> {
+        self.0.grid.get(x, y)
+    }
+
+    /// How many cells are filled.
+    pub fn count(self) -> u64 {
+        self.0.grid.count()
+    }
+
+    /// The bounds of the filled cells, if there are any.
+    pub fn bounds(self) -> Option<Bounds> {
+        Bounds::of(&self.0.grid)
+    }
+
+    /// The filled cells.
+    pub fn cells(self) -> Cells {
+        Cells::of(&self.0.grid)
+    }
+}
