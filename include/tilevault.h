@@ -1,9 +1,34 @@
 // tilevault keeps a tile game's world, and saves only what the player changed.
 // SPDX-License-Identifier: MIT OR Apache-2.0. Generated from src/ffi by `make header`; do not edit.
 //
-// Constants and types come first. The functions follow by their noun: tv_world, floor, layer, cursor, snapshot,
-// changes, history; saving and loading; report, slot, catalog, names, variable, section, writer, reader, hook;
-// entity, cluster, chunk, type, component, column, event, tracking, object, property; update.
+// Each noun has a banner, with its constants, types and functions under it:
+//
+//   Errors and versions
+//   Worlds
+//   Lists of names
+//   Floors
+//   Layers
+//   Tiles
+//   Variables
+//   Snapshots and the baseline
+//   Changes to redraw
+//   Undo and redo
+//   Writers
+//   Readers
+//   Sections: the game's own state
+//   Entities
+//   Chunks of entities, and their owners
+//   Types of components and events
+//   Components and columns
+//   Events
+//   Tracking
+//   Objects from a map editor
+//   Levels, and the options of saves and loads
+//   Reports
+//   Saving and loading
+//   Slots, and the catalog for a load menu
+//   Hooks
+//   Updates, and what they set aside
 //
 // These rules hold for every function.
 //
@@ -39,573 +64,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// =================================================================================================================
+// Errors and versions
+// =================================================================================================================
+
 // The version of this header, as major * 10000 + minor * 100 + patch.
 #define TV_VERSION 10000
-
-// Which floors tv_floor_list gives: all.
-#define TV_FLOORS_ALL 0
-
-// Only the active floors.
-#define TV_FLOORS_ACTIVE 1
-
-// Only the inactive floors.
-#define TV_FLOORS_INACTIVE 2
-
-// The kind of a tv_change: a floor came. Its layers and their cells follow.
-#define TV_CHANGE_FLOOR_ADDED 1
-
-// A floor went, with its layers.
-#define TV_CHANGE_FLOOR_REMOVED 2
-
-// A floor's background differs.
-#define TV_CHANGE_BACKGROUND 3
-
-// A floor's active flag differs.
-#define TV_CHANGE_ACTIVE 4
-
-// A floor's tileset table differs.
-#define TV_CHANGE_TILESETS 5
-
-// A layer came. The rectangle is its size, and its filled cells follow.
-#define TV_CHANGE_LAYER_ADDED 6
-
-// A layer went. The rectangle is the size that it had.
-#define TV_CHANGE_LAYER_REMOVED 7
-
-// A layer's size differs. The rectangle is the new size.
-#define TV_CHANGE_LAYER_RESIZED 8
-
-// A layer's name differs.
-#define TV_CHANGE_LAYER_RENAMED 9
-
-// Cells differ inside the rectangle, which is tight around them. No two of a layer overlap.
-#define TV_CHANGE_CELLS 10
-
-// A level changes size and speed, never the result. This one holds every active or changed floor whole and
-// uncompressed, and loads without a baseline too: for debugging and export.
-#define TV_LEVEL_NONE 0
-
-// The changes, quickly: for autosaves.
-#define TV_LEVEL_LOW 1
-
-// The changes, in the fewest bytes: for slots, the cloud and packed maps.
-#define TV_LEVEL_HIGH 2
-
-// The kind of a save: the whole world. Loading it replaces all. The other kinds are parts, and loading one
-// replaces only what it holds.
-#define TV_KIND_WORLD 0
-
-// The chosen floors, and the entities of the chosen clusters.
-#define TV_KIND_FLOORS 1
-
-// The entities of the chosen clusters.
-#define TV_KIND_CLUSTERS 2
-
-// The entities of the chosen chunks.
-#define TV_KIND_CHUNKS 3
-
-// The chosen entities.
-#define TV_KIND_ENTITIES 4
-
-// The entities' ids without their components. Loading it leaves them reserved and unloaded.
-#define TV_KIND_IDS 5
-
-// The unread events.
-#define TV_KIND_EVENTS 6
-
-// All sections, or one group.
-#define TV_KIND_SECTIONS 7
-
-// An update record, for tv_update_load.
-#define TV_KIND_UPDATE 8
-
-// A flag of tv_save_options: leave out the edits to inactive floors, which then load as shipped, and inactive.
-// Entities are saved whatever their floor.
-#define TV_SAVE_ACTIVE_FLOORS_ONLY 1
-
-// Leave the events out of a whole world. It loads with none.
-#define TV_SAVE_WITHOUT_EVENTS 2
-
-// Leave the sections out of a whole world. It loads with those of the baseline.
-#define TV_SAVE_WITHOUT_SECTIONS 4
-
-// Ignore the baseline, so that the save stands alone.
-#define TV_SAVE_STANDALONE 8
-
-// Once a part is saved, free its entities' components. Their ids stay reserved, and links to them stay good.
-#define TV_SAVE_UNLOAD 16
-
-// For a slot: keep no backup, and delete the one that it has. For permadeath. Other saves ignore it.
-#define TV_SAVE_WITHOUT_BACKUP 32
-
-// A flag of tv_load_options: only fill in the report. Nothing changes, and no callback runs.
-#define TV_LOAD_PREVIEW 1
-
-// Give a part's entities fresh ids and no keys, and repair the links among them. The report maps the ids.
-#define TV_LOAD_AS_NEW 2
-
-// Let a part overwrite entities that were spawned and are loaded, which is otherwise TV_ERROR_CONFLICT.
-#define TV_LOAD_REPLACE 4
-
-// What a load does if the baseline has changed since the save: keep the player's changes, and take the rest.
-#define TV_ON_UPDATE_MERGE 0
-
-// Like TV_ON_UPDATE_MERGE, but drop the player's edits to each floor that the update changed.
-#define TV_ON_UPDATE_RESET_FLOORS 1
-
-// Fail with TV_ERROR_BASELINE_CHANGED.
-#define TV_ON_UPDATE_REFUSE 2
-
-// Like TV_ON_UPDATE_MERGE, but where an update record shows that both changed a cell, take the update's tile.
-#define TV_ON_UPDATE_PREFER_UPDATE 3
-
-// The code of a tv_note: the save was made on another baseline.
-#define TV_NOTE_BASELINE_CHANGED 1
-
-// The update changed this saved floor. count is the player's changed cells on it.
-#define TV_NOTE_FLOOR_CHANGED 2
-
-// TV_ON_UPDATE_RESET_FLOORS dropped this floor's count changed cells.
-#define TV_NOTE_FLOOR_RESET 3
-
-// Edits have no place in this baseline: count cells of a floor or layer, or count entities, of which name is
-// the key or the cluster. Later saves carry them, and they return when they fit again.
-#define TV_NOTE_SET_ASIDE 4
-
-// count edits that were set aside are back.
-#define TV_NOTE_RETURNED 5
-
-// The rules of count updates were applied.
-#define TV_NOTE_RULES_APPLIED 6
-
-// The player and the update both changed count cells of this layer; see tv_report_get_conflict.
-#define TV_NOTE_CONFLICT 7
-
-// A layer that the player added is now at this z, because the update took its own.
-#define TV_NOTE_LAYER_MOVED 8
-
-// The save lacks the registered section name.
-#define TV_NOTE_SECTION_MISSING 9
-
-// Nobody registered the section name. Its count bytes stay until tv_section_remove.
-#define TV_NOTE_SECTION_UNKNOWN 10
-
-// Nobody registered the type name. Its count values stay until tv_type_discard.
-#define TV_NOTE_TYPE_UNKNOWN 11
-
-// count bytes of the save are from a newer tilevault. They stay until tv_world_discard_aside.
-#define TV_NOTE_NEWER_DATA 12
-
-// The save or the part lacks count entities of the cluster name, which were unloaded.
-#define TV_NOTE_UNLOADED 13
-
-// count of the part's entities have been destroyed since it was saved, and were not loaded.
-#define TV_NOTE_STALE_ENTITIES 14
-
-// count spawned entities of the cluster name have new ids, because the update uses their old ones.
-#define TV_NOTE_IDS_CHANGED 15
-
-// The slot name was damaged or unreadable, and its backup was loaded.
-#define TV_NOTE_BACKUP_USED 16
-
-// The game uses update records, and none leads from the save's release all the way to the baseline: a record
-// is missing, or the save is from a later release. The player's tiles may be in the wrong numbers or places.
-#define TV_NOTE_NO_RECORD 17
-
-// The update removed this floor, and the player had left count entities on it. They are still in the world, in
-// the cluster name.
-#define TV_NOTE_FLOOR_GONE 18
-
-// The part is not the one that count entities of the cluster name were unloaded into. It has been loaded, but is
-// from an earlier or a later moment than the world, as after a crash between the two writes.
-#define TV_NOTE_PART_DIFFERS 19
-
-// The type of a variable or a property: int64_t.
-#define TV_VALUE_INT 1
-
-// double.
-#define TV_VALUE_FLOAT 2
-
-// bool.
-#define TV_VALUE_BOOL 3
-
-// UTF-8 text.
-#define TV_VALUE_STRING 4
-
-// Any bytes.
-#define TV_VALUE_BYTES 5
-
-// A moment at which a hook runs: before a world's save of any kind. The place to hand over the game's own
-// arrays. Here and at the other moments before the work, anything but TV_OK cancels it.
-#define TV_HOOK_BEFORE_SAVE 1
-
-// After each TV_HOOK_BEFORE_SAVE, also if the save failed.
-#define TV_HOOK_AFTER_SAVE 2
-
-// Before a load of any kind changes anything, once the save has been checked.
-#define TV_HOOK_BEFORE_LOAD 4
-
-// After each TV_HOOK_BEFORE_LOAD, also if the load failed.
-#define TV_HOOK_AFTER_LOAD 8
-
-// For each entity that is about to be saved. Components that it sets, such as custom data, are in the save.
-#define TV_HOOK_ENTITY_SAVE 16
-
-// For each entity that has been loaded, once all are.
-#define TV_HOOK_ENTITY_LOADED 32
-
-// Before a snapshot, a checkpoint, an undo, a redo or a hash looks at the state.
-#define TV_HOOK_BEFORE_SNAPSHOT 64
-
-// After a restore, a reset, an undo or a redo.
-#define TV_HOOK_AFTER_RESTORE 128
-
-// The state of an id: its entity has been destroyed, or never was.
-#define TV_ENTITY_STALE 0
-
-// The entity is there, with its components.
-#define TV_ENTITY_LOADED 1
-
-// The id is reserved, and the components are in a part.
-#define TV_ENTITY_UNLOADED 2
-
-// How many entities a chunk holds.
-#define TV_CHUNK_SLOTS 256
-
-// For tv_chunk_create: any number that is free.
-#define TV_CHUNK_ANY 4294967295
-
-// As a filter: the chunks of any owner.
-#define TV_OWNER_ANY 0
-
-// This world hands out the chunk's ids.
-#define TV_OWNER_SELF 1
-
-// Another world does, and here its entities are created with tv_entity_create_at.
-#define TV_OWNER_OTHER 2
-
-// The shape of a type's values: size bytes each.
-#define TV_SHAPE_FIXED 0
-
-// No bytes: an entity has it or has not.
-#define TV_SHAPE_TAG 1
-
-// Any number of elements of size bytes each.
-#define TV_SHAPE_LIST 2
-
-// Any bytes.
-#define TV_SHAPE_BYTES 3
-
-// What tracking records: an entity was created.
-#define TV_TRACK_CREATED 0
-
-// An entity was destroyed.
-#define TV_TRACK_DESTROYED 1
-
-// A component was added.
-#define TV_TRACK_ADDED 2
-
-// A component got another value, or was enabled or disabled.
-#define TV_TRACK_CHANGED 3
-
-// A component was removed, or its entity destroyed.
-#define TV_TRACK_REMOVED 4
-
-// TV_OK or one of the TV_ERROR_* numbers, which never change. Later versions may add more.
-typedef int32_t tv_status;
-
-// The live state of a game: floors, variables, sections and entities.
-typedef uint64_t tv_world;
-
-// A world as it was. It never changes, shares its storage with the world, and outlives it.
-typedef uint64_t tv_snapshot;
-
-// What a load has to tell: notes, conflicts and changed ids.
-typedef uint64_t tv_report;
-
-// One map of a world. The handle stays good across loads, restores and undos while its floor exists.
-typedef uint64_t tv_floor;
-
-// A row of a floor's tileset table: the tile values from first to first + count - 1.
-typedef struct tv_tileset {
-  size_t struct_size;
-  uint32_t first;
-  uint32_t count;
-  // How many tiles lie side by side in its picture; 0 if it is not one picture.
-  uint32_t columns;
-  // Must be 0.
-  uint32_t reserved;
-} tv_tileset;
-
-// A list of strings, as they were when it was made.
-typedef uint64_t tv_names;
-
-// A floor's tiles at one z. The handle stays good across loads, restores and undos while its layer exists.
-typedef uint64_t tv_layer;
-
-// A walk over the filled cells of a layer.
-typedef uint64_t tv_cursor;
-
-// What differs between the floors of two states: what a renderer has to redraw. It covers neither variables
-// nor entities; for those see tv_tracking_list.
-typedef uint64_t tv_changes;
-
-// One entry of a change list. Fields that its kind has no use for are 0.
-typedef struct tv_change {
-  size_t struct_size;
-  // The floor's id; valid until the list is destroyed.
-  const char *floor;
-  // One of TV_CHANGE_*.
-  uint32_t kind;
-  int32_t z;
-  int32_t x;
-  int32_t y;
-  uint32_t width;
-  uint32_t height;
-} tv_change;
-
-// What a load menu shows. It stands at the start of a save. A NULL string is "".
-typedef struct tv_details {
-  size_t struct_size;
-  const char *title;
-  const char *game_version;
-  // The game's own key-values: pair_count keys, and as many values.
-  const char *const *keys;
-  const char *const *values;
-  size_t pair_count;
-  // Any bytes, such as a PNG.
-  const void *thumbnail;
-  size_t thumbnail_size;
-  // Seconds since 1970 in UTC. In a slot, and only there, 0 becomes the current time.
-  int64_t time;
-  uint64_t play_time_ms;
-} tv_details;
-
-// An entity's id, which survives saves and loads. It is no handle: it means something only in its world, and
-// can be stored in components and sections. 0 is none. The id of a destroyed entity is never given out again.
-// A load, restore or undo turns the ids back with the world, so drop those that you got after that point.
-typedef uint64_t tv_entity;
-
-// What to save. All zeros, like a NULL pointer to it, means the whole world.
-typedef struct tv_save_options {
-  size_t struct_size;
-  // TV_SAVE_* flags.
-  uint32_t flags;
-  // One of TV_KIND_*.
-  uint32_t kind;
-  const struct tv_details *details;
-  // For TV_KIND_FLOORS: floor ids.
-  const char *const *floors;
-  size_t floor_count;
-  // For TV_KIND_CLUSTERS and TV_KIND_FLOORS. For TV_KIND_IDS and TV_KIND_WORLD it is a filter, if given;
-  // a whole world holds the entities that are filtered out as unloaded.
-  const char *const *clusters;
-  size_t cluster_count;
-  // For TV_KIND_CHUNKS: chunk numbers.
-  const uint32_t *chunks;
-  size_t chunk_count;
-  // For TV_KIND_ENTITIES.
-  const tv_entity *entities;
-  size_t entity_count;
-  // For TV_KIND_SECTIONS: one group, or NULL for all sections.
-  const char *group;
-  // One of TV_OWNER_*: a filter on the entities' chunks, for any kind.
-  uint32_t owner;
-  // Must be 0.
-  uint32_t reserved;
-} tv_save_options;
-
-// Is given a whole save, once. The bytes are valid until it returns.
-typedef tv_status (*tv_write_fn)(void *user, const uint8_t *bytes, size_t length);
-
-// How to load. All zeros, like a NULL pointer to it, means merge, within the default limits.
-typedef struct tv_load_options {
-  size_t struct_size;
-  // With TV_LOAD_AS_NEW: the cluster to load into, or NULL for those that the entities were saved from.
-  const char *cluster;
-  // TV_LOAD_* flags.
-  uint32_t flags;
-  // One of TV_ON_UPDATE_*.
-  uint32_t on_update;
-  // About how much memory the save may decode to. The default is 4 GiB, or 1 GiB on 32-bit targets.
-  // Lower this and the next three for saves from strangers.
-  uint64_t max_decoded_bytes;
-  // The most cells in a dense layer. The default, and the most there can be, is 2^28.
-  uint64_t max_layer_cells;
-  // The most floors in the save. The default, and the most there can be, is 2^20.
-  uint64_t max_floors;
-  // The most entities in the save. By default only max_decoded_bytes limits them.
-  uint64_t max_entities;
-} tv_load_options;
-
-// One note of a report. Its strings are valid until the report is destroyed.
-typedef struct tv_note {
-  size_t struct_size;
-  // The note as a sentence, for a log.
-  const char *message;
-  // The floor that it is about, or NULL.
-  const char *floor;
-  // The name of the layer, section, type, cluster, key or slot that it is about, or NULL.
-  const char *name;
-  uint64_t count;
-  // One of TV_NOTE_*. Later versions may add more.
-  uint32_t code;
-  // The layer that it is about, if has_z is not 0.
-  int32_t z;
-  uint32_t has_z;
-  uint32_t reserved;
-} tv_note;
-
-// A cell that the player and an update changed to different tiles, in the current release's terms.
-typedef struct tv_conflict {
-  size_t struct_size;
-  // Valid until the report is destroyed.
-  const char *floor;
-  int32_t z;
-  int32_t x;
-  int32_t y;
-  // The tile in the release that the save was made on.
-  uint32_t old_tile;
-  uint32_t update_tile;
-  uint32_t player_tile;
-} tv_conflict;
-
-// The descriptions of some saves, for a load menu.
-typedef uint64_t tv_catalog;
-
-// One save of a catalog. Its strings are valid until the catalog is destroyed.
-typedef struct tv_save_info {
-  size_t struct_size;
-  // The slot's name.
-  const char *name;
-  // Why status is not TV_OK, or "".
-  const char *message;
-  // TV_OK, or why the slot's own file cannot be loaded, such as TV_ERROR_DAMAGED.
-  tv_status status;
-  // Not 0 if the file cannot be loaded but its backup can. The fields below and the details are then the backup's.
-  uint32_t from_backup;
-  // One of TV_KIND_*.
-  uint32_t kind;
-  // One of TV_LEVEL_*.
-  uint32_t level;
-  // The release that it was made on, or 0 if it stands alone.
-  uint64_t release;
-  // In bytes.
-  uint64_t size;
-} tv_save_info;
-
-// Lays out a section's fields, little-endian. It remembers its first failure, so writes need no checking.
-typedef uint64_t tv_writer;
-
-// Writes a section's state. level is one of TV_LEVEL_*. A failed write fails the save, even if unchecked.
-typedef tv_status (*tv_section_save_fn)(void *user, tv_writer writer, uint32_t level);
-
-// Reads what a tv_writer wrote. Reading past the end of the data or of a chunk is TV_ERROR_OUT_OF_BOUNDS.
-// A failed read does not move on.
-typedef uint64_t tv_reader;
-
-// Replaces a section's state with what was written in the given version. The world holds the rest of the loaded
-// state already. Anything but TV_OK refuses the load: the world goes back, and this section and those before it
-// are given their earlier state again.
-typedef tv_status (*tv_section_load_fn)(void *user, tv_reader reader, uint32_t version);
-
-// A part of the game's own state. The callbacks run for saves, loads, snapshots, restores and undo.
-typedef struct tv_section_info {
-  size_t struct_size;
-  const char *id;
-  // By which TV_KIND_SECTIONS can pick it, or NULL.
-  const char *group;
-  // Both or neither. With neither, the game uses tv_section_set and tv_section_get.
-  tv_section_save_fn save;
-  tv_section_load_fn load;
-  void *user;
-  // The version that the game writes. A save with a higher one is refused.
-  uint32_t version;
-  // Must be 0.
-  uint32_t reserved;
-} tv_section_info;
-
-// Runs right after its section has loaded, before the next one does.
-typedef void (*tv_executor_fn)(void *user, tv_world world, const char *id);
-
-// What a hook is told.
-typedef struct tv_hook_info {
-  size_t struct_size;
-  // One of TV_HOOK_*.
-  uint32_t moment;
-  // The save's TV_KIND_*.
-  uint32_t kind;
-  // After a save or a load: how it ended.
-  tv_status status;
-  // Not 0 in a load with TV_LOAD_AS_NEW.
-  uint32_t as_new;
-  tv_world world;
-  // At the two moments of an entity, that entity.
-  tv_entity entity;
-} tv_hook_info;
-
-// Runs at the moments that it was added for.
-typedef tv_status (*tv_hook_fn)(void *user, const struct tv_hook_info *info);
-
-// Writes a value that is stored in an older version as the registered version has it, say with
-// tv_writer_put_raw. entity is 0 for an event. The world does not hold the loaded state yet. It may be
-// given a value again if something is registered meanwhile.
-typedef tv_status (*tv_migrate_fn)(void *user,
-                                   tv_entity entity,
-                                   uint32_t version,
-                                   const void *value,
-                                   size_t size,
-                                   tv_writer out);
-
-// A type. Values are stored as the bytes that they are, so zero a struct's padding.
-typedef struct tv_type_info {
-  size_t struct_size;
-  // A name or a GUID's text, by which saves know the type for good.
-  const char *key;
-  // The offsets at which a value, or each element of a list, holds a tv_entity. Loads repair these links.
-  const uint32_t *links;
-  size_t link_count;
-  // Without it, a value of an older version is TV_ERROR_VERSION.
-  tv_migrate_fn migrate;
-  void *user;
-  // One of TV_SHAPE_*.
-  uint32_t shape;
-  // Of a fixed value or of a list's element, in bytes; 0 for tags and bytes.
-  uint32_t size;
-  // Raise it whenever the layout changes.
-  uint32_t version;
-  // Must be 0.
-  uint32_t reserved;
-} tv_type_info;
-
-// A type of component or event, as registered on one world.
-typedef uint64_t tv_type;
-
-// Is given a stored value of a type that the game no longer has. The world holds the loaded state, so it may
-// set other components. entity is 0 for an event. Anything but TV_OK refuses the load.
-typedef tv_status (*tv_removed_fn)(void *user,
-                                   tv_entity entity,
-                                   uint32_t version,
-                                   const void *value,
-                                   size_t size,
-                                   bool enabled);
-
-// Where an object from a map editor lies, in the editor's pixels and degrees.
-typedef struct tv_object {
-  size_t struct_size;
-  // The tile that it shows, flip bits included, or 0.
-  uint32_t tile;
-  uint32_t reserved;
-  double x;
-  double y;
-  double width;
-  double height;
-  double rotation;
-} tv_object;
-
-// The rules that lead from one release of the maps to the next. They name floors and layers as the old
-// release does. A NULL floor or layer means all, and the most particular rule holds.
-typedef uint64_t tv_update;
 
 // The call succeeded.
 #define TV_OK 0
@@ -694,9 +162,8 @@ typedef uint64_t tv_update;
 // Another process or thread was still writing the same slot or file after four seconds. Try again later.
 #define TV_ERROR_BUSY 29
 
-#ifdef __cplusplus
-extern "C" {
-#endif // __cplusplus
+// TV_OK or one of the TV_ERROR_* numbers, which never change. Later versions may add more.
+typedef int32_t tv_status;
 
 // The version of the library that is linked in, such as "1.0.0".
 const char *tv_version(void);
@@ -710,15 +177,18 @@ const char *tv_last_error(void);
 // The name of a status, such as "TV_ERROR_DAMAGED", or "unknown". Never NULL.
 const char *tv_status_name(tv_status status);
 
+// =================================================================================================================
+// Worlds
+// =================================================================================================================
+
+// The live state of a game: floors, variables, sections and entities.
+typedef uint64_t tv_world;
+
 // Creates an empty world with no baseline.
 tv_status tv_world_create(tv_world *out);
 
 // Destroys a world with its floor, layer and type handles. Its snapshots stay good.
 tv_status tv_world_destroy(tv_world world);
-
-// Sets the game as shipped, from which saves then hold only the differences. A world takes one baseline,
-// once. The snapshot may come from any world, and may be destroyed afterwards. Live tiles stay as they are.
-tv_status tv_world_set_baseline(tv_world world, tv_snapshot baseline);
 
 // Loads a save that stands alone, such as the maps from `tilevault pack`, and makes it the baseline.
 // It replaces what the world holds, but for the sections with callbacks: register those first, so that the baseline
@@ -733,10 +203,6 @@ tv_status tv_world_load_baseline_file(tv_world world, const char *path);
 // Starts a new game: restores the baseline, which copies no tiles, and clears the undo history.
 tv_status tv_world_reset(tv_world world);
 
-// Makes the world what the snapshot holds, all or nothing. Sections get their load callback and executor.
-// The snapshot may come from any world. The baseline and the undo history stay.
-tv_status tv_world_restore(tv_world world, tv_snapshot snapshot);
-
 // Hashes the whole state, for desync checks: equal states give equal hashes on every platform, however
 // they came about. It leaves out the tracking log and what is set aside. Unchanged tiles are hashed only once.
 tv_status tv_world_get_hash(tv_world world, uint64_t *out);
@@ -744,12 +210,48 @@ tv_status tv_world_get_hash(tv_world world, uint64_t *out);
 // The number that names the baseline's release of the maps, in saves and in update rules.
 tv_status tv_world_get_release(tv_world world, uint64_t *out);
 
-// Reports the edits that loads have set aside, and the chunks of newer versions, which saves carry along.
-tv_status tv_world_list_aside(tv_world world, tv_report *out);
+// =================================================================================================================
+// Lists of names
+// =================================================================================================================
 
-// Discards for good what is set aside: all of it if floor is NULL, or else the edits to that floor, by its
-// saved id, and to the entities of the cluster of that name. Edits that are in place stay as they are.
-tv_status tv_world_discard_aside(tv_world world, const char *floor);
+// A list of strings, as they were when it was made.
+typedef uint64_t tv_names;
+
+// Gives the number of names.
+tv_status tv_names_count(tv_names names, size_t *out);
+
+// Gives one name, which is valid until the list is destroyed.
+tv_status tv_names_get(tv_names names, size_t index, const char **out);
+
+// Frees the list and its strings.
+tv_status tv_names_destroy(tv_names names);
+
+// =================================================================================================================
+// Floors
+// =================================================================================================================
+
+// Which floors tv_floor_list gives: all.
+#define TV_FLOORS_ALL 0
+
+// Only the active floors.
+#define TV_FLOORS_ACTIVE 1
+
+// Only the inactive floors.
+#define TV_FLOORS_INACTIVE 2
+
+// One map of a world. The handle stays good across loads, restores and undos while its floor exists.
+typedef uint64_t tv_floor;
+
+// A row of a floor's tileset table: the tile values from first to first + count - 1.
+typedef struct tv_tileset {
+  size_t struct_size;
+  uint32_t first;
+  uint32_t count;
+  // How many tiles lie side by side in its picture; 0 if it is not one picture.
+  uint32_t columns;
+  // Must be 0.
+  uint32_t reserved;
+} tv_tileset;
 
 // Adds an inactive floor with no layers and the background 0. A duplicate id is refused.
 tv_status tv_floor_create(tv_world world, const char *id, tv_floor *out);
@@ -790,6 +292,13 @@ tv_status tv_floor_list_tilesets(tv_floor floor, tv_names *out);
 // Gives a row of the floor's tileset table.
 tv_status tv_floor_get_tileset(tv_floor floor, size_t index, struct tv_tileset *out);
 
+// =================================================================================================================
+// Layers
+// =================================================================================================================
+
+// A floor's tiles at one z. The handle stays good across loads, restores and undos while its layer exists.
+typedef uint64_t tv_layer;
+
 // Adds a dense layer of zeros, which take no memory. z is unique in the floor.
 tv_status tv_layer_create(tv_floor floor, int32_t z, uint32_t width, uint32_t height, tv_layer *out);
 
@@ -829,6 +338,13 @@ tv_status tv_layer_get_size(tv_layer layer, uint32_t *width, uint32_t *height);
 
 // Resizes a dense layer. Keeps the top-left part; new cells are 0.
 tv_status tv_layer_resize(tv_layer layer, uint32_t width, uint32_t height);
+
+// =================================================================================================================
+// Tiles
+// =================================================================================================================
+
+// A walk over the filled cells of a layer.
+typedef uint64_t tv_cursor;
 
 // Gives one tile. Outside a dense layer that is TV_ERROR_OUT_OF_BOUNDS, as for every call on one cell.
 tv_status tv_layer_get(tv_layer layer, int32_t x, int32_t y, uint32_t *out);
@@ -921,202 +437,24 @@ tv_status tv_cursor_next(tv_cursor cursor, int32_t *x, int32_t *y, uint32_t *til
 // Ends a walk.
 tv_status tv_cursor_destroy(tv_cursor cursor);
 
-// Takes a snapshot, which copies no tiles and no entities. Sections' save callbacks run, told TV_LEVEL_LOW.
-tv_status tv_snapshot_take(tv_world world, tv_snapshot *out);
+// =================================================================================================================
+// Variables
+// =================================================================================================================
 
-// Frees what only this snapshot holds.
-tv_status tv_snapshot_destroy(tv_snapshot snapshot);
+// The type of a variable or a property: int64_t.
+#define TV_VALUE_INT 1
 
-// What tv_world_get_hash gave when the snapshot was taken.
-tv_status tv_snapshot_get_hash(tv_snapshot snapshot, uint64_t *out);
+// double.
+#define TV_VALUE_FLOAT 2
 
-// The release that the snapshot's maps would be as a baseline. It follows from the floors' ids, backgrounds,
-// tileset tables and layers, and from nothing else.
-tv_status tv_snapshot_get_release(tv_snapshot snapshot, uint64_t *out);
+// bool.
+#define TV_VALUE_BOOL 3
 
-// Lists what differs from one snapshot to another, floor by floor. It takes time for what they do not share.
-tv_status tv_changes_create(tv_snapshot from, tv_snapshot to, tv_changes *out);
+// UTF-8 text.
+#define TV_VALUE_STRING 4
 
-// Lists what differs from a snapshot to the live world: after edits, a load or an undo. It runs no callback.
-tv_status tv_changes_create_since(tv_snapshot from, tv_world world, tv_changes *out);
-
-// Gives the number of entries.
-tv_status tv_changes_count(tv_changes changes, size_t *out);
-
-// Gives one entry.
-tv_status tv_changes_get(tv_changes changes, size_t index, struct tv_change *out);
-
-// Frees the list and its strings.
-tv_status tv_changes_destroy(tv_changes changes);
-
-// Remembers the whole state, sections too, as the one to undo to. Call it before each move. It drops the
-// steps to redo, and the oldest step once there are more than the limit.
-tv_status tv_history_checkpoint(tv_world world);
-
-// Goes back to the last checkpoint, as tv_world_restore would. With none left it gives TV_ERROR_END.
-tv_status tv_history_undo(tv_world world);
-
-// Goes forward to the state that the last undo left. With none left it gives TV_ERROR_END. Edits made since
-// with no checkpoint are taken back with it.
-tv_status tv_history_redo(tv_world world);
-
-// Gives how many steps can be undone and how many redone.
-tv_status tv_history_count(tv_world world, size_t *undo, size_t *redo);
-
-// Sets how many checkpoints are kept. A new world keeps 20.
-tv_status tv_history_set_limit(tv_world world, size_t limit);
-
-// Drops all steps, as loading a whole world and tv_world_reset do.
-tv_status tv_history_clear(tv_world world);
-
-// Saves what differs from the baseline, or everything if the world has none. level is one of TV_LEVEL_*.
-// Sets *length to the save's size, also when it fails because capacity is too small. The same state gives
-// the same bytes.
-tv_status tv_world_save(tv_world world,
-                        uint32_t level,
-                        const struct tv_save_options *options,
-                        uint8_t *buffer,
-                        size_t capacity,
-                        size_t *length);
-
-// Like tv_world_save, but hands the save to a callback, so that it is encoded once whatever its size.
-tv_status tv_world_save_to(tv_world world,
-                           uint32_t level,
-                           const struct tv_save_options *options,
-                           tv_write_fn write,
-                           void *user);
-
-// Like tv_world_save, to a file, by way of "<path>.tmp". After a crash the file is the old or the new save.
-// A symbolic link is followed, and on Unix the file keeps its mode. Writers of one file take turns, and one that
-// has waited for four seconds fails with TV_ERROR_BUSY.
-tv_status tv_world_save_file(tv_world world,
-                             uint32_t level,
-                             const struct tv_save_options *options,
-                             const char *path);
-
-// Like tv_world_save, against the baseline that the snapshot's world had then. It holds no lock and runs no
-// hook, so a worker thread can save while the game goes on.
-tv_status tv_snapshot_save(tv_snapshot snapshot,
-                           uint32_t level,
-                           const struct tv_save_options *options,
-                           uint8_t *buffer,
-                           size_t capacity,
-                           size_t *length);
-
-// Like tv_world_save_to, for a snapshot.
-tv_status tv_snapshot_save_to(tv_snapshot snapshot,
-                              uint32_t level,
-                              const struct tv_save_options *options,
-                              tv_write_fn write,
-                              void *user);
-
-// Like tv_world_save_file, for a snapshot.
-tv_status tv_snapshot_save_file(tv_snapshot snapshot,
-                                uint32_t level,
-                                const struct tv_save_options *options,
-                                const char *path);
-
-// Loads a save of any kind and level, all or nothing. A whole world gives exactly the saved state, whatever
-// the world held before; if the baseline has changed since, the player's changes lie on the new one.
-// It also clears the undo history. report may be NULL.
-tv_status tv_world_load(tv_world world,
-                        const uint8_t *bytes,
-                        size_t length,
-                        const struct tv_load_options *options,
-                        tv_report *report);
-
-// Like tv_world_load, from a file.
-tv_status tv_world_load_file(tv_world world,
-                             const char *path,
-                             const struct tv_load_options *options,
-                             tv_report *report);
-
-// Gives the TV_KIND_* and the TV_LEVEL_* of the save that was loaded.
-tv_status tv_report_get_kind(tv_report report, uint32_t *kind, uint32_t *level);
-
-// Gives the loaded save's details, which are empty if it has none. They are valid until the report is destroyed.
-tv_status tv_report_get_details(tv_report report,
-                                struct tv_details *out);
-
-// Gives the number of notes. A load with nothing to tell has none.
-tv_status tv_report_count(tv_report report, size_t *out);
-
-// Gives one note.
-tv_status tv_report_get(tv_report report, size_t index, struct tv_note *out);
-
-// Gives the number of conflicting cells. Only an update record that holds the old release can find any.
-tv_status tv_report_count_conflicts(tv_report report, size_t *out);
-
-// Gives one conflicting cell. To pick winners cell by cell, set the cell afterwards.
-tv_status tv_report_get_conflict(tv_report report, size_t index, struct tv_conflict *out);
-
-// Lists the saved ids of the entities that have another id now, in rising order: after TV_LOAD_AS_NEW, all.
-tv_status tv_report_list_ids(tv_report report, tv_entity *saved, size_t capacity, size_t *count);
-
-// Gives the id that a saved entity has now, which is the saved one unless the load changed it.
-tv_status tv_report_map_id(tv_report report, tv_entity saved, tv_entity *out);
-
-// Frees the report and its strings.
-tv_status tv_report_destroy(tv_report report);
-
-// Like tv_world_save, to a named slot in a folder, which is created if need be. Any text serves as a name;
-// the file is "<name>.tvs", with unsafe characters escaped. The slot's last intact save becomes its backup.
-// After a crash, a power cut or a full disk, the old or the new save loads.
-// An old save or backup that this game cannot read, for its format or the version of a registered section or
-// type, becomes a slot of its own: "<name> (kept 1)", or the next free number. Links, modes and other writers
-// are treated as by tv_world_save_file.
-tv_status tv_world_save_slot(tv_world world,
-                             uint32_t level,
-                             const struct tv_save_options *options,
-                             const char *folder,
-                             const char *name);
-
-// Like tv_world_save_slot, for a snapshot.
-tv_status tv_snapshot_save_slot(tv_snapshot snapshot,
-                                uint32_t level,
-                                const struct tv_save_options *options,
-                                const char *folder,
-                                const char *name);
-
-// Like tv_world_load, from a slot. A damaged slot falls back to its backup, with TV_NOTE_BACKUP_USED.
-tv_status tv_world_load_slot(tv_world world,
-                             const char *folder,
-                             const char *name,
-                             const struct tv_load_options *options,
-                             tv_report *report);
-
-// Deletes a slot and its backup. One that is not there is TV_ERROR_NOT_FOUND. The saves that were kept aside
-// from it stay, and so does a file that it is a symbolic link to.
-tv_status tv_slot_delete(const char *folder, const char *name);
-
-// Describes a folder's slots, by name. It needs no world, and reads only the start of each file: it checks
-// the length and the first 256 KiB, and leaves damage further in for the load to find. A folder that is not
-// there has no slots.
-tv_status tv_slot_list(const char *folder, tv_catalog *out);
-
-// Checks the checksums of a save in memory, and describes it in a catalog of one.
-tv_status tv_save_describe(const uint8_t *bytes, size_t length, tv_catalog *out);
-
-// Gives the number of saves.
-tv_status tv_catalog_count(tv_catalog catalog, size_t *out);
-
-// Describes one save.
-tv_status tv_catalog_get(tv_catalog catalog, size_t index, struct tv_save_info *out);
-
-// Gives one save's details, which are empty if it has none. They are valid until the catalog is destroyed.
-tv_status tv_catalog_get_details(tv_catalog catalog, size_t index, struct tv_details *out);
-
-// Frees the catalog and its strings.
-tv_status tv_catalog_destroy(tv_catalog catalog);
-
-// Gives the number of names.
-tv_status tv_names_count(tv_names names, size_t *out);
-
-// Gives one name, which is valid until the list is destroyed.
-tv_status tv_names_get(tv_names names, size_t index, const char **out);
-
-// Frees the list and its strings.
-tv_status tv_names_destroy(tv_names names);
+// Any bytes.
+#define TV_VALUE_BYTES 5
 
 // Sets a variable, whatever its type was. Variables are saved where they differ from the baseline's.
 tv_status tv_variable_set_int(tv_world world, const char *name, int64_t value);
@@ -1175,41 +513,131 @@ tv_status tv_variable_remove(tv_world world, const char *name);
 // Lists the variables' names, in the order of their bytes.
 tv_status tv_variable_list(tv_world world, tv_names *out);
 
-// Registers a section. Sections save and load in this order. A duplicate id is refused, and the first stays.
-// One that a save lacks goes back to its state in the baseline, so register before taking that.
-// One that is registered during a load or restore gets its bytes in its turn. From a hook that runs after the
-// work, it gets them before this call returns, and is not registered if it cannot read them.
-tv_status tv_section_register(tv_world world, const struct tv_section_info *info);
+// =================================================================================================================
+// Snapshots and the baseline
+// =================================================================================================================
 
-// Takes a registration back, as when a mod is unloaded. The bytes that the section last saved or loaded stay.
-// Its callbacks and its executor are not started again; see Callbacks at the top for one that is running on
-// another thread.
-tv_status tv_section_unregister(tv_world world, const char *id);
+// A world as it was. It never changes, shares its storage with the world, and outlives it.
+typedef uint64_t tv_snapshot;
 
-// Binds a registered section's one executor, in place of any other. NULL unbinds it. The one that it
-// replaces is not started again.
-tv_status tv_section_set_executor(tv_world world, const char *id, tv_executor_fn executor, void *user);
+// Takes a snapshot, which copies no tiles and no entities. Sections' save callbacks run, told TV_LEVEL_LOW.
+tv_status tv_snapshot_take(tv_world world, tv_snapshot *out);
 
-// Sets the bytes of a section that has no callbacks. It need not be registered, but then each load reports it.
-tv_status tv_section_set(tv_world world, const char *id, uint32_t version, const void *bytes, size_t length);
+// Frees what only this snapshot holds.
+tv_status tv_snapshot_destroy(tv_snapshot snapshot);
 
-// Copies a section's bytes and gives their version. For one with callbacks they are those that it last saved
-// or loaded. version may be NULL.
-tv_status tv_section_get(tv_world world,
-                         const char *id,
-                         uint32_t *version,
-                         void *buffer,
-                         size_t capacity,
-                         size_t *length);
+// What tv_world_get_hash gave when the snapshot was taken.
+tv_status tv_snapshot_get_hash(tv_snapshot snapshot, uint64_t *out);
 
-// Looks a section up: gives the version that it is registered in, or else stored in, and which of the two.
-tv_status tv_section_find(tv_world world, const char *id, uint32_t *version, bool *registered);
+// The release that the snapshot's maps would be as a baseline. It follows from the floors' ids, backgrounds,
+// tileset tables and layers, and from nothing else.
+tv_status tv_snapshot_get_release(tv_snapshot snapshot, uint64_t *out);
 
-// Discards a section's bytes, if it has any, such as those of a mod that is gone for good.
-tv_status tv_section_remove(tv_world world, const char *id);
+// Sets the game as shipped, from which saves then hold only the differences. A world takes one baseline,
+// once. The snapshot may come from any world, and may be destroyed afterwards. Live tiles stay as they are.
+tv_status tv_world_set_baseline(tv_world world, tv_snapshot baseline);
 
-// Lists the registered sections in their order, and then those that are only stored.
-tv_status tv_section_list(tv_world world, tv_names *out);
+// Makes the world what the snapshot holds, all or nothing. Sections get their load callback and executor.
+// The snapshot may come from any world. The baseline and the undo history stay.
+tv_status tv_world_restore(tv_world world, tv_snapshot snapshot);
+
+// =================================================================================================================
+// Changes to redraw
+// =================================================================================================================
+
+// The kind of a tv_change: a floor came. Its layers and their cells follow.
+#define TV_CHANGE_FLOOR_ADDED 1
+
+// A floor went, with its layers.
+#define TV_CHANGE_FLOOR_REMOVED 2
+
+// A floor's background differs.
+#define TV_CHANGE_BACKGROUND 3
+
+// A floor's active flag differs.
+#define TV_CHANGE_ACTIVE 4
+
+// A floor's tileset table differs.
+#define TV_CHANGE_TILESETS 5
+
+// A layer came. The rectangle is its size, and its filled cells follow.
+#define TV_CHANGE_LAYER_ADDED 6
+
+// A layer went. The rectangle is the size that it had.
+#define TV_CHANGE_LAYER_REMOVED 7
+
+// A layer's size differs. The rectangle is the new size.
+#define TV_CHANGE_LAYER_RESIZED 8
+
+// A layer's name differs.
+#define TV_CHANGE_LAYER_RENAMED 9
+
+// Cells differ inside the rectangle, which is tight around them. No two of a layer overlap.
+#define TV_CHANGE_CELLS 10
+
+// What differs between the floors of two states: what a renderer has to redraw. It covers neither variables
+// nor entities; for those see tv_tracking_list.
+typedef uint64_t tv_changes;
+
+// One entry of a change list. Fields that its kind has no use for are 0.
+typedef struct tv_change {
+  size_t struct_size;
+  // The floor's id; valid until the list is destroyed.
+  const char *floor;
+  // One of TV_CHANGE_*.
+  uint32_t kind;
+  int32_t z;
+  int32_t x;
+  int32_t y;
+  uint32_t width;
+  uint32_t height;
+} tv_change;
+
+// Lists what differs from one snapshot to another, floor by floor. It takes time for what they do not share.
+tv_status tv_changes_create(tv_snapshot from, tv_snapshot to, tv_changes *out);
+
+// Lists what differs from a snapshot to the live world: after edits, a load or an undo. It runs no callback.
+tv_status tv_changes_create_since(tv_snapshot from, tv_world world, tv_changes *out);
+
+// Gives the number of entries.
+tv_status tv_changes_count(tv_changes changes, size_t *out);
+
+// Gives one entry.
+tv_status tv_changes_get(tv_changes changes, size_t index, struct tv_change *out);
+
+// Frees the list and its strings.
+tv_status tv_changes_destroy(tv_changes changes);
+
+// =================================================================================================================
+// Undo and redo
+// =================================================================================================================
+
+// Remembers the whole state, sections too, as the one to undo to. Call it before each move. It drops the
+// steps to redo, and the oldest step once there are more than the limit.
+tv_status tv_history_checkpoint(tv_world world);
+
+// Goes back to the last checkpoint, as tv_world_restore would. With none left it gives TV_ERROR_END.
+tv_status tv_history_undo(tv_world world);
+
+// Goes forward to the state that the last undo left. With none left it gives TV_ERROR_END. Edits made since
+// with no checkpoint are taken back with it.
+tv_status tv_history_redo(tv_world world);
+
+// Gives how many steps can be undone and how many redone.
+tv_status tv_history_count(tv_world world, size_t *undo, size_t *redo);
+
+// Sets how many checkpoints are kept. A new world keeps 20.
+tv_status tv_history_set_limit(tv_world world, size_t limit);
+
+// Drops all steps, as loading a whole world and tv_world_reset do.
+tv_status tv_history_clear(tv_world world);
+
+// =================================================================================================================
+// Writers
+// =================================================================================================================
+
+// Lays out a section's fields, little-endian. It remembers its first failure, so writes need no checking.
+typedef uint64_t tv_writer;
 
 // Creates a writer of one's own, for tv_section_set or tv_component_set. Callbacks are lent theirs.
 tv_status tv_writer_create(tv_writer *out);
@@ -1266,6 +694,14 @@ tv_status tv_writer_begin_chunk(tv_writer writer, uint32_t chunk_type, uint32_t 
 // Closes the innermost chunk, and fills in its size.
 tv_status tv_writer_end_chunk(tv_writer writer);
 
+// =================================================================================================================
+// Readers
+// =================================================================================================================
+
+// Reads what a tv_writer wrote. Reading past the end of the data or of a chunk is TV_ERROR_OUT_OF_BOUNDS.
+// A failed read does not move on.
+typedef uint64_t tv_reader;
+
 // Creates a reader of one's own, over a copy of the bytes. Callbacks are lent theirs.
 tv_status tv_reader_create(const void *bytes, size_t length, tv_reader *out);
 
@@ -1320,14 +756,90 @@ tv_status tv_reader_begin_chunk(tv_reader reader, uint32_t *chunk_type, uint32_t
 // Leaves the innermost chunk, and skips what is unread of it. That is how to skip an unknown one.
 tv_status tv_reader_end_chunk(tv_reader reader);
 
-// Adds a hook for some TV_HOOK_* moments, joined with |. Hooks run in the order in which they were added.
-// One that is added while a moment's hooks run first runs at the next moment.
-tv_status tv_hook_add(tv_world world, uint32_t moments, tv_hook_fn hook, void *user);
+// =================================================================================================================
+// Sections: the game's own state
+// =================================================================================================================
 
-// Removes the hooks that were added with this function and this user pointer. None is TV_ERROR_NOT_FOUND, as
-// a hook that stays by mistake would outlive its user data. They are not started again; see Callbacks at the
-// top for one that is running on another thread.
-tv_status tv_hook_remove(tv_world world, tv_hook_fn hook, void *user);
+// Writes a section's state. level is one of TV_LEVEL_*. A failed write fails the save, even if unchecked.
+typedef tv_status (*tv_section_save_fn)(void *user, tv_writer writer, uint32_t level);
+
+// Replaces a section's state with what was written in the given version. The world holds the rest of the loaded
+// state already. Anything but TV_OK refuses the load: the world goes back, and this section and those before it
+// are given their earlier state again.
+typedef tv_status (*tv_section_load_fn)(void *user, tv_reader reader, uint32_t version);
+
+// Runs right after its section has loaded, before the next one does.
+typedef void (*tv_executor_fn)(void *user, tv_world world, const char *id);
+
+// A part of the game's own state. The callbacks run for saves, loads, snapshots, restores and undo.
+typedef struct tv_section_info {
+  size_t struct_size;
+  const char *id;
+  // By which TV_KIND_SECTIONS can pick it, or NULL.
+  const char *group;
+  // Both or neither. With neither, the game uses tv_section_set and tv_section_get.
+  tv_section_save_fn save;
+  tv_section_load_fn load;
+  void *user;
+  // The version that the game writes. A save with a higher one is refused.
+  uint32_t version;
+  // Must be 0.
+  uint32_t reserved;
+} tv_section_info;
+
+// Registers a section. Sections save and load in this order. A duplicate id is refused, and the first stays.
+// One that a save lacks goes back to its state in the baseline, so register before taking that.
+// One that is registered during a load or restore gets its bytes in its turn. From a hook that runs after the
+// work, it gets them before this call returns, and is not registered if it cannot read them.
+tv_status tv_section_register(tv_world world, const struct tv_section_info *info);
+
+// Takes a registration back, as when a mod is unloaded. The bytes that the section last saved or loaded stay.
+// Its callbacks and its executor are not started again; see Callbacks at the top for one that is running on
+// another thread.
+tv_status tv_section_unregister(tv_world world, const char *id);
+
+// Binds a registered section's one executor, in place of any other. NULL unbinds it. The one that it
+// replaces is not started again.
+tv_status tv_section_set_executor(tv_world world, const char *id, tv_executor_fn executor, void *user);
+
+// Sets the bytes of a section that has no callbacks. It need not be registered, but then each load reports it.
+tv_status tv_section_set(tv_world world, const char *id, uint32_t version, const void *bytes, size_t length);
+
+// Copies a section's bytes and gives their version. For one with callbacks they are those that it last saved
+// or loaded. version may be NULL.
+tv_status tv_section_get(tv_world world,
+                         const char *id,
+                         uint32_t *version,
+                         void *buffer,
+                         size_t capacity,
+                         size_t *length);
+
+// Looks a section up: gives the version that it is registered in, or else stored in, and which of the two.
+tv_status tv_section_find(tv_world world, const char *id, uint32_t *version, bool *registered);
+
+// Discards a section's bytes, if it has any, such as those of a mod that is gone for good.
+tv_status tv_section_remove(tv_world world, const char *id);
+
+// Lists the registered sections in their order, and then those that are only stored.
+tv_status tv_section_list(tv_world world, tv_names *out);
+
+// =================================================================================================================
+// Entities
+// =================================================================================================================
+
+// The state of an id: its entity has been destroyed, or never was.
+#define TV_ENTITY_STALE 0
+
+// The entity is there, with its components.
+#define TV_ENTITY_LOADED 1
+
+// The id is reserved, and the components are in a part.
+#define TV_ENTITY_UNLOADED 2
+
+// An entity's id, which survives saves and loads. It is no handle: it means something only in its world, and
+// can be stored in components and sections. 0 is none. The id of a destroyed entity is never given out again.
+// A load, restore or undo turns the ids back with the world, so drop those that you got after that point.
+typedef uint64_t tv_entity;
 
 // Creates an entity in a cluster: a group that can be saved and unloaded together, such as a floor's.
 // NULL is the cluster "default". The id follows from the state, so it repeats after a restore or a load.
@@ -1339,12 +851,6 @@ tv_status tv_entity_create_many(tv_world world, const char *cluster, tv_entity *
 // Creates a shipped entity under a stable key, by which saves find it in later releases. Its id follows from
 // the key alone, so links to it hold across releases. A key is not used again once its entity is destroyed.
 tv_status tv_entity_create_keyed(tv_world world, const char *cluster, const char *key, tv_entity *out);
-
-// Creates count entities in a chunk that this world owns.
-tv_status tv_entity_create_in_chunk(tv_world world, uint32_t chunk, tv_entity *out, size_t count);
-
-// Creates an entity at an id that another world handed out, in a chunk with TV_OWNER_OTHER.
-tv_status tv_entity_create_at(tv_world world, tv_entity entity);
 
 // Destroys an entity, loaded or not. Destroying 0 succeeds.
 tv_status tv_entity_destroy(tv_world world, tv_entity entity);
@@ -1389,6 +895,25 @@ tv_status tv_entity_list(tv_world world,
 // Lists the clusters that have a chunk or an entity with a key.
 tv_status tv_cluster_list(tv_world world, tv_names *out);
 
+// =================================================================================================================
+// Chunks of entities, and their owners
+// =================================================================================================================
+
+// How many entities a chunk holds.
+#define TV_CHUNK_SLOTS 256
+
+// For tv_chunk_create: any number that is free.
+#define TV_CHUNK_ANY 4294967295
+
+// As a filter: the chunks of any owner.
+#define TV_OWNER_ANY 0
+
+// This world hands out the chunk's ids.
+#define TV_OWNER_SELF 1
+
+// Another world does, and here its entities are created with tv_entity_create_at.
+#define TV_OWNER_OTHER 2
+
 // Creates an empty chunk of entity slots in a cluster. tv_entity_create does so by itself when it must: from 0
 // up in a world with no baseline, and from 2^23 up in one that has. chunk is below 2^24, or TV_CHUNK_ANY.
 // out is given the number, and may be NULL.
@@ -1409,6 +934,71 @@ tv_status tv_chunk_get_owner(tv_world world, uint32_t chunk, uint32_t *out);
 // Moves a chunk, with its entities and their ids, to another cluster.
 tv_status tv_chunk_set_cluster(tv_world world, uint32_t chunk, const char *cluster);
 
+// Creates count entities in a chunk that this world owns.
+tv_status tv_entity_create_in_chunk(tv_world world, uint32_t chunk, tv_entity *out, size_t count);
+
+// Creates an entity at an id that another world handed out, in a chunk with TV_OWNER_OTHER.
+tv_status tv_entity_create_at(tv_world world, tv_entity entity);
+
+// =================================================================================================================
+// Types of components and events
+// =================================================================================================================
+
+// The shape of a type's values: size bytes each.
+#define TV_SHAPE_FIXED 0
+
+// No bytes: an entity has it or has not.
+#define TV_SHAPE_TAG 1
+
+// Any number of elements of size bytes each.
+#define TV_SHAPE_LIST 2
+
+// Any bytes.
+#define TV_SHAPE_BYTES 3
+
+// A type of component or event, as registered on one world.
+typedef uint64_t tv_type;
+
+// Writes a value that is stored in an older version as the registered version has it, say with
+// tv_writer_put_raw. entity is 0 for an event. The world does not hold the loaded state yet. It may be
+// given a value again if something is registered meanwhile.
+typedef tv_status (*tv_migrate_fn)(void *user,
+                                   tv_entity entity,
+                                   uint32_t version,
+                                   const void *value,
+                                   size_t size,
+                                   tv_writer out);
+
+// Is given a stored value of a type that the game no longer has. The world holds the loaded state, so it may
+// set other components. entity is 0 for an event. Anything but TV_OK refuses the load.
+typedef tv_status (*tv_removed_fn)(void *user,
+                                   tv_entity entity,
+                                   uint32_t version,
+                                   const void *value,
+                                   size_t size,
+                                   bool enabled);
+
+// A type. Values are stored as the bytes that they are, so zero a struct's padding.
+typedef struct tv_type_info {
+  size_t struct_size;
+  // A name or a GUID's text, by which saves know the type for good.
+  const char *key;
+  // The offsets at which a value, or each element of a list, holds a tv_entity. Loads repair these links.
+  const uint32_t *links;
+  size_t link_count;
+  // Without it, a value of an older version is TV_ERROR_VERSION.
+  tv_migrate_fn migrate;
+  void *user;
+  // One of TV_SHAPE_*.
+  uint32_t shape;
+  // Of a fixed value or of a list's element, in bytes; 0 for tags and bytes.
+  uint32_t size;
+  // Raise it whenever the layout changes.
+  uint32_t version;
+  // Must be 0.
+  uint32_t reserved;
+} tv_type_info;
+
 // Registers a type. What the world and its baseline already hold of it is migrated at once. During a load or
 // restore, so is the state to which a refusal would go back. Undo steps are migrated when they are taken.
 tv_status tv_type_register(tv_world world, const struct tv_type_info *info, tv_type *out);
@@ -1422,6 +1012,10 @@ tv_status tv_type_register_removed(tv_world world, const char *key, tv_removed_f
 
 // Discards all loaded components and all events of a key, registered or not. Tracking does not record it.
 tv_status tv_type_discard(tv_world world, const char *key);
+
+// =================================================================================================================
+// Components and columns
+// =================================================================================================================
 
 // Adds or replaces an entity's component. size is in bytes: 0 for a tag, and whole elements for a list.
 tv_status tv_component_set(tv_type of_type, tv_entity entity, const void *value, size_t size);
@@ -1480,6 +1074,10 @@ tv_status tv_column_read_packed(tv_type of_type,
 // Removes the component from those of count entities that have it, all or nothing.
 tv_status tv_column_remove(tv_type of_type, const tv_entity *entities, size_t count);
 
+// =================================================================================================================
+// Events
+// =================================================================================================================
+
 // Queues an event. It stays, in saves too, until every receiver has read it; while there is none, for good.
 tv_status tv_event_send(tv_type of_type, const void *value, size_t size);
 
@@ -1499,6 +1097,25 @@ tv_status tv_event_receive(tv_type of_type,
 
 // Gives how many events a receiver has yet to read.
 tv_status tv_event_count(tv_type of_type, const char *receiver, size_t *out);
+
+// =================================================================================================================
+// Tracking
+// =================================================================================================================
+
+// What tracking records: an entity was created.
+#define TV_TRACK_CREATED 0
+
+// An entity was destroyed.
+#define TV_TRACK_DESTROYED 1
+
+// A component was added.
+#define TV_TRACK_ADDED 2
+
+// A component got another value, or was enabled or disabled.
+#define TV_TRACK_CHANGED 3
+
+// A component was removed, or its entity destroyed.
+#define TV_TRACK_REMOVED 4
 
 // Records the game's changes to entities, and keeps those of the current tick and of this many before it.
 // 0, as in a new world, records none. The tick and this log are saved with a whole world, and a load
@@ -1520,6 +1137,23 @@ tv_status tv_tracking_list(tv_world world,
                            tv_entity *entities,
                            size_t capacity,
                            size_t *count);
+
+// =================================================================================================================
+// Objects from a map editor
+// =================================================================================================================
+
+// Where an object from a map editor lies, in the editor's pixels and degrees.
+typedef struct tv_object {
+  size_t struct_size;
+  // The tile that it shows, flip bits included, or 0.
+  uint32_t tile;
+  uint32_t reserved;
+  double x;
+  double y;
+  double width;
+  double height;
+  double rotation;
+} tv_object;
 
 // Gives the place of an object that `tilevault pack` made of a Tiled object or an LDtk entity. Objects are
 // entities with a key, in the cluster that is named as their floor. Any other entity is TV_ERROR_NOT_FOUND.
@@ -1558,6 +1192,496 @@ tv_status tv_property_get_string(tv_world world,
                                  char *buffer,
                                  size_t capacity,
                                  size_t *length);
+
+// =================================================================================================================
+// Levels, and the options of saves and loads
+// =================================================================================================================
+
+// A level changes size and speed, never the result. This one holds every active or changed floor whole and
+// uncompressed, and loads without a baseline too: for debugging and export.
+#define TV_LEVEL_NONE 0
+
+// The changes, quickly: for autosaves.
+#define TV_LEVEL_LOW 1
+
+// The changes, in the fewest bytes: for slots, the cloud and packed maps.
+#define TV_LEVEL_HIGH 2
+
+// The kind of a save: the whole world. Loading it replaces all. The other kinds are parts, and loading one
+// replaces only what it holds.
+#define TV_KIND_WORLD 0
+
+// The chosen floors, and the entities of the chosen clusters.
+#define TV_KIND_FLOORS 1
+
+// The entities of the chosen clusters.
+#define TV_KIND_CLUSTERS 2
+
+// The entities of the chosen chunks.
+#define TV_KIND_CHUNKS 3
+
+// The chosen entities.
+#define TV_KIND_ENTITIES 4
+
+// The entities' ids without their components. Loading it leaves them reserved and unloaded.
+#define TV_KIND_IDS 5
+
+// The unread events.
+#define TV_KIND_EVENTS 6
+
+// All sections, or one group.
+#define TV_KIND_SECTIONS 7
+
+// An update record, for tv_update_load.
+#define TV_KIND_UPDATE 8
+
+// A flag of tv_save_options: leave out the edits to inactive floors, which then load as shipped, and inactive.
+// Entities are saved whatever their floor.
+#define TV_SAVE_ACTIVE_FLOORS_ONLY 1
+
+// Leave the events out of a whole world. It loads with none.
+#define TV_SAVE_WITHOUT_EVENTS 2
+
+// Leave the sections out of a whole world. It loads with those of the baseline.
+#define TV_SAVE_WITHOUT_SECTIONS 4
+
+// Ignore the baseline, so that the save stands alone.
+#define TV_SAVE_STANDALONE 8
+
+// Once a part is saved, free its entities' components. Their ids stay reserved, and links to them stay good.
+#define TV_SAVE_UNLOAD 16
+
+// For a slot: keep no backup, and delete the one that it has. For permadeath. Other saves ignore it.
+#define TV_SAVE_WITHOUT_BACKUP 32
+
+// A flag of tv_load_options: only fill in the report. Nothing changes, and no callback runs.
+#define TV_LOAD_PREVIEW 1
+
+// Give a part's entities fresh ids and no keys, and repair the links among them. The report maps the ids.
+#define TV_LOAD_AS_NEW 2
+
+// Let a part overwrite entities that were spawned and are loaded, which is otherwise TV_ERROR_CONFLICT.
+#define TV_LOAD_REPLACE 4
+
+// What a load does if the baseline has changed since the save: keep the player's changes, and take the rest.
+#define TV_ON_UPDATE_MERGE 0
+
+// Like TV_ON_UPDATE_MERGE, but drop the player's edits to each floor that the update changed.
+#define TV_ON_UPDATE_RESET_FLOORS 1
+
+// Fail with TV_ERROR_BASELINE_CHANGED.
+#define TV_ON_UPDATE_REFUSE 2
+
+// Like TV_ON_UPDATE_MERGE, but where an update record shows that both changed a cell, take the update's tile.
+#define TV_ON_UPDATE_PREFER_UPDATE 3
+
+// What a load menu shows. It stands at the start of a save. A NULL string is "".
+typedef struct tv_details {
+  size_t struct_size;
+  const char *title;
+  const char *game_version;
+  // The game's own key-values: pair_count keys, and as many values.
+  const char *const *keys;
+  const char *const *values;
+  size_t pair_count;
+  // Any bytes, such as a PNG.
+  const void *thumbnail;
+  size_t thumbnail_size;
+  // Seconds since 1970 in UTC. In a slot, and only there, 0 becomes the current time.
+  int64_t time;
+  uint64_t play_time_ms;
+} tv_details;
+
+// What to save. All zeros, like a NULL pointer to it, means the whole world.
+typedef struct tv_save_options {
+  size_t struct_size;
+  // TV_SAVE_* flags.
+  uint32_t flags;
+  // One of TV_KIND_*.
+  uint32_t kind;
+  const struct tv_details *details;
+  // For TV_KIND_FLOORS: floor ids.
+  const char *const *floors;
+  size_t floor_count;
+  // For TV_KIND_CLUSTERS and TV_KIND_FLOORS. For TV_KIND_IDS and TV_KIND_WORLD it is a filter, if given;
+  // a whole world holds the entities that are filtered out as unloaded.
+  const char *const *clusters;
+  size_t cluster_count;
+  // For TV_KIND_CHUNKS: chunk numbers.
+  const uint32_t *chunks;
+  size_t chunk_count;
+  // For TV_KIND_ENTITIES.
+  const tv_entity *entities;
+  size_t entity_count;
+  // For TV_KIND_SECTIONS: one group, or NULL for all sections.
+  const char *group;
+  // One of TV_OWNER_*: a filter on the entities' chunks, for any kind.
+  uint32_t owner;
+  // Must be 0.
+  uint32_t reserved;
+} tv_save_options;
+
+// How to load. All zeros, like a NULL pointer to it, means merge, within the default limits.
+typedef struct tv_load_options {
+  size_t struct_size;
+  // With TV_LOAD_AS_NEW: the cluster to load into, or NULL for those that the entities were saved from.
+  const char *cluster;
+  // TV_LOAD_* flags.
+  uint32_t flags;
+  // One of TV_ON_UPDATE_*.
+  uint32_t on_update;
+  // About how much memory the save may decode to. The default is 4 GiB, or 1 GiB on 32-bit targets.
+  // Lower this and the next three for saves from strangers.
+  uint64_t max_decoded_bytes;
+  // The most cells in a dense layer. The default, and the most there can be, is 2^28.
+  uint64_t max_layer_cells;
+  // The most floors in the save. The default, and the most there can be, is 2^20.
+  uint64_t max_floors;
+  // The most entities in the save. By default only max_decoded_bytes limits them.
+  uint64_t max_entities;
+} tv_load_options;
+
+// =================================================================================================================
+// Reports
+// =================================================================================================================
+
+// The code of a tv_note: the save was made on another baseline.
+#define TV_NOTE_BASELINE_CHANGED 1
+
+// The update changed this saved floor. count is the player's changed cells on it.
+#define TV_NOTE_FLOOR_CHANGED 2
+
+// TV_ON_UPDATE_RESET_FLOORS dropped this floor's count changed cells.
+#define TV_NOTE_FLOOR_RESET 3
+
+// Edits have no place in this baseline: count cells of a floor or layer, or count entities, of which name is
+// the key or the cluster. Later saves carry them, and they return when they fit again.
+#define TV_NOTE_SET_ASIDE 4
+
+// count edits that were set aside are back.
+#define TV_NOTE_RETURNED 5
+
+// The rules of count updates were applied.
+#define TV_NOTE_RULES_APPLIED 6
+
+// The player and the update both changed count cells of this layer; see tv_report_get_conflict.
+#define TV_NOTE_CONFLICT 7
+
+// A layer that the player added is now at this z, because the update took its own.
+#define TV_NOTE_LAYER_MOVED 8
+
+// The save lacks the registered section name.
+#define TV_NOTE_SECTION_MISSING 9
+
+// Nobody registered the section name. Its count bytes stay until tv_section_remove.
+#define TV_NOTE_SECTION_UNKNOWN 10
+
+// Nobody registered the type name. Its count values stay until tv_type_discard.
+#define TV_NOTE_TYPE_UNKNOWN 11
+
+// count bytes of the save are from a newer tilevault. They stay until tv_world_discard_aside.
+#define TV_NOTE_NEWER_DATA 12
+
+// The save or the part lacks count entities of the cluster name, which were unloaded.
+#define TV_NOTE_UNLOADED 13
+
+// count of the part's entities have been destroyed since it was saved, and were not loaded.
+#define TV_NOTE_STALE_ENTITIES 14
+
+// count spawned entities of the cluster name have new ids, because the update uses their old ones.
+#define TV_NOTE_IDS_CHANGED 15
+
+// The slot name was damaged or unreadable, and its backup was loaded.
+#define TV_NOTE_BACKUP_USED 16
+
+// The game uses update records, and none leads from the save's release all the way to the baseline: a record
+// is missing, or the save is from a later release. The player's tiles may be in the wrong numbers or places.
+#define TV_NOTE_NO_RECORD 17
+
+// The update removed this floor, and the player had left count entities on it. They are still in the world, in
+// the cluster name.
+#define TV_NOTE_FLOOR_GONE 18
+
+// The part is not the one that count entities of the cluster name were unloaded into. It has been loaded, but is
+// from an earlier or a later moment than the world, as after a crash between the two writes.
+#define TV_NOTE_PART_DIFFERS 19
+
+// What a load has to tell: notes, conflicts and changed ids.
+typedef uint64_t tv_report;
+
+// One note of a report. Its strings are valid until the report is destroyed.
+typedef struct tv_note {
+  size_t struct_size;
+  // The note as a sentence, for a log.
+  const char *message;
+  // The floor that it is about, or NULL.
+  const char *floor;
+  // The name of the layer, section, type, cluster, key or slot that it is about, or NULL.
+  const char *name;
+  uint64_t count;
+  // One of TV_NOTE_*. Later versions may add more.
+  uint32_t code;
+  // The layer that it is about, if has_z is not 0.
+  int32_t z;
+  uint32_t has_z;
+  uint32_t reserved;
+} tv_note;
+
+// A cell that the player and an update changed to different tiles, in the current release's terms.
+typedef struct tv_conflict {
+  size_t struct_size;
+  // Valid until the report is destroyed.
+  const char *floor;
+  int32_t z;
+  int32_t x;
+  int32_t y;
+  // The tile in the release that the save was made on.
+  uint32_t old_tile;
+  uint32_t update_tile;
+  uint32_t player_tile;
+} tv_conflict;
+
+// Gives the TV_KIND_* and the TV_LEVEL_* of the save that was loaded.
+tv_status tv_report_get_kind(tv_report report, uint32_t *kind, uint32_t *level);
+
+// Gives the loaded save's details, which are empty if it has none. They are valid until the report is destroyed.
+tv_status tv_report_get_details(tv_report report,
+                                struct tv_details *out);
+
+// Gives the number of notes. A load with nothing to tell has none.
+tv_status tv_report_count(tv_report report, size_t *out);
+
+// Gives one note.
+tv_status tv_report_get(tv_report report, size_t index, struct tv_note *out);
+
+// Gives the number of conflicting cells. Only an update record that holds the old release can find any.
+tv_status tv_report_count_conflicts(tv_report report, size_t *out);
+
+// Gives one conflicting cell. To pick winners cell by cell, set the cell afterwards.
+tv_status tv_report_get_conflict(tv_report report, size_t index, struct tv_conflict *out);
+
+// Lists the saved ids of the entities that have another id now, in rising order: after TV_LOAD_AS_NEW, all.
+tv_status tv_report_list_ids(tv_report report, tv_entity *saved, size_t capacity, size_t *count);
+
+// Gives the id that a saved entity has now, which is the saved one unless the load changed it.
+tv_status tv_report_map_id(tv_report report, tv_entity saved, tv_entity *out);
+
+// Frees the report and its strings.
+tv_status tv_report_destroy(tv_report report);
+
+// =================================================================================================================
+// Saving and loading
+// =================================================================================================================
+
+// Is given a whole save, once. The bytes are valid until it returns.
+typedef tv_status (*tv_write_fn)(void *user, const uint8_t *bytes, size_t length);
+
+// Saves what differs from the baseline, or everything if the world has none. level is one of TV_LEVEL_*.
+// Sets *length to the save's size, also when it fails because capacity is too small. The same state gives
+// the same bytes.
+tv_status tv_world_save(tv_world world,
+                        uint32_t level,
+                        const struct tv_save_options *options,
+                        uint8_t *buffer,
+                        size_t capacity,
+                        size_t *length);
+
+// Like tv_world_save, but hands the save to a callback, so that it is encoded once whatever its size.
+tv_status tv_world_save_to(tv_world world,
+                           uint32_t level,
+                           const struct tv_save_options *options,
+                           tv_write_fn write,
+                           void *user);
+
+// Like tv_world_save, to a file, by way of "<path>.tmp". After a crash the file is the old or the new save.
+// A symbolic link is followed, and on Unix the file keeps its mode. Writers of one file take turns, and one that
+// has waited for four seconds fails with TV_ERROR_BUSY.
+// It gives TV_ERROR_UNLOADED instead of replacing a part that holds entities which are unloaded now.
+tv_status tv_world_save_file(tv_world world,
+                             uint32_t level,
+                             const struct tv_save_options *options,
+                             const char *path);
+
+// Like tv_world_save, against the baseline that the snapshot's world had then. It holds no lock and runs no
+// hook, so a worker thread can save while the game goes on.
+tv_status tv_snapshot_save(tv_snapshot snapshot,
+                           uint32_t level,
+                           const struct tv_save_options *options,
+                           uint8_t *buffer,
+                           size_t capacity,
+                           size_t *length);
+
+// Like tv_world_save_to, for a snapshot.
+tv_status tv_snapshot_save_to(tv_snapshot snapshot,
+                              uint32_t level,
+                              const struct tv_save_options *options,
+                              tv_write_fn write,
+                              void *user);
+
+// Like tv_world_save_file, for a snapshot.
+tv_status tv_snapshot_save_file(tv_snapshot snapshot,
+                                uint32_t level,
+                                const struct tv_save_options *options,
+                                const char *path);
+
+// Loads a save of any kind and level, all or nothing. A whole world gives exactly the saved state, whatever
+// the world held before; if the baseline has changed since, the player's changes lie on the new one.
+// It also clears the undo history. report may be NULL.
+tv_status tv_world_load(tv_world world,
+                        const uint8_t *bytes,
+                        size_t length,
+                        const struct tv_load_options *options,
+                        tv_report *report);
+
+// Like tv_world_load, from a file.
+tv_status tv_world_load_file(tv_world world,
+                             const char *path,
+                             const struct tv_load_options *options,
+                             tv_report *report);
+
+// =================================================================================================================
+// Slots, and the catalog for a load menu
+// =================================================================================================================
+
+// The descriptions of some saves, for a load menu.
+typedef uint64_t tv_catalog;
+
+// One save of a catalog. Its strings are valid until the catalog is destroyed.
+typedef struct tv_save_info {
+  size_t struct_size;
+  // The slot's name.
+  const char *name;
+  // Why status is not TV_OK, or "".
+  const char *message;
+  // TV_OK, or why the slot's own file cannot be loaded, such as TV_ERROR_DAMAGED.
+  tv_status status;
+  // Not 0 if the file cannot be loaded but its backup can. The fields below and the details are then the backup's.
+  uint32_t from_backup;
+  // One of TV_KIND_*.
+  uint32_t kind;
+  // One of TV_LEVEL_*.
+  uint32_t level;
+  // The release that it was made on, or 0 if it stands alone.
+  uint64_t release;
+  // In bytes.
+  uint64_t size;
+} tv_save_info;
+
+// Like tv_world_save, to a named slot in a folder, which is created if need be. Any text serves as a name;
+// the file is "<name>.tvs", with unsafe characters escaped. The slot's last intact save becomes its backup.
+// After a crash, a power cut or a full disk, the old or the new save loads.
+// An old save or backup that this game cannot read, for its format or the version of a registered section or
+// type, becomes a slot of its own: "<name> (kept 1)", or the next free number. Links, modes and other writers
+// are treated as by tv_world_save_file.
+// It gives TV_ERROR_UNLOADED instead of replacing a part that holds entities which are unloaded now.
+tv_status tv_world_save_slot(tv_world world,
+                             uint32_t level,
+                             const struct tv_save_options *options,
+                             const char *folder,
+                             const char *name);
+
+// Like tv_world_save_slot, for a snapshot.
+tv_status tv_snapshot_save_slot(tv_snapshot snapshot,
+                                uint32_t level,
+                                const struct tv_save_options *options,
+                                const char *folder,
+                                const char *name);
+
+// Like tv_world_load, from a slot. A damaged slot falls back to its backup, with TV_NOTE_BACKUP_USED.
+tv_status tv_world_load_slot(tv_world world,
+                             const char *folder,
+                             const char *name,
+                             const struct tv_load_options *options,
+                             tv_report *report);
+
+// Deletes a slot and its backup. One that is not there is TV_ERROR_NOT_FOUND. The saves that were kept aside
+// from it stay, and so does a file that it is a symbolic link to.
+tv_status tv_slot_delete(const char *folder, const char *name);
+
+// Describes a folder's slots, by name. It needs no world, and reads only the start of each file: it checks
+// the length and the first 256 KiB, and leaves damage further in for the load to find. A folder that is not
+// there has no slots.
+tv_status tv_slot_list(const char *folder, tv_catalog *out);
+
+// Checks the checksums of a save in memory, and describes it in a catalog of one.
+tv_status tv_save_describe(const uint8_t *bytes, size_t length, tv_catalog *out);
+
+// Gives the number of saves.
+tv_status tv_catalog_count(tv_catalog catalog, size_t *out);
+
+// Describes one save.
+tv_status tv_catalog_get(tv_catalog catalog, size_t index, struct tv_save_info *out);
+
+// Gives one save's details, which are empty if it has none. They are valid until the catalog is destroyed.
+tv_status tv_catalog_get_details(tv_catalog catalog, size_t index, struct tv_details *out);
+
+// Frees the catalog and its strings.
+tv_status tv_catalog_destroy(tv_catalog catalog);
+
+// =================================================================================================================
+// Hooks
+// =================================================================================================================
+
+// A moment at which a hook runs: before a world's save of any kind. The place to hand over the game's own
+// arrays. Here and at the other moments before the work, anything but TV_OK cancels it.
+#define TV_HOOK_BEFORE_SAVE 1
+
+// After each TV_HOOK_BEFORE_SAVE, also if the save failed.
+#define TV_HOOK_AFTER_SAVE 2
+
+// Before a load of any kind changes anything, once the save has been checked.
+#define TV_HOOK_BEFORE_LOAD 4
+
+// After each TV_HOOK_BEFORE_LOAD, also if the load failed.
+#define TV_HOOK_AFTER_LOAD 8
+
+// For each entity that is about to be saved. Components that it sets, such as custom data, are in the save.
+#define TV_HOOK_ENTITY_SAVE 16
+
+// For each entity that has been loaded, once all are.
+#define TV_HOOK_ENTITY_LOADED 32
+
+// Before a snapshot, a checkpoint, an undo, a redo or a hash looks at the state.
+#define TV_HOOK_BEFORE_SNAPSHOT 64
+
+// After a restore, a reset, an undo or a redo.
+#define TV_HOOK_AFTER_RESTORE 128
+
+// What a hook is told.
+typedef struct tv_hook_info {
+  size_t struct_size;
+  // One of TV_HOOK_*.
+  uint32_t moment;
+  // The save's TV_KIND_*.
+  uint32_t kind;
+  // After a save or a load: how it ended.
+  tv_status status;
+  // Not 0 in a load with TV_LOAD_AS_NEW.
+  uint32_t as_new;
+  tv_world world;
+  // At the two moments of an entity, that entity.
+  tv_entity entity;
+} tv_hook_info;
+
+// Runs at the moments that it was added for.
+typedef tv_status (*tv_hook_fn)(void *user, const struct tv_hook_info *info);
+
+// Adds a hook for some TV_HOOK_* moments, joined with |. Hooks run in the order in which they were added.
+// One that is added while a moment's hooks run first runs at the next moment.
+tv_status tv_hook_add(tv_world world, uint32_t moments, tv_hook_fn hook, void *user);
+
+// Removes the hooks that were added with this function and this user pointer. None is TV_ERROR_NOT_FOUND, as
+// a hook that stays by mistake would outlive its user data. They are not started again; see Callbacks at the
+// top for one that is running on another thread.
+tv_status tv_hook_remove(tv_world world, tv_hook_fn hook, void *user);
+
+// =================================================================================================================
+// Updates, and what they set aside
+// =================================================================================================================
+
+// The rules that lead from one release of the maps to the next. They name floors and layers as the old
+// release does. A NULL floor or layer means all, and the most particular rule holds.
+typedef uint64_t tv_update;
 
 // Creates an update with no rules, for saves from one release; see tv_world_get_release.
 tv_status tv_update_create(uint64_t from_release, uint64_t to_release, tv_update *out);
@@ -1605,6 +1729,13 @@ tv_status tv_update_record_releases(tv_update update, tv_snapshot old_release, t
 // Gives a world a copy of an update. A load follows the updates from the save's release to the baseline's.
 // At most one may lead from each release. Add them all before the first load.
 tv_status tv_world_add_update(tv_world world, tv_update update);
+
+// Reports the edits that loads have set aside, and the chunks of newer versions, which saves carry along.
+tv_status tv_world_list_aside(tv_world world, tv_report *out);
+
+// Discards for good what is set aside: all of it if floor is NULL, or else the edits to that floor, by its
+// saved id, and to the entities of the cluster of that name. Edits that are in place stay as they are.
+tv_status tv_world_discard_aside(tv_world world, const char *floor);
 
 #ifdef __cplusplus
 }  // extern "C"

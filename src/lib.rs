@@ -53,7 +53,13 @@ pub mod limits {
     };
 }
 
-/// For the `tilevault` command and the fuzz targets. Anything here can change in any release.
+/// Runs the samples of the manual's page on Rust.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust.md")]
+struct Manual;
+
+/// For the part of the `tilevault` command that takes saves apart, and for the fuzz targets.
+/// Anything here can change in any release.
 #[cfg(feature = "unstable-internals")]
 #[doc(hidden)]
 pub mod internals {

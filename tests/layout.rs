@@ -8,9 +8,6 @@ use std::path::Path;
 const FOLDERS: [&str; 10] =
     ["base", "grid", "entity", "state", "delta", "update", "format", "storage", "api", "ffi"];
 
-/// Faults that are yet to be mended. Add none.
-const KNOWN_FAULTS: [&str; 1] = ["ffi and ffi/guard import each other"];
-
 /// The names that lead from the crate's root to a module or an item.
 type Names = Vec<String>;
 
@@ -162,8 +159,7 @@ fn faults_of(files: &[(&str, &str)]) -> Vec<String> {
 fn the_source_keeps_its_layers() {
     let mut source = Source::default();
     source.read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), &[]);
-    let mut faults = source.faults();
-    faults.retain(|fault| !KNOWN_FAULTS.contains(&fault.as_str()));
+    let faults = source.faults();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 

@@ -4,7 +4,7 @@ use crate::api::{BorrowedWorld, Floor, Layer, Type, World};
 use crate::base::error::{Error, Result, error};
 
 /// The bits that are left for the key. There is room for 255 kinds.
-pub const KEY_BITS: u32 = 56;
+pub(super) const KEY_BITS: u32 = 56;
 
 macro_rules! handle_kinds {
     ($($kind:ident),+) => {
@@ -23,10 +23,10 @@ handle_kinds!(
 );
 
 impl HandleKind {
-    /// No handle is 0, or any other small number.
+    /// No handle is 0, or any other small number. The first hexadecimal digit tells the common kinds apart.
     #[inline(always)]
     fn tag(self) -> u64 {
-        self as u64 + 1
+        u64::from((self as u8 + 1).rotate_left(4))
     }
 
     pub fn handle(self, key: u64) -> u64 {

@@ -13,6 +13,7 @@ mod first_sizes;
 mod guard;
 mod handles;
 mod objects;
+mod prelude;
 mod texts;
 
 // The header has a banner for each of these, in this order, with the first line of its file as the title. A noun
@@ -74,16 +75,3 @@ pub use self::{
     names::*, object::*, options::*, reader::*, report::*, save::*, section::*, slot::*, snapshot::*,
     status::*, tiles::*, tracking::*, types::*, update::*, variable::*, world::*, writer::*,
 };
-
-/// What the files of the nouns share.
-mod prelude {
-    pub(super) use super::args::{self, Buffer, Growing, Out};
-    pub(super) use super::guard::{User, accepted, guard};
-    pub(super) use super::handles::{self, HandleKind, Member};
-    pub(super) use super::objects::{self, Lent};
-    pub(super) use super::*;
-    pub(super) use crate::base::error::{Error, Result, ensure, error};
-    pub(super) use parking_lot::Mutex;
-    pub(super) use std::ffi::{CString, c_char, c_void};
-    pub(super) use std::sync::Arc;
-}

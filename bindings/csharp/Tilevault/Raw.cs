@@ -14,9 +14,43 @@ namespace Tilevault
         const CallingConvention Cdecl = CallingConvention.Cdecl;
 
         public const uint TV_VERSION = 10000;
+        public const int TV_OK = 0;
+        public const int TV_ERROR_NULL_POINTER = 1;
+        public const int TV_ERROR_INVALID_ARGUMENT = 2;
+        public const int TV_ERROR_STALE_HANDLE = 3;
+        public const int TV_ERROR_WRONG_HANDLE = 4;
+        public const int TV_ERROR_INVALID_UTF8 = 5;
+        public const int TV_ERROR_TOO_LARGE = 6;
+        public const int TV_ERROR_BUFFER_TOO_SMALL = 7;
+        public const int TV_ERROR_DAMAGED = 8;
+        public const int TV_ERROR_NOT_FOUND = 9;
+        public const int TV_ERROR_DUPLICATE = 10;
+        public const int TV_ERROR_OUT_OF_BOUNDS = 11;
+        public const int TV_ERROR_DOES_NOT_FIT = 12;
+        public const int TV_ERROR_WRONG_TYPE = 13;
+        public const int TV_ERROR_END = 14;
+        public const int TV_ERROR_NO_BASELINE = 15;
+        public const int TV_ERROR_BASELINE_SET = 16;
+        public const int TV_ERROR_BASELINE_CHANGED = 17;
+        public const int TV_ERROR_NEWER_FORMAT = 18;
+        public const int TV_ERROR_VERSION = 19;
+        public const int TV_ERROR_REFUSED = 20;
+        public const int TV_ERROR_STALE_ENTITY = 21;
+        public const int TV_ERROR_UNLOADED = 22;
+        public const int TV_ERROR_CONFLICT = 23;
+        public const int TV_ERROR_IO = 24;
+        public const int TV_ERROR_DISK_FULL = 25;
+        public const int TV_ERROR_OUT_OF_MEMORY = 26;
+        public const int TV_ERROR_PANIC = 27;
+        public const int TV_ERROR_BUSY = 29;
         public const uint TV_FLOORS_ALL = 0;
         public const uint TV_FLOORS_ACTIVE = 1;
         public const uint TV_FLOORS_INACTIVE = 2;
+        public const uint TV_VALUE_INT = 1;
+        public const uint TV_VALUE_FLOAT = 2;
+        public const uint TV_VALUE_BOOL = 3;
+        public const uint TV_VALUE_STRING = 4;
+        public const uint TV_VALUE_BYTES = 5;
         public const uint TV_CHANGE_FLOOR_ADDED = 1;
         public const uint TV_CHANGE_FLOOR_REMOVED = 2;
         public const uint TV_CHANGE_BACKGROUND = 3;
@@ -27,6 +61,23 @@ namespace Tilevault
         public const uint TV_CHANGE_LAYER_RESIZED = 8;
         public const uint TV_CHANGE_LAYER_RENAMED = 9;
         public const uint TV_CHANGE_CELLS = 10;
+        public const uint TV_ENTITY_STALE = 0;
+        public const uint TV_ENTITY_LOADED = 1;
+        public const uint TV_ENTITY_UNLOADED = 2;
+        public const uint TV_CHUNK_SLOTS = 256;
+        public const uint TV_CHUNK_ANY = 4294967295;
+        public const uint TV_OWNER_ANY = 0;
+        public const uint TV_OWNER_SELF = 1;
+        public const uint TV_OWNER_OTHER = 2;
+        public const uint TV_SHAPE_FIXED = 0;
+        public const uint TV_SHAPE_TAG = 1;
+        public const uint TV_SHAPE_LIST = 2;
+        public const uint TV_SHAPE_BYTES = 3;
+        public const uint TV_TRACK_CREATED = 0;
+        public const uint TV_TRACK_DESTROYED = 1;
+        public const uint TV_TRACK_ADDED = 2;
+        public const uint TV_TRACK_CHANGED = 3;
+        public const uint TV_TRACK_REMOVED = 4;
         public const uint TV_LEVEL_NONE = 0;
         public const uint TV_LEVEL_LOW = 1;
         public const uint TV_LEVEL_HIGH = 2;
@@ -71,11 +122,6 @@ namespace Tilevault
         public const uint TV_NOTE_NO_RECORD = 17;
         public const uint TV_NOTE_FLOOR_GONE = 18;
         public const uint TV_NOTE_PART_DIFFERS = 19;
-        public const uint TV_VALUE_INT = 1;
-        public const uint TV_VALUE_FLOAT = 2;
-        public const uint TV_VALUE_BOOL = 3;
-        public const uint TV_VALUE_STRING = 4;
-        public const uint TV_VALUE_BYTES = 5;
         public const uint TV_HOOK_BEFORE_SAVE = 1;
         public const uint TV_HOOK_AFTER_SAVE = 2;
         public const uint TV_HOOK_BEFORE_LOAD = 4;
@@ -84,52 +130,6 @@ namespace Tilevault
         public const uint TV_HOOK_ENTITY_LOADED = 32;
         public const uint TV_HOOK_BEFORE_SNAPSHOT = 64;
         public const uint TV_HOOK_AFTER_RESTORE = 128;
-        public const uint TV_ENTITY_STALE = 0;
-        public const uint TV_ENTITY_LOADED = 1;
-        public const uint TV_ENTITY_UNLOADED = 2;
-        public const uint TV_CHUNK_SLOTS = 256;
-        public const uint TV_CHUNK_ANY = 4294967295;
-        public const uint TV_OWNER_ANY = 0;
-        public const uint TV_OWNER_SELF = 1;
-        public const uint TV_OWNER_OTHER = 2;
-        public const uint TV_SHAPE_FIXED = 0;
-        public const uint TV_SHAPE_TAG = 1;
-        public const uint TV_SHAPE_LIST = 2;
-        public const uint TV_SHAPE_BYTES = 3;
-        public const uint TV_TRACK_CREATED = 0;
-        public const uint TV_TRACK_DESTROYED = 1;
-        public const uint TV_TRACK_ADDED = 2;
-        public const uint TV_TRACK_CHANGED = 3;
-        public const uint TV_TRACK_REMOVED = 4;
-        public const int TV_OK = 0;
-        public const int TV_ERROR_NULL_POINTER = 1;
-        public const int TV_ERROR_INVALID_ARGUMENT = 2;
-        public const int TV_ERROR_STALE_HANDLE = 3;
-        public const int TV_ERROR_WRONG_HANDLE = 4;
-        public const int TV_ERROR_INVALID_UTF8 = 5;
-        public const int TV_ERROR_TOO_LARGE = 6;
-        public const int TV_ERROR_BUFFER_TOO_SMALL = 7;
-        public const int TV_ERROR_DAMAGED = 8;
-        public const int TV_ERROR_NOT_FOUND = 9;
-        public const int TV_ERROR_DUPLICATE = 10;
-        public const int TV_ERROR_OUT_OF_BOUNDS = 11;
-        public const int TV_ERROR_DOES_NOT_FIT = 12;
-        public const int TV_ERROR_WRONG_TYPE = 13;
-        public const int TV_ERROR_END = 14;
-        public const int TV_ERROR_NO_BASELINE = 15;
-        public const int TV_ERROR_BASELINE_SET = 16;
-        public const int TV_ERROR_BASELINE_CHANGED = 17;
-        public const int TV_ERROR_NEWER_FORMAT = 18;
-        public const int TV_ERROR_VERSION = 19;
-        public const int TV_ERROR_REFUSED = 20;
-        public const int TV_ERROR_STALE_ENTITY = 21;
-        public const int TV_ERROR_UNLOADED = 22;
-        public const int TV_ERROR_CONFLICT = 23;
-        public const int TV_ERROR_IO = 24;
-        public const int TV_ERROR_DISK_FULL = 25;
-        public const int TV_ERROR_OUT_OF_MEMORY = 26;
-        public const int TV_ERROR_PANIC = 27;
-        public const int TV_ERROR_BUSY = 29;
 
         public struct tv_tileset
         {
@@ -150,6 +150,59 @@ namespace Tilevault
             public int @y;
             public uint @width;
             public uint @height;
+        }
+
+        [UnmanagedFunctionPointer(Cdecl)]
+        public delegate int tv_section_save_fn(void* @user, ulong @writer, uint @level);
+
+        [UnmanagedFunctionPointer(Cdecl)]
+        public delegate int tv_section_load_fn(void* @user, ulong @reader, uint @version);
+
+        [UnmanagedFunctionPointer(Cdecl)]
+        public delegate void tv_executor_fn(void* @user, ulong @world, byte* @id);
+
+        public struct tv_section_info
+        {
+            public UIntPtr @struct_size;
+            public byte* @id;
+            public byte* @group;
+            public IntPtr @save;
+            public IntPtr @load;
+            public void* @user;
+            public uint @version;
+            public uint @reserved;
+        }
+
+        [UnmanagedFunctionPointer(Cdecl)]
+        public delegate int tv_migrate_fn(void* @user, ulong @entity, uint @version, void* @value, UIntPtr @size, ulong @out);
+
+        [UnmanagedFunctionPointer(Cdecl)]
+        public delegate int tv_removed_fn(void* @user, ulong @entity, uint @version, void* @value, UIntPtr @size, byte @enabled);
+
+        public struct tv_type_info
+        {
+            public UIntPtr @struct_size;
+            public byte* @key;
+            public uint* @links;
+            public UIntPtr @link_count;
+            public IntPtr @migrate;
+            public void* @user;
+            public uint @shape;
+            public uint @size;
+            public uint @version;
+            public uint @reserved;
+        }
+
+        public struct tv_object
+        {
+            public UIntPtr @struct_size;
+            public uint @tile;
+            public uint @reserved;
+            public double @x;
+            public double @y;
+            public double @width;
+            public double @height;
+            public double @rotation;
         }
 
         public struct tv_details
@@ -184,9 +237,6 @@ namespace Tilevault
             public uint @owner;
             public uint @reserved;
         }
-
-        [UnmanagedFunctionPointer(Cdecl)]
-        public delegate int tv_write_fn(void* @user, byte* @bytes, UIntPtr @length);
 
         public struct tv_load_options
         {
@@ -225,6 +275,9 @@ namespace Tilevault
             public uint @player_tile;
         }
 
+        [UnmanagedFunctionPointer(Cdecl)]
+        public delegate int tv_write_fn(void* @user, byte* @bytes, UIntPtr @length);
+
         public struct tv_save_info
         {
             public UIntPtr @struct_size;
@@ -237,27 +290,6 @@ namespace Tilevault
             public ulong @release;
             public ulong @size;
         }
-
-        [UnmanagedFunctionPointer(Cdecl)]
-        public delegate int tv_section_save_fn(void* @user, ulong @writer, uint @level);
-
-        [UnmanagedFunctionPointer(Cdecl)]
-        public delegate int tv_section_load_fn(void* @user, ulong @reader, uint @version);
-
-        public struct tv_section_info
-        {
-            public UIntPtr @struct_size;
-            public byte* @id;
-            public byte* @group;
-            public IntPtr @save;
-            public IntPtr @load;
-            public void* @user;
-            public uint @version;
-            public uint @reserved;
-        }
-
-        [UnmanagedFunctionPointer(Cdecl)]
-        public delegate void tv_executor_fn(void* @user, ulong @world, byte* @id);
 
         public struct tv_hook_info
         {
@@ -272,38 +304,6 @@ namespace Tilevault
 
         [UnmanagedFunctionPointer(Cdecl)]
         public delegate int tv_hook_fn(void* @user, tv_hook_info* @info);
-
-        [UnmanagedFunctionPointer(Cdecl)]
-        public delegate int tv_migrate_fn(void* @user, ulong @entity, uint @version, void* @value, UIntPtr @size, ulong @out);
-
-        public struct tv_type_info
-        {
-            public UIntPtr @struct_size;
-            public byte* @key;
-            public uint* @links;
-            public UIntPtr @link_count;
-            public IntPtr @migrate;
-            public void* @user;
-            public uint @shape;
-            public uint @size;
-            public uint @version;
-            public uint @reserved;
-        }
-
-        [UnmanagedFunctionPointer(Cdecl)]
-        public delegate int tv_removed_fn(void* @user, ulong @entity, uint @version, void* @value, UIntPtr @size, byte @enabled);
-
-        public struct tv_object
-        {
-            public UIntPtr @struct_size;
-            public uint @tile;
-            public uint @reserved;
-            public double @x;
-            public double @y;
-            public double @width;
-            public double @height;
-            public double @rotation;
-        }
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern byte* tv_version();
@@ -324,9 +324,6 @@ namespace Tilevault
         public static extern int tv_world_destroy(ulong @world);
 
         [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_world_set_baseline(ulong @world, ulong @baseline);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_world_load_baseline(ulong @world, byte* @bytes, UIntPtr @length);
 
         [DllImport(Library, CallingConvention = Cdecl)]
@@ -336,19 +333,19 @@ namespace Tilevault
         public static extern int tv_world_reset(ulong @world);
 
         [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_world_restore(ulong @world, ulong @snapshot);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_world_get_hash(ulong @world, ulong* @out);
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_world_get_release(ulong @world, ulong* @out);
 
         [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_world_list_aside(ulong @world, ulong* @out);
+        public static extern int tv_names_count(ulong @names, UIntPtr* @out);
 
         [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_world_discard_aside(ulong @world, byte* @floor);
+        public static extern int tv_names_get(ulong @names, UIntPtr @index, byte** @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_names_destroy(ulong @names);
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_floor_create(ulong @world, byte* @id, ulong* @out);
@@ -483,141 +480,6 @@ namespace Tilevault
         public static extern int tv_cursor_destroy(ulong @cursor);
 
         [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_snapshot_take(ulong @world, ulong* @out);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_snapshot_destroy(ulong @snapshot);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_snapshot_get_hash(ulong @snapshot, ulong* @out);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_snapshot_get_release(ulong @snapshot, ulong* @out);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_changes_create(ulong @from, ulong @to, ulong* @out);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_changes_create_since(ulong @from, ulong @world, ulong* @out);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_changes_count(ulong @changes, UIntPtr* @out);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_changes_get(ulong @changes, UIntPtr @index, tv_change* @out);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_changes_destroy(ulong @changes);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_history_checkpoint(ulong @world);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_history_undo(ulong @world);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_history_redo(ulong @world);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_history_count(ulong @world, UIntPtr* @undo, UIntPtr* @redo);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_history_set_limit(ulong @world, UIntPtr @limit);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_history_clear(ulong @world);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_world_save(ulong @world, uint @level, tv_save_options* @options, byte* @buffer, UIntPtr @capacity, UIntPtr* @length);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_world_save_to(ulong @world, uint @level, tv_save_options* @options, IntPtr @write, void* @user);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_world_save_file(ulong @world, uint @level, tv_save_options* @options, byte* @path);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_snapshot_save(ulong @snapshot, uint @level, tv_save_options* @options, byte* @buffer, UIntPtr @capacity, UIntPtr* @length);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_snapshot_save_to(ulong @snapshot, uint @level, tv_save_options* @options, IntPtr @write, void* @user);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_snapshot_save_file(ulong @snapshot, uint @level, tv_save_options* @options, byte* @path);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_world_load(ulong @world, byte* @bytes, UIntPtr @length, tv_load_options* @options, ulong* @report);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_world_load_file(ulong @world, byte* @path, tv_load_options* @options, ulong* @report);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_report_get_kind(ulong @report, uint* @kind, uint* @level);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_report_get_details(ulong @report, tv_details* @out);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_report_count(ulong @report, UIntPtr* @out);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_report_get(ulong @report, UIntPtr @index, tv_note* @out);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_report_count_conflicts(ulong @report, UIntPtr* @out);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_report_get_conflict(ulong @report, UIntPtr @index, tv_conflict* @out);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_report_list_ids(ulong @report, ulong* @saved, UIntPtr @capacity, UIntPtr* @count);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_report_map_id(ulong @report, ulong @saved, ulong* @out);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_report_destroy(ulong @report);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_world_save_slot(ulong @world, uint @level, tv_save_options* @options, byte* @folder, byte* @name);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_snapshot_save_slot(ulong @snapshot, uint @level, tv_save_options* @options, byte* @folder, byte* @name);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_world_load_slot(ulong @world, byte* @folder, byte* @name, tv_load_options* @options, ulong* @report);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_slot_delete(byte* @folder, byte* @name);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_slot_list(byte* @folder, ulong* @out);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_save_describe(byte* @bytes, UIntPtr @length, ulong* @out);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_catalog_count(ulong @catalog, UIntPtr* @out);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_catalog_get(ulong @catalog, UIntPtr @index, tv_save_info* @out);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_catalog_get_details(ulong @catalog, UIntPtr @index, tv_details* @out);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_catalog_destroy(ulong @catalog);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_names_count(ulong @names, UIntPtr* @out);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_names_get(ulong @names, UIntPtr @index, byte** @out);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_names_destroy(ulong @names);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_variable_set_int(ulong @world, byte* @name, long @value);
 
         [DllImport(Library, CallingConvention = Cdecl)]
@@ -663,28 +525,55 @@ namespace Tilevault
         public static extern int tv_variable_list(ulong @world, ulong* @out);
 
         [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_section_register(ulong @world, tv_section_info* @info);
+        public static extern int tv_snapshot_take(ulong @world, ulong* @out);
 
         [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_section_unregister(ulong @world, byte* @id);
+        public static extern int tv_snapshot_destroy(ulong @snapshot);
 
         [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_section_set_executor(ulong @world, byte* @id, IntPtr @executor, void* @user);
+        public static extern int tv_snapshot_get_hash(ulong @snapshot, ulong* @out);
 
         [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_section_set(ulong @world, byte* @id, uint @version, void* @bytes, UIntPtr @length);
+        public static extern int tv_snapshot_get_release(ulong @snapshot, ulong* @out);
 
         [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_section_get(ulong @world, byte* @id, uint* @version, void* @buffer, UIntPtr @capacity, UIntPtr* @length);
+        public static extern int tv_world_set_baseline(ulong @world, ulong @baseline);
 
         [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_section_find(ulong @world, byte* @id, uint* @version, byte* @registered);
+        public static extern int tv_world_restore(ulong @world, ulong @snapshot);
 
         [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_section_remove(ulong @world, byte* @id);
+        public static extern int tv_changes_create(ulong @from, ulong @to, ulong* @out);
 
         [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_section_list(ulong @world, ulong* @out);
+        public static extern int tv_changes_create_since(ulong @from, ulong @world, ulong* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_changes_count(ulong @changes, UIntPtr* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_changes_get(ulong @changes, UIntPtr @index, tv_change* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_changes_destroy(ulong @changes);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_history_checkpoint(ulong @world);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_history_undo(ulong @world);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_history_redo(ulong @world);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_history_count(ulong @world, UIntPtr* @undo, UIntPtr* @redo);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_history_set_limit(ulong @world, UIntPtr @limit);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_history_clear(ulong @world);
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_writer_create(ulong* @out);
@@ -795,10 +684,28 @@ namespace Tilevault
         public static extern int tv_reader_end_chunk(ulong @reader);
 
         [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_hook_add(ulong @world, uint @moments, IntPtr @hook, void* @user);
+        public static extern int tv_section_register(ulong @world, tv_section_info* @info);
 
         [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_hook_remove(ulong @world, IntPtr @hook, void* @user);
+        public static extern int tv_section_unregister(ulong @world, byte* @id);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_section_set_executor(ulong @world, byte* @id, IntPtr @executor, void* @user);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_section_set(ulong @world, byte* @id, uint @version, void* @bytes, UIntPtr @length);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_section_get(ulong @world, byte* @id, uint* @version, void* @buffer, UIntPtr @capacity, UIntPtr* @length);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_section_find(ulong @world, byte* @id, uint* @version, byte* @registered);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_section_remove(ulong @world, byte* @id);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_section_list(ulong @world, ulong* @out);
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_entity_create(ulong @world, byte* @cluster, ulong* @out);
@@ -808,12 +715,6 @@ namespace Tilevault
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_entity_create_keyed(ulong @world, byte* @cluster, byte* @key, ulong* @out);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_entity_create_in_chunk(ulong @world, uint @chunk, ulong* @out, UIntPtr @count);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_entity_create_at(ulong @world, ulong @entity);
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_entity_destroy(ulong @world, ulong @entity);
@@ -865,6 +766,12 @@ namespace Tilevault
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_chunk_set_cluster(ulong @world, uint @chunk, byte* @cluster);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_entity_create_in_chunk(ulong @world, uint @chunk, ulong* @out, UIntPtr @count);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_entity_create_at(ulong @world, ulong @entity);
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_type_register(ulong @world, tv_type_info* @info, ulong* @out);
@@ -972,6 +879,93 @@ namespace Tilevault
         public static extern int tv_property_get_string(ulong @world, ulong @entity, byte* @name, byte* @buffer, UIntPtr @capacity, UIntPtr* @length);
 
         [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_report_get_kind(ulong @report, uint* @kind, uint* @level);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_report_get_details(ulong @report, tv_details* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_report_count(ulong @report, UIntPtr* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_report_get(ulong @report, UIntPtr @index, tv_note* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_report_count_conflicts(ulong @report, UIntPtr* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_report_get_conflict(ulong @report, UIntPtr @index, tv_conflict* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_report_list_ids(ulong @report, ulong* @saved, UIntPtr @capacity, UIntPtr* @count);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_report_map_id(ulong @report, ulong @saved, ulong* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_report_destroy(ulong @report);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_world_save(ulong @world, uint @level, tv_save_options* @options, byte* @buffer, UIntPtr @capacity, UIntPtr* @length);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_world_save_to(ulong @world, uint @level, tv_save_options* @options, IntPtr @write, void* @user);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_world_save_file(ulong @world, uint @level, tv_save_options* @options, byte* @path);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_snapshot_save(ulong @snapshot, uint @level, tv_save_options* @options, byte* @buffer, UIntPtr @capacity, UIntPtr* @length);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_snapshot_save_to(ulong @snapshot, uint @level, tv_save_options* @options, IntPtr @write, void* @user);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_snapshot_save_file(ulong @snapshot, uint @level, tv_save_options* @options, byte* @path);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_world_load(ulong @world, byte* @bytes, UIntPtr @length, tv_load_options* @options, ulong* @report);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_world_load_file(ulong @world, byte* @path, tv_load_options* @options, ulong* @report);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_world_save_slot(ulong @world, uint @level, tv_save_options* @options, byte* @folder, byte* @name);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_snapshot_save_slot(ulong @snapshot, uint @level, tv_save_options* @options, byte* @folder, byte* @name);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_world_load_slot(ulong @world, byte* @folder, byte* @name, tv_load_options* @options, ulong* @report);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_slot_delete(byte* @folder, byte* @name);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_slot_list(byte* @folder, ulong* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_save_describe(byte* @bytes, UIntPtr @length, ulong* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_catalog_count(ulong @catalog, UIntPtr* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_catalog_get(ulong @catalog, UIntPtr @index, tv_save_info* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_catalog_get_details(ulong @catalog, UIntPtr @index, tv_details* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_catalog_destroy(ulong @catalog);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_hook_add(ulong @world, uint @moments, IntPtr @hook, void* @user);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_hook_remove(ulong @world, IntPtr @hook, void* @user);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_update_create(ulong @from_release, ulong @to_release, ulong* @out);
 
         [DllImport(Library, CallingConvention = Cdecl)]
@@ -1009,5 +1003,11 @@ namespace Tilevault
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_world_add_update(ulong @world, ulong @update);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_world_list_aside(ulong @world, ulong* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_world_discard_aside(ulong @world, byte* @floor);
     }
 }

@@ -8,9 +8,43 @@ from ._library import declare
 
 # fmt: off
 TV_VERSION: Final = 10000
+TV_OK: Final = 0
+TV_ERROR_NULL_POINTER: Final = 1
+TV_ERROR_INVALID_ARGUMENT: Final = 2
+TV_ERROR_STALE_HANDLE: Final = 3
+TV_ERROR_WRONG_HANDLE: Final = 4
+TV_ERROR_INVALID_UTF8: Final = 5
+TV_ERROR_TOO_LARGE: Final = 6
+TV_ERROR_BUFFER_TOO_SMALL: Final = 7
+TV_ERROR_DAMAGED: Final = 8
+TV_ERROR_NOT_FOUND: Final = 9
+TV_ERROR_DUPLICATE: Final = 10
+TV_ERROR_OUT_OF_BOUNDS: Final = 11
+TV_ERROR_DOES_NOT_FIT: Final = 12
+TV_ERROR_WRONG_TYPE: Final = 13
+TV_ERROR_END: Final = 14
+TV_ERROR_NO_BASELINE: Final = 15
+TV_ERROR_BASELINE_SET: Final = 16
+TV_ERROR_BASELINE_CHANGED: Final = 17
+TV_ERROR_NEWER_FORMAT: Final = 18
+TV_ERROR_VERSION: Final = 19
+TV_ERROR_REFUSED: Final = 20
+TV_ERROR_STALE_ENTITY: Final = 21
+TV_ERROR_UNLOADED: Final = 22
+TV_ERROR_CONFLICT: Final = 23
+TV_ERROR_IO: Final = 24
+TV_ERROR_DISK_FULL: Final = 25
+TV_ERROR_OUT_OF_MEMORY: Final = 26
+TV_ERROR_PANIC: Final = 27
+TV_ERROR_BUSY: Final = 29
 TV_FLOORS_ALL: Final = 0
 TV_FLOORS_ACTIVE: Final = 1
 TV_FLOORS_INACTIVE: Final = 2
+TV_VALUE_INT: Final = 1
+TV_VALUE_FLOAT: Final = 2
+TV_VALUE_BOOL: Final = 3
+TV_VALUE_STRING: Final = 4
+TV_VALUE_BYTES: Final = 5
 TV_CHANGE_FLOOR_ADDED: Final = 1
 TV_CHANGE_FLOOR_REMOVED: Final = 2
 TV_CHANGE_BACKGROUND: Final = 3
@@ -21,6 +55,23 @@ TV_CHANGE_LAYER_REMOVED: Final = 7
 TV_CHANGE_LAYER_RESIZED: Final = 8
 TV_CHANGE_LAYER_RENAMED: Final = 9
 TV_CHANGE_CELLS: Final = 10
+TV_ENTITY_STALE: Final = 0
+TV_ENTITY_LOADED: Final = 1
+TV_ENTITY_UNLOADED: Final = 2
+TV_CHUNK_SLOTS: Final = 256
+TV_CHUNK_ANY: Final = 4294967295
+TV_OWNER_ANY: Final = 0
+TV_OWNER_SELF: Final = 1
+TV_OWNER_OTHER: Final = 2
+TV_SHAPE_FIXED: Final = 0
+TV_SHAPE_TAG: Final = 1
+TV_SHAPE_LIST: Final = 2
+TV_SHAPE_BYTES: Final = 3
+TV_TRACK_CREATED: Final = 0
+TV_TRACK_DESTROYED: Final = 1
+TV_TRACK_ADDED: Final = 2
+TV_TRACK_CHANGED: Final = 3
+TV_TRACK_REMOVED: Final = 4
 TV_LEVEL_NONE: Final = 0
 TV_LEVEL_LOW: Final = 1
 TV_LEVEL_HIGH: Final = 2
@@ -65,11 +116,6 @@ TV_NOTE_BACKUP_USED: Final = 16
 TV_NOTE_NO_RECORD: Final = 17
 TV_NOTE_FLOOR_GONE: Final = 18
 TV_NOTE_PART_DIFFERS: Final = 19
-TV_VALUE_INT: Final = 1
-TV_VALUE_FLOAT: Final = 2
-TV_VALUE_BOOL: Final = 3
-TV_VALUE_STRING: Final = 4
-TV_VALUE_BYTES: Final = 5
 TV_HOOK_BEFORE_SAVE: Final = 1
 TV_HOOK_AFTER_SAVE: Final = 2
 TV_HOOK_BEFORE_LOAD: Final = 4
@@ -78,52 +124,6 @@ TV_HOOK_ENTITY_SAVE: Final = 16
 TV_HOOK_ENTITY_LOADED: Final = 32
 TV_HOOK_BEFORE_SNAPSHOT: Final = 64
 TV_HOOK_AFTER_RESTORE: Final = 128
-TV_ENTITY_STALE: Final = 0
-TV_ENTITY_LOADED: Final = 1
-TV_ENTITY_UNLOADED: Final = 2
-TV_CHUNK_SLOTS: Final = 256
-TV_CHUNK_ANY: Final = 4294967295
-TV_OWNER_ANY: Final = 0
-TV_OWNER_SELF: Final = 1
-TV_OWNER_OTHER: Final = 2
-TV_SHAPE_FIXED: Final = 0
-TV_SHAPE_TAG: Final = 1
-TV_SHAPE_LIST: Final = 2
-TV_SHAPE_BYTES: Final = 3
-TV_TRACK_CREATED: Final = 0
-TV_TRACK_DESTROYED: Final = 1
-TV_TRACK_ADDED: Final = 2
-TV_TRACK_CHANGED: Final = 3
-TV_TRACK_REMOVED: Final = 4
-TV_OK: Final = 0
-TV_ERROR_NULL_POINTER: Final = 1
-TV_ERROR_INVALID_ARGUMENT: Final = 2
-TV_ERROR_STALE_HANDLE: Final = 3
-TV_ERROR_WRONG_HANDLE: Final = 4
-TV_ERROR_INVALID_UTF8: Final = 5
-TV_ERROR_TOO_LARGE: Final = 6
-TV_ERROR_BUFFER_TOO_SMALL: Final = 7
-TV_ERROR_DAMAGED: Final = 8
-TV_ERROR_NOT_FOUND: Final = 9
-TV_ERROR_DUPLICATE: Final = 10
-TV_ERROR_OUT_OF_BOUNDS: Final = 11
-TV_ERROR_DOES_NOT_FIT: Final = 12
-TV_ERROR_WRONG_TYPE: Final = 13
-TV_ERROR_END: Final = 14
-TV_ERROR_NO_BASELINE: Final = 15
-TV_ERROR_BASELINE_SET: Final = 16
-TV_ERROR_BASELINE_CHANGED: Final = 17
-TV_ERROR_NEWER_FORMAT: Final = 18
-TV_ERROR_VERSION: Final = 19
-TV_ERROR_REFUSED: Final = 20
-TV_ERROR_STALE_ENTITY: Final = 21
-TV_ERROR_UNLOADED: Final = 22
-TV_ERROR_CONFLICT: Final = 23
-TV_ERROR_IO: Final = 24
-TV_ERROR_DISK_FULL: Final = 25
-TV_ERROR_OUT_OF_MEMORY: Final = 26
-TV_ERROR_PANIC: Final = 27
-TV_ERROR_BUSY: Final = 29
 
 class tv_tileset(c.Structure):
     _fields_ = (
@@ -144,6 +144,54 @@ class tv_change(c.Structure):
         ("y", c.c_int32),
         ("width", c.c_uint32),
         ("height", c.c_uint32),
+    )
+
+tv_section_save_fn = c.CFUNCTYPE(c.c_int32, c.c_void_p, c.c_uint64, c.c_uint32)
+
+tv_section_load_fn = c.CFUNCTYPE(c.c_int32, c.c_void_p, c.c_uint64, c.c_uint32)
+
+tv_executor_fn = c.CFUNCTYPE(None, c.c_void_p, c.c_uint64, c.c_char_p)
+
+class tv_section_info(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_size_t),
+        ("id", c.c_char_p),
+        ("group", c.c_char_p),
+        ("save", tv_section_save_fn),
+        ("load", tv_section_load_fn),
+        ("user", c.c_void_p),
+        ("version", c.c_uint32),
+        ("reserved", c.c_uint32),
+    )
+
+tv_migrate_fn = c.CFUNCTYPE(c.c_int32, c.c_void_p, c.c_uint64, c.c_uint32, c.c_void_p, c.c_size_t, c.c_uint64)
+
+tv_removed_fn = c.CFUNCTYPE(c.c_int32, c.c_void_p, c.c_uint64, c.c_uint32, c.c_void_p, c.c_size_t, c.c_bool)
+
+class tv_type_info(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_size_t),
+        ("key", c.c_char_p),
+        ("links", c.POINTER(c.c_uint32)),
+        ("link_count", c.c_size_t),
+        ("migrate", tv_migrate_fn),
+        ("user", c.c_void_p),
+        ("shape", c.c_uint32),
+        ("size", c.c_uint32),
+        ("version", c.c_uint32),
+        ("reserved", c.c_uint32),
+    )
+
+class tv_object(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_size_t),
+        ("tile", c.c_uint32),
+        ("reserved", c.c_uint32),
+        ("x", c.c_double),
+        ("y", c.c_double),
+        ("width", c.c_double),
+        ("height", c.c_double),
+        ("rotation", c.c_double),
     )
 
 class tv_details(c.Structure):
@@ -178,8 +226,6 @@ class tv_save_options(c.Structure):
         ("owner", c.c_uint32),
         ("reserved", c.c_uint32),
     )
-
-tv_write_fn = c.CFUNCTYPE(c.c_int32, c.c_void_p, c.c_void_p, c.c_size_t)
 
 class tv_load_options(c.Structure):
     _fields_ = (
@@ -218,6 +264,8 @@ class tv_conflict(c.Structure):
         ("player_tile", c.c_uint32),
     )
 
+tv_write_fn = c.CFUNCTYPE(c.c_int32, c.c_void_p, c.c_void_p, c.c_size_t)
+
 class tv_save_info(c.Structure):
     _fields_ = (
         ("struct_size", c.c_size_t),
@@ -230,24 +278,6 @@ class tv_save_info(c.Structure):
         ("release", c.c_uint64),
         ("size", c.c_uint64),
     )
-
-tv_section_save_fn = c.CFUNCTYPE(c.c_int32, c.c_void_p, c.c_uint64, c.c_uint32)
-
-tv_section_load_fn = c.CFUNCTYPE(c.c_int32, c.c_void_p, c.c_uint64, c.c_uint32)
-
-class tv_section_info(c.Structure):
-    _fields_ = (
-        ("struct_size", c.c_size_t),
-        ("id", c.c_char_p),
-        ("group", c.c_char_p),
-        ("save", tv_section_save_fn),
-        ("load", tv_section_load_fn),
-        ("user", c.c_void_p),
-        ("version", c.c_uint32),
-        ("reserved", c.c_uint32),
-    )
-
-tv_executor_fn = c.CFUNCTYPE(None, c.c_void_p, c.c_uint64, c.c_char_p)
 
 class tv_hook_info(c.Structure):
     _fields_ = (
@@ -262,51 +292,20 @@ class tv_hook_info(c.Structure):
 
 tv_hook_fn = c.CFUNCTYPE(c.c_int32, c.c_void_p, c.POINTER(tv_hook_info))
 
-tv_migrate_fn = c.CFUNCTYPE(c.c_int32, c.c_void_p, c.c_uint64, c.c_uint32, c.c_void_p, c.c_size_t, c.c_uint64)
-
-class tv_type_info(c.Structure):
-    _fields_ = (
-        ("struct_size", c.c_size_t),
-        ("key", c.c_char_p),
-        ("links", c.POINTER(c.c_uint32)),
-        ("link_count", c.c_size_t),
-        ("migrate", tv_migrate_fn),
-        ("user", c.c_void_p),
-        ("shape", c.c_uint32),
-        ("size", c.c_uint32),
-        ("version", c.c_uint32),
-        ("reserved", c.c_uint32),
-    )
-
-tv_removed_fn = c.CFUNCTYPE(c.c_int32, c.c_void_p, c.c_uint64, c.c_uint32, c.c_void_p, c.c_size_t, c.c_bool)
-
-class tv_object(c.Structure):
-    _fields_ = (
-        ("struct_size", c.c_size_t),
-        ("tile", c.c_uint32),
-        ("reserved", c.c_uint32),
-        ("x", c.c_double),
-        ("y", c.c_double),
-        ("width", c.c_double),
-        ("height", c.c_double),
-        ("rotation", c.c_double),
-    )
-
 tv_version: Callable[..., bytes] = declare("tv_version", c.c_char_p)
 tv_version_number: Callable[..., int] = declare("tv_version_number", c.c_uint32)
 tv_last_error: Callable[..., bytes] = declare("tv_last_error", c.c_char_p)
 tv_status_name: Callable[..., bytes] = declare("tv_status_name", c.c_char_p, c.c_int32)
 tv_world_create: Callable[..., int] = declare("tv_world_create", c.c_int32, c.POINTER(c.c_uint64))
 tv_world_destroy: Callable[..., int] = declare("tv_world_destroy", c.c_int32, c.c_uint64)
-tv_world_set_baseline: Callable[..., int] = declare("tv_world_set_baseline", c.c_int32, c.c_uint64, c.c_uint64)
 tv_world_load_baseline: Callable[..., int] = declare("tv_world_load_baseline", c.c_int32, c.c_uint64, c.c_void_p, c.c_size_t)
 tv_world_load_baseline_file: Callable[..., int] = declare("tv_world_load_baseline_file", c.c_int32, c.c_uint64, c.c_char_p)
 tv_world_reset: Callable[..., int] = declare("tv_world_reset", c.c_int32, c.c_uint64)
-tv_world_restore: Callable[..., int] = declare("tv_world_restore", c.c_int32, c.c_uint64, c.c_uint64)
 tv_world_get_hash: Callable[..., int] = declare("tv_world_get_hash", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64))
 tv_world_get_release: Callable[..., int] = declare("tv_world_get_release", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64))
-tv_world_list_aside: Callable[..., int] = declare("tv_world_list_aside", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64))
-tv_world_discard_aside: Callable[..., int] = declare("tv_world_discard_aside", c.c_int32, c.c_uint64, c.c_char_p)
+tv_names_count: Callable[..., int] = declare("tv_names_count", c.c_int32, c.c_uint64, c.POINTER(c.c_size_t))
+tv_names_get: Callable[..., int] = declare("tv_names_get", c.c_int32, c.c_uint64, c.c_size_t, c.POINTER(c.c_char_p))
+tv_names_destroy: Callable[..., int] = declare("tv_names_destroy", c.c_int32, c.c_uint64)
 tv_floor_create: Callable[..., int] = declare("tv_floor_create", c.c_int32, c.c_uint64, c.c_char_p, c.POINTER(c.c_uint64))
 tv_floor_find: Callable[..., int] = declare("tv_floor_find", c.c_int32, c.c_uint64, c.c_char_p, c.POINTER(c.c_uint64))
 tv_floor_find_active: Callable[..., int] = declare("tv_floor_find_active", c.c_int32, c.c_uint64, c.c_char_p, c.POINTER(c.c_uint64))
@@ -351,51 +350,6 @@ tv_layer_write_u8: Callable[..., int] = declare("tv_layer_write_u8", c.c_int32, 
 tv_cursor_create: Callable[..., int] = declare("tv_cursor_create", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64))
 tv_cursor_next: Callable[..., int] = declare("tv_cursor_next", c.c_int32, c.c_uint64, c.POINTER(c.c_int32), c.POINTER(c.c_int32), c.POINTER(c.c_uint32))
 tv_cursor_destroy: Callable[..., int] = declare("tv_cursor_destroy", c.c_int32, c.c_uint64)
-tv_snapshot_take: Callable[..., int] = declare("tv_snapshot_take", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64))
-tv_snapshot_destroy: Callable[..., int] = declare("tv_snapshot_destroy", c.c_int32, c.c_uint64)
-tv_snapshot_get_hash: Callable[..., int] = declare("tv_snapshot_get_hash", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64))
-tv_snapshot_get_release: Callable[..., int] = declare("tv_snapshot_get_release", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64))
-tv_changes_create: Callable[..., int] = declare("tv_changes_create", c.c_int32, c.c_uint64, c.c_uint64, c.POINTER(c.c_uint64))
-tv_changes_create_since: Callable[..., int] = declare("tv_changes_create_since", c.c_int32, c.c_uint64, c.c_uint64, c.POINTER(c.c_uint64))
-tv_changes_count: Callable[..., int] = declare("tv_changes_count", c.c_int32, c.c_uint64, c.POINTER(c.c_size_t))
-tv_changes_get: Callable[..., int] = declare("tv_changes_get", c.c_int32, c.c_uint64, c.c_size_t, c.POINTER(tv_change))
-tv_changes_destroy: Callable[..., int] = declare("tv_changes_destroy", c.c_int32, c.c_uint64)
-tv_history_checkpoint: Callable[..., int] = declare("tv_history_checkpoint", c.c_int32, c.c_uint64)
-tv_history_undo: Callable[..., int] = declare("tv_history_undo", c.c_int32, c.c_uint64)
-tv_history_redo: Callable[..., int] = declare("tv_history_redo", c.c_int32, c.c_uint64)
-tv_history_count: Callable[..., int] = declare("tv_history_count", c.c_int32, c.c_uint64, c.POINTER(c.c_size_t), c.POINTER(c.c_size_t))
-tv_history_set_limit: Callable[..., int] = declare("tv_history_set_limit", c.c_int32, c.c_uint64, c.c_size_t)
-tv_history_clear: Callable[..., int] = declare("tv_history_clear", c.c_int32, c.c_uint64)
-tv_world_save: Callable[..., int] = declare("tv_world_save", c.c_int32, c.c_uint64, c.c_uint32, c.POINTER(tv_save_options), c.c_void_p, c.c_size_t, c.POINTER(c.c_size_t))
-tv_world_save_to: Callable[..., int] = declare("tv_world_save_to", c.c_int32, c.c_uint64, c.c_uint32, c.POINTER(tv_save_options), tv_write_fn, c.c_void_p)
-tv_world_save_file: Callable[..., int] = declare("tv_world_save_file", c.c_int32, c.c_uint64, c.c_uint32, c.POINTER(tv_save_options), c.c_char_p)
-tv_snapshot_save: Callable[..., int] = declare("tv_snapshot_save", c.c_int32, c.c_uint64, c.c_uint32, c.POINTER(tv_save_options), c.c_void_p, c.c_size_t, c.POINTER(c.c_size_t))
-tv_snapshot_save_to: Callable[..., int] = declare("tv_snapshot_save_to", c.c_int32, c.c_uint64, c.c_uint32, c.POINTER(tv_save_options), tv_write_fn, c.c_void_p)
-tv_snapshot_save_file: Callable[..., int] = declare("tv_snapshot_save_file", c.c_int32, c.c_uint64, c.c_uint32, c.POINTER(tv_save_options), c.c_char_p)
-tv_world_load: Callable[..., int] = declare("tv_world_load", c.c_int32, c.c_uint64, c.c_void_p, c.c_size_t, c.POINTER(tv_load_options), c.POINTER(c.c_uint64))
-tv_world_load_file: Callable[..., int] = declare("tv_world_load_file", c.c_int32, c.c_uint64, c.c_char_p, c.POINTER(tv_load_options), c.POINTER(c.c_uint64))
-tv_report_get_kind: Callable[..., int] = declare("tv_report_get_kind", c.c_int32, c.c_uint64, c.POINTER(c.c_uint32), c.POINTER(c.c_uint32))
-tv_report_get_details: Callable[..., int] = declare("tv_report_get_details", c.c_int32, c.c_uint64, c.POINTER(tv_details))
-tv_report_count: Callable[..., int] = declare("tv_report_count", c.c_int32, c.c_uint64, c.POINTER(c.c_size_t))
-tv_report_get: Callable[..., int] = declare("tv_report_get", c.c_int32, c.c_uint64, c.c_size_t, c.POINTER(tv_note))
-tv_report_count_conflicts: Callable[..., int] = declare("tv_report_count_conflicts", c.c_int32, c.c_uint64, c.POINTER(c.c_size_t))
-tv_report_get_conflict: Callable[..., int] = declare("tv_report_get_conflict", c.c_int32, c.c_uint64, c.c_size_t, c.POINTER(tv_conflict))
-tv_report_list_ids: Callable[..., int] = declare("tv_report_list_ids", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64), c.c_size_t, c.POINTER(c.c_size_t))
-tv_report_map_id: Callable[..., int] = declare("tv_report_map_id", c.c_int32, c.c_uint64, c.c_uint64, c.POINTER(c.c_uint64))
-tv_report_destroy: Callable[..., int] = declare("tv_report_destroy", c.c_int32, c.c_uint64)
-tv_world_save_slot: Callable[..., int] = declare("tv_world_save_slot", c.c_int32, c.c_uint64, c.c_uint32, c.POINTER(tv_save_options), c.c_char_p, c.c_char_p)
-tv_snapshot_save_slot: Callable[..., int] = declare("tv_snapshot_save_slot", c.c_int32, c.c_uint64, c.c_uint32, c.POINTER(tv_save_options), c.c_char_p, c.c_char_p)
-tv_world_load_slot: Callable[..., int] = declare("tv_world_load_slot", c.c_int32, c.c_uint64, c.c_char_p, c.c_char_p, c.POINTER(tv_load_options), c.POINTER(c.c_uint64))
-tv_slot_delete: Callable[..., int] = declare("tv_slot_delete", c.c_int32, c.c_char_p, c.c_char_p)
-tv_slot_list: Callable[..., int] = declare("tv_slot_list", c.c_int32, c.c_char_p, c.POINTER(c.c_uint64))
-tv_save_describe: Callable[..., int] = declare("tv_save_describe", c.c_int32, c.c_void_p, c.c_size_t, c.POINTER(c.c_uint64))
-tv_catalog_count: Callable[..., int] = declare("tv_catalog_count", c.c_int32, c.c_uint64, c.POINTER(c.c_size_t))
-tv_catalog_get: Callable[..., int] = declare("tv_catalog_get", c.c_int32, c.c_uint64, c.c_size_t, c.POINTER(tv_save_info))
-tv_catalog_get_details: Callable[..., int] = declare("tv_catalog_get_details", c.c_int32, c.c_uint64, c.c_size_t, c.POINTER(tv_details))
-tv_catalog_destroy: Callable[..., int] = declare("tv_catalog_destroy", c.c_int32, c.c_uint64)
-tv_names_count: Callable[..., int] = declare("tv_names_count", c.c_int32, c.c_uint64, c.POINTER(c.c_size_t))
-tv_names_get: Callable[..., int] = declare("tv_names_get", c.c_int32, c.c_uint64, c.c_size_t, c.POINTER(c.c_char_p))
-tv_names_destroy: Callable[..., int] = declare("tv_names_destroy", c.c_int32, c.c_uint64)
 tv_variable_set_int: Callable[..., int] = declare("tv_variable_set_int", c.c_int32, c.c_uint64, c.c_char_p, c.c_int64)
 tv_variable_set_float: Callable[..., int] = declare("tv_variable_set_float", c.c_int32, c.c_uint64, c.c_char_p, c.c_double)
 tv_variable_set_bool: Callable[..., int] = declare("tv_variable_set_bool", c.c_int32, c.c_uint64, c.c_char_p, c.c_bool)
@@ -411,14 +365,23 @@ tv_variable_add_int: Callable[..., int] = declare("tv_variable_add_int", c.c_int
 tv_variable_add_float: Callable[..., int] = declare("tv_variable_add_float", c.c_int32, c.c_uint64, c.c_char_p, c.c_double, c.POINTER(c.c_double))
 tv_variable_remove: Callable[..., int] = declare("tv_variable_remove", c.c_int32, c.c_uint64, c.c_char_p)
 tv_variable_list: Callable[..., int] = declare("tv_variable_list", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64))
-tv_section_register: Callable[..., int] = declare("tv_section_register", c.c_int32, c.c_uint64, c.POINTER(tv_section_info))
-tv_section_unregister: Callable[..., int] = declare("tv_section_unregister", c.c_int32, c.c_uint64, c.c_char_p)
-tv_section_set_executor: Callable[..., int] = declare("tv_section_set_executor", c.c_int32, c.c_uint64, c.c_char_p, tv_executor_fn, c.c_void_p)
-tv_section_set: Callable[..., int] = declare("tv_section_set", c.c_int32, c.c_uint64, c.c_char_p, c.c_uint32, c.c_void_p, c.c_size_t)
-tv_section_get: Callable[..., int] = declare("tv_section_get", c.c_int32, c.c_uint64, c.c_char_p, c.POINTER(c.c_uint32), c.c_void_p, c.c_size_t, c.POINTER(c.c_size_t))
-tv_section_find: Callable[..., int] = declare("tv_section_find", c.c_int32, c.c_uint64, c.c_char_p, c.POINTER(c.c_uint32), c.POINTER(c.c_bool))
-tv_section_remove: Callable[..., int] = declare("tv_section_remove", c.c_int32, c.c_uint64, c.c_char_p)
-tv_section_list: Callable[..., int] = declare("tv_section_list", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64))
+tv_snapshot_take: Callable[..., int] = declare("tv_snapshot_take", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64))
+tv_snapshot_destroy: Callable[..., int] = declare("tv_snapshot_destroy", c.c_int32, c.c_uint64)
+tv_snapshot_get_hash: Callable[..., int] = declare("tv_snapshot_get_hash", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64))
+tv_snapshot_get_release: Callable[..., int] = declare("tv_snapshot_get_release", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64))
+tv_world_set_baseline: Callable[..., int] = declare("tv_world_set_baseline", c.c_int32, c.c_uint64, c.c_uint64)
+tv_world_restore: Callable[..., int] = declare("tv_world_restore", c.c_int32, c.c_uint64, c.c_uint64)
+tv_changes_create: Callable[..., int] = declare("tv_changes_create", c.c_int32, c.c_uint64, c.c_uint64, c.POINTER(c.c_uint64))
+tv_changes_create_since: Callable[..., int] = declare("tv_changes_create_since", c.c_int32, c.c_uint64, c.c_uint64, c.POINTER(c.c_uint64))
+tv_changes_count: Callable[..., int] = declare("tv_changes_count", c.c_int32, c.c_uint64, c.POINTER(c.c_size_t))
+tv_changes_get: Callable[..., int] = declare("tv_changes_get", c.c_int32, c.c_uint64, c.c_size_t, c.POINTER(tv_change))
+tv_changes_destroy: Callable[..., int] = declare("tv_changes_destroy", c.c_int32, c.c_uint64)
+tv_history_checkpoint: Callable[..., int] = declare("tv_history_checkpoint", c.c_int32, c.c_uint64)
+tv_history_undo: Callable[..., int] = declare("tv_history_undo", c.c_int32, c.c_uint64)
+tv_history_redo: Callable[..., int] = declare("tv_history_redo", c.c_int32, c.c_uint64)
+tv_history_count: Callable[..., int] = declare("tv_history_count", c.c_int32, c.c_uint64, c.POINTER(c.c_size_t), c.POINTER(c.c_size_t))
+tv_history_set_limit: Callable[..., int] = declare("tv_history_set_limit", c.c_int32, c.c_uint64, c.c_size_t)
+tv_history_clear: Callable[..., int] = declare("tv_history_clear", c.c_int32, c.c_uint64)
 tv_writer_create: Callable[..., int] = declare("tv_writer_create", c.c_int32, c.POINTER(c.c_uint64))
 tv_writer_destroy: Callable[..., int] = declare("tv_writer_destroy", c.c_int32, c.c_uint64)
 tv_writer_get_bytes: Callable[..., int] = declare("tv_writer_get_bytes", c.c_int32, c.c_uint64, c.c_void_p, c.c_size_t, c.POINTER(c.c_size_t))
@@ -455,13 +418,17 @@ tv_reader_get_bytes: Callable[..., int] = declare("tv_reader_get_bytes", c.c_int
 tv_reader_get_raw: Callable[..., int] = declare("tv_reader_get_raw", c.c_int32, c.c_uint64, c.c_void_p, c.c_size_t)
 tv_reader_begin_chunk: Callable[..., int] = declare("tv_reader_begin_chunk", c.c_int32, c.c_uint64, c.POINTER(c.c_uint32), c.POINTER(c.c_uint32))
 tv_reader_end_chunk: Callable[..., int] = declare("tv_reader_end_chunk", c.c_int32, c.c_uint64)
-tv_hook_add: Callable[..., int] = declare("tv_hook_add", c.c_int32, c.c_uint64, c.c_uint32, tv_hook_fn, c.c_void_p)
-tv_hook_remove: Callable[..., int] = declare("tv_hook_remove", c.c_int32, c.c_uint64, tv_hook_fn, c.c_void_p)
+tv_section_register: Callable[..., int] = declare("tv_section_register", c.c_int32, c.c_uint64, c.POINTER(tv_section_info))
+tv_section_unregister: Callable[..., int] = declare("tv_section_unregister", c.c_int32, c.c_uint64, c.c_char_p)
+tv_section_set_executor: Callable[..., int] = declare("tv_section_set_executor", c.c_int32, c.c_uint64, c.c_char_p, tv_executor_fn, c.c_void_p)
+tv_section_set: Callable[..., int] = declare("tv_section_set", c.c_int32, c.c_uint64, c.c_char_p, c.c_uint32, c.c_void_p, c.c_size_t)
+tv_section_get: Callable[..., int] = declare("tv_section_get", c.c_int32, c.c_uint64, c.c_char_p, c.POINTER(c.c_uint32), c.c_void_p, c.c_size_t, c.POINTER(c.c_size_t))
+tv_section_find: Callable[..., int] = declare("tv_section_find", c.c_int32, c.c_uint64, c.c_char_p, c.POINTER(c.c_uint32), c.POINTER(c.c_bool))
+tv_section_remove: Callable[..., int] = declare("tv_section_remove", c.c_int32, c.c_uint64, c.c_char_p)
+tv_section_list: Callable[..., int] = declare("tv_section_list", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64))
 tv_entity_create: Callable[..., int] = declare("tv_entity_create", c.c_int32, c.c_uint64, c.c_char_p, c.POINTER(c.c_uint64))
 tv_entity_create_many: Callable[..., int] = declare("tv_entity_create_many", c.c_int32, c.c_uint64, c.c_char_p, c.POINTER(c.c_uint64), c.c_size_t)
 tv_entity_create_keyed: Callable[..., int] = declare("tv_entity_create_keyed", c.c_int32, c.c_uint64, c.c_char_p, c.c_char_p, c.POINTER(c.c_uint64))
-tv_entity_create_in_chunk: Callable[..., int] = declare("tv_entity_create_in_chunk", c.c_int32, c.c_uint64, c.c_uint32, c.POINTER(c.c_uint64), c.c_size_t)
-tv_entity_create_at: Callable[..., int] = declare("tv_entity_create_at", c.c_int32, c.c_uint64, c.c_uint64)
 tv_entity_destroy: Callable[..., int] = declare("tv_entity_destroy", c.c_int32, c.c_uint64, c.c_uint64)
 tv_entity_destroy_many: Callable[..., int] = declare("tv_entity_destroy_many", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64), c.c_size_t)
 tv_entity_find: Callable[..., int] = declare("tv_entity_find", c.c_int32, c.c_uint64, c.c_char_p, c.POINTER(c.c_uint64))
@@ -479,6 +446,8 @@ tv_chunk_list: Callable[..., int] = declare("tv_chunk_list", c.c_int32, c.c_uint
 tv_chunk_set_owner: Callable[..., int] = declare("tv_chunk_set_owner", c.c_int32, c.c_uint64, c.c_uint32, c.c_uint32)
 tv_chunk_get_owner: Callable[..., int] = declare("tv_chunk_get_owner", c.c_int32, c.c_uint64, c.c_uint32, c.POINTER(c.c_uint32))
 tv_chunk_set_cluster: Callable[..., int] = declare("tv_chunk_set_cluster", c.c_int32, c.c_uint64, c.c_uint32, c.c_char_p)
+tv_entity_create_in_chunk: Callable[..., int] = declare("tv_entity_create_in_chunk", c.c_int32, c.c_uint64, c.c_uint32, c.POINTER(c.c_uint64), c.c_size_t)
+tv_entity_create_at: Callable[..., int] = declare("tv_entity_create_at", c.c_int32, c.c_uint64, c.c_uint64)
 tv_type_register: Callable[..., int] = declare("tv_type_register", c.c_int32, c.c_uint64, c.POINTER(tv_type_info), c.POINTER(c.c_uint64))
 tv_type_find: Callable[..., int] = declare("tv_type_find", c.c_int32, c.c_uint64, c.c_char_p, c.POINTER(c.c_uint64))
 tv_type_register_removed: Callable[..., int] = declare("tv_type_register_removed", c.c_int32, c.c_uint64, c.c_char_p, tv_removed_fn, c.c_void_p)
@@ -514,6 +483,35 @@ tv_property_get_int: Callable[..., int] = declare("tv_property_get_int", c.c_int
 tv_property_get_float: Callable[..., int] = declare("tv_property_get_float", c.c_int32, c.c_uint64, c.c_uint64, c.c_char_p, c.POINTER(c.c_double))
 tv_property_get_bool: Callable[..., int] = declare("tv_property_get_bool", c.c_int32, c.c_uint64, c.c_uint64, c.c_char_p, c.POINTER(c.c_bool))
 tv_property_get_string: Callable[..., int] = declare("tv_property_get_string", c.c_int32, c.c_uint64, c.c_uint64, c.c_char_p, c.c_char_p, c.c_size_t, c.POINTER(c.c_size_t))
+tv_report_get_kind: Callable[..., int] = declare("tv_report_get_kind", c.c_int32, c.c_uint64, c.POINTER(c.c_uint32), c.POINTER(c.c_uint32))
+tv_report_get_details: Callable[..., int] = declare("tv_report_get_details", c.c_int32, c.c_uint64, c.POINTER(tv_details))
+tv_report_count: Callable[..., int] = declare("tv_report_count", c.c_int32, c.c_uint64, c.POINTER(c.c_size_t))
+tv_report_get: Callable[..., int] = declare("tv_report_get", c.c_int32, c.c_uint64, c.c_size_t, c.POINTER(tv_note))
+tv_report_count_conflicts: Callable[..., int] = declare("tv_report_count_conflicts", c.c_int32, c.c_uint64, c.POINTER(c.c_size_t))
+tv_report_get_conflict: Callable[..., int] = declare("tv_report_get_conflict", c.c_int32, c.c_uint64, c.c_size_t, c.POINTER(tv_conflict))
+tv_report_list_ids: Callable[..., int] = declare("tv_report_list_ids", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64), c.c_size_t, c.POINTER(c.c_size_t))
+tv_report_map_id: Callable[..., int] = declare("tv_report_map_id", c.c_int32, c.c_uint64, c.c_uint64, c.POINTER(c.c_uint64))
+tv_report_destroy: Callable[..., int] = declare("tv_report_destroy", c.c_int32, c.c_uint64)
+tv_world_save: Callable[..., int] = declare("tv_world_save", c.c_int32, c.c_uint64, c.c_uint32, c.POINTER(tv_save_options), c.c_void_p, c.c_size_t, c.POINTER(c.c_size_t))
+tv_world_save_to: Callable[..., int] = declare("tv_world_save_to", c.c_int32, c.c_uint64, c.c_uint32, c.POINTER(tv_save_options), tv_write_fn, c.c_void_p)
+tv_world_save_file: Callable[..., int] = declare("tv_world_save_file", c.c_int32, c.c_uint64, c.c_uint32, c.POINTER(tv_save_options), c.c_char_p)
+tv_snapshot_save: Callable[..., int] = declare("tv_snapshot_save", c.c_int32, c.c_uint64, c.c_uint32, c.POINTER(tv_save_options), c.c_void_p, c.c_size_t, c.POINTER(c.c_size_t))
+tv_snapshot_save_to: Callable[..., int] = declare("tv_snapshot_save_to", c.c_int32, c.c_uint64, c.c_uint32, c.POINTER(tv_save_options), tv_write_fn, c.c_void_p)
+tv_snapshot_save_file: Callable[..., int] = declare("tv_snapshot_save_file", c.c_int32, c.c_uint64, c.c_uint32, c.POINTER(tv_save_options), c.c_char_p)
+tv_world_load: Callable[..., int] = declare("tv_world_load", c.c_int32, c.c_uint64, c.c_void_p, c.c_size_t, c.POINTER(tv_load_options), c.POINTER(c.c_uint64))
+tv_world_load_file: Callable[..., int] = declare("tv_world_load_file", c.c_int32, c.c_uint64, c.c_char_p, c.POINTER(tv_load_options), c.POINTER(c.c_uint64))
+tv_world_save_slot: Callable[..., int] = declare("tv_world_save_slot", c.c_int32, c.c_uint64, c.c_uint32, c.POINTER(tv_save_options), c.c_char_p, c.c_char_p)
+tv_snapshot_save_slot: Callable[..., int] = declare("tv_snapshot_save_slot", c.c_int32, c.c_uint64, c.c_uint32, c.POINTER(tv_save_options), c.c_char_p, c.c_char_p)
+tv_world_load_slot: Callable[..., int] = declare("tv_world_load_slot", c.c_int32, c.c_uint64, c.c_char_p, c.c_char_p, c.POINTER(tv_load_options), c.POINTER(c.c_uint64))
+tv_slot_delete: Callable[..., int] = declare("tv_slot_delete", c.c_int32, c.c_char_p, c.c_char_p)
+tv_slot_list: Callable[..., int] = declare("tv_slot_list", c.c_int32, c.c_char_p, c.POINTER(c.c_uint64))
+tv_save_describe: Callable[..., int] = declare("tv_save_describe", c.c_int32, c.c_void_p, c.c_size_t, c.POINTER(c.c_uint64))
+tv_catalog_count: Callable[..., int] = declare("tv_catalog_count", c.c_int32, c.c_uint64, c.POINTER(c.c_size_t))
+tv_catalog_get: Callable[..., int] = declare("tv_catalog_get", c.c_int32, c.c_uint64, c.c_size_t, c.POINTER(tv_save_info))
+tv_catalog_get_details: Callable[..., int] = declare("tv_catalog_get_details", c.c_int32, c.c_uint64, c.c_size_t, c.POINTER(tv_details))
+tv_catalog_destroy: Callable[..., int] = declare("tv_catalog_destroy", c.c_int32, c.c_uint64)
+tv_hook_add: Callable[..., int] = declare("tv_hook_add", c.c_int32, c.c_uint64, c.c_uint32, tv_hook_fn, c.c_void_p)
+tv_hook_remove: Callable[..., int] = declare("tv_hook_remove", c.c_int32, c.c_uint64, tv_hook_fn, c.c_void_p)
 tv_update_create: Callable[..., int] = declare("tv_update_create", c.c_int32, c.c_uint64, c.c_uint64, c.POINTER(c.c_uint64))
 tv_update_load: Callable[..., int] = declare("tv_update_load", c.c_int32, c.c_void_p, c.c_size_t, c.POINTER(c.c_uint64))
 tv_update_load_file: Callable[..., int] = declare("tv_update_load_file", c.c_int32, c.c_char_p, c.POINTER(c.c_uint64))
@@ -527,3 +525,5 @@ tv_update_renumber: Callable[..., int] = declare("tv_update_renumber", c.c_int32
 tv_update_set_flip_mask: Callable[..., int] = declare("tv_update_set_flip_mask", c.c_int32, c.c_uint64, c.c_uint32)
 tv_update_record_releases: Callable[..., int] = declare("tv_update_record_releases", c.c_int32, c.c_uint64, c.c_uint64, c.c_uint64)
 tv_world_add_update: Callable[..., int] = declare("tv_world_add_update", c.c_int32, c.c_uint64, c.c_uint64)
+tv_world_list_aside: Callable[..., int] = declare("tv_world_list_aside", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64))
+tv_world_discard_aside: Callable[..., int] = declare("tv_world_discard_aside", c.c_int32, c.c_uint64, c.c_char_p)
