@@ -164,6 +164,18 @@ fn the_source_keeps_its_layers() {
 }
 
 #[test]
+fn the_command_keeps_to_the_public_api_outside_inspect() {
+    let mut source = Source::default();
+    source.read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("cli/src"), &[]);
+    let is_in_inspect = |module: &Names| module.first().is_some_and(|folder| folder == "inspect");
+    let faults: Vec<_> = (source.0.iter())
+        .filter(|(module, text)| !is_in_inspect(module) && text.contains("internals"))
+        .map(|(module, _)| module.join("/"))
+        .collect();
+    assert!(faults.is_empty(), "only cli/src/inspect may name `internals`, but so do {faults:?}");
+}
+
+#[test]
 fn a_use_of_a_lower_folder_is_found() {
     let files = [("base", "use crate::{grid::{self, Grid}};"), ("grid", "pub struct Grid;")];
     assert_eq!(faults_of(&files), ["base uses grid, which is below it"]);

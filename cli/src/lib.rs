@@ -3,8 +3,11 @@
 //! Nothing here is promised: any release may change it. The command's flags and output are.
 
 pub mod commands;
-mod describe;
+mod draw;
 pub mod import;
 pub mod infer;
+mod inspect;
+pub mod outcome;
 mod output;
+mod replace;
 mod saves;

@@ -8,7 +8,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
-use tilevault::internals::storage::{Disk, write_atomically};
+
+use crate::replace::replace_file;
 
 #[derive(clap::Args)]
 pub struct Style {
@@ -74,6 +75,11 @@ pub fn counted(count: impl TryInto<u64> + Display + Copy, noun: &str) -> String 
     format!("{count} {noun}{}", if matches!(count.try_into(), Ok(1)) { "" } else { "s" })
 }
 
+/// A release is shown as text, because many JSON readers round numbers above 2^53.
+pub fn release_name(release: u64) -> String {
+    format!("{release:#018x}")
+}
+
 /// Shows on standard error if that is a terminal, and vanishes when dropped.
 pub fn progress(steps: usize, message: &'static str) -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}").expect("the template is valid");
@@ -85,9 +91,11 @@ pub fn progress(steps: usize, message: &'static str) -> ProgressBar {
 
 /// Replaces `path` in one step. It may be none of `inputs`, nor a device or a folder.
 pub fn write_file<'a>(path: &Path, bytes: &[u8], inputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
-    let Ok(target) = fs::canonicalize(path) else { return Ok(write_atomically(&Disk, path, bytes)?) };
-    ensure!(target.is_file(), "cannot write {}: it is not a regular file", path.display());
-    let is_input = inputs.into_iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == target));
-    ensure!(!is_input, "{} is also an input; write to another file", path.display());
-    Ok(write_atomically(&Disk, &target, bytes)?)
+    if let Ok(target) = fs::canonicalize(path) {
+        ensure!(target.is_file(), "cannot write {}: it is not a regular file", path.display());
+        let is_input =
+            inputs.into_iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == target));
+        ensure!(!is_input, "{} is also an input; write to another file", path.display());
+    }
+    replace_file(path, bytes).with_context(|| format!("cannot write {path:?}"))
 }

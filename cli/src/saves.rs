@@ -1,40 +1,73 @@
-//! Reads saves, packed maps and update records from files.
+//! Loads saves, packed maps and update records from files, as a game does.
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use tilevault::internals::base::limits::Budget;
-use tilevault::internals::format::{Save, decode, decode_update};
-use tilevault::internals::state::{Baseline, KeptBatch, SaveKind, State};
-use tilevault::internals::update::{Destination, Note, OnChange, list_aside};
-use tilevault::internals::vault::{Resolved, Setup, resolve};
+use tilevault::{LoadOptions, Note, NoteCode, SaveInfo, SaveKind, Snapshot, Update, World};
 
 use crate::output;
+
+pub const NOT_A_SAVE: &str = "this is an update record, not a save";
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| path.display().to_string())
 }
 
-pub fn read(path: &Path) -> Result<Save> {
-    let bytes = read_bytes(path)?;
-    Ok(decode(&bytes, &mut Budget::default()).with_context(|| path.display().to_string())?.0)
+/// A file whose checksums are right.
+pub struct SaveFile<'a> {
+    path: &'a Path,
+    pub bytes: Vec<u8>,
+    pub info: SaveInfo,
 }
 
-/// Whether the save gives a whole world with no baseline.
-pub fn stands_alone(save: &Save) -> bool {
-    save.head.kind == SaveKind::World && save.head.stamp.is_none()
+impl<'a> SaveFile<'a> {
+    pub fn read(path: &'a Path) -> Result<Self> {
+        let bytes = read_bytes(path)?;
+        let info = SaveInfo::of(&bytes).with_context(|| path.display().to_string())?;
+        Ok(Self { path, bytes, info })
+    }
+
+    /// Passes on the load's notes as warnings.
+    pub fn load_into(&self, world: &World) -> Result<()> {
+        ensure!(self.info.kind != SaveKind::Update, "{}: {NOT_A_SAVE}", self.path.display());
+        let report = world.load_with(&self.bytes, &load_options());
+        warn_of(self.path, report.with_context(|| self.path.display().to_string())?.notes());
+        Ok(())
+    }
 }
 
-pub fn read_packed(path: &Path) -> Result<State> {
-    let save = read(path)?;
+/// A part is loaded without the world that it was saved from, so the entities that it overwrites are no loss.
+pub fn load_options() -> LoadOptions {
+    LoadOptions::new().replace()
+}
+
+pub fn warn_of(path: &Path, notes: &[Note]) {
+    // These are about what a game has registered or holds in memory, and the command is no game.
+    let is_for_the_game = |note: &Note| {
+        matches!(note.code, NoteCode::SectionUnknown | NoteCode::TypeUnknown | NoteCode::Unloaded)
+    };
+    for note in notes.iter().filter(|note| !is_for_the_game(note)) {
+        output::warn(format_args!("{}: {}", path.display(), note.message));
+    }
+}
+
+/// Only a whole world that stands alone can serve as packed maps.
+pub fn ensure_packed(path: &Path, stands_alone: bool) -> Result<()> {
     ensure!(
-        stands_alone(&save),
+        stands_alone,
         "{}: these are not packed maps; give a file from `tilevault pack`, or a world saved with no baseline",
         path.display()
     );
-    Ok(Release::default().load_file(path, save)?.state)
+    Ok(())
+}
+
+pub fn read_packed(path: &Path) -> Result<Snapshot> {
+    let file = SaveFile::read(path)?;
+    ensure_packed(path, file.info.kind == SaveKind::World && file.info.release.is_none())?;
+    let world = World::new()?;
+    file.load_into(&world)?;
+    Ok(world.snapshot()?)
 }
 
 /// The maps and update records with which to load a save.
@@ -53,46 +86,18 @@ impl ReleaseFiles {
         self.baseline.iter().chain(&self.updates).map(PathBuf::as_path)
     }
 
-    pub fn read(&self) -> Result<Release> {
-        let baseline = self.baseline.as_deref().map(read_packed).transpose()?.map(Baseline::new);
-        let mut setup = Setup::default();
+    /// A new game on this release.
+    pub fn create_world(&self) -> Result<World> {
+        let world = World::new()?;
+        if let Some(path) = &self.baseline {
+            world.set_baseline(&read_packed(path)?)?;
+            world.reset()?;
+        }
         for path in &self.updates {
-            decode_update(&read_bytes(path)?, &mut Budget::default())
-                .and_then(|update| setup.add_update(update))
+            Update::load(&read_bytes(path)?)
+                .and_then(|update| world.add_update(&update))
                 .with_context(|| path.display().to_string())?;
         }
-        Ok(Release { baseline, setup })
+        Ok(world)
     }
-}
-
-#[derive(Default)]
-pub struct Release {
-    pub baseline: Option<Baseline>,
-    pub setup: Setup,
-}
-
-impl Release {
-    /// What a game with this release would hold after loading the save.
-    pub fn load(&self, save: Save) -> Result<Resolved> {
-        ensure!(save.head.kind != SaveKind::Update, "this is an update record, not a save");
-        let (baseline, updates) = (self.baseline.as_ref(), &self.setup.updates);
-        Ok(resolve(save, Destination { baseline, updates, on_change: OnChange::default(), live: None })?)
-    }
-
-    /// Also passes on the load's notes as warnings.
-    pub fn load_file(&self, path: &Path, save: Save) -> Result<Resolved> {
-        let resolved = self.load(save).with_context(|| path.display().to_string())?;
-        for note in &resolved.report.notes {
-            output::warn(format_args!("{}: {}", path.display(), note.message));
-        }
-        Ok(resolved)
-    }
-}
-
-/// The notes on what a save has set aside, as far as they can be given without its baseline.
-pub fn notes_on_aside(save: &Save) -> Vec<Note> {
-    let mut state = State::default();
-    let batches = save.extras.batches.iter().map(|batch| KeptBatch { sequence: 0, batch: batch.clone() });
-    state.kept.batches = Arc::new(batches.collect());
-    list_aside(&state, None, &[]).notes
 }

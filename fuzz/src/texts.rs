@@ -5,14 +5,10 @@ use crate::game::{MAPS, World};
 use anyhow::Context;
 use std::path::Path;
 use std::sync::LazyLock;
-use tilevault::internals::base::limits::Budget;
-use tilevault::internals::format::{decode, encode, encode_update};
-use tilevault::internals::state::{Floors, Snapshot, State};
-use tilevault::internals::update::Update;
-use tilevault::internals::vault::{SaveOptions, select};
-use tilevault_cli::commands::pack::add_floor;
+use tilevault::{Level, Snapshot, Update};
+use tilevault_cli::import::world::add_floor;
 use tilevault_cli::import::{Importer, sources};
-use tilevault_cli::infer::{Overrides, infer};
+use tilevault_cli::infer::{Floors, Overrides, infer};
 
 /// The first piece is a map, a project or a world. It finds each other piece under a name that starts with its index.
 pub fn maps(input: &[u8]) {
@@ -25,34 +21,38 @@ pub fn maps(input: &[u8]) {
     let Ok(Some(floors)) = Importer::new(&read_file).import(Path::new("0.json"), "map", files[0]) else {
         return;
     };
-    let mut snapshot = Snapshot::default();
-    if floors.into_iter().try_for_each(|floor| add_floor(&mut snapshot.state, floor)).is_ok() {
-        let save = select(&snapshot, &SaveOptions::default()).unwrap();
-        assert_eq!(state_of(&encode(&save).unwrap().to_vec().unwrap()).hash(), snapshot.state.hash());
+    let world = tilevault::World::new().unwrap();
+    if floors.into_iter().try_for_each(|floor| add_floor(&world, floor)).is_ok() {
+        let save = world.save(Level::Low).unwrap();
+        assert_eq!(loaded(&save).hash().unwrap(), world.hash().unwrap());
     }
 }
 
-fn state_of(save: &[u8]) -> State {
-    decode(save, &mut Budget::default()).unwrap().0.delta.applied_to(&State::default()).unwrap()
+fn loaded(save: &[u8]) -> tilevault::World {
+    let world = tilevault::World::new().unwrap();
+    world.load(save).unwrap();
+    world
 }
 
 pub fn overrides(input: &[u8]) {
-    static RELEASES: LazyLock<[Floors; 2]> = LazyLock::new(|| {
+    static RELEASES: LazyLock<[Snapshot; 2]> = LazyLock::new(|| {
         MAPS.map(|maps| {
+            let world = loaded(maps);
             // The one large floor would only slow each run down.
-            let mut floors = state_of(maps).floors;
-            floors.remove("plain");
-            floors
+            if let Ok(floor) = world.floor("plain") {
+                floor.destroy().unwrap();
+            }
+            world.snapshot().unwrap()
         })
     });
-    let ([old, new], text) = (&*RELEASES, String::from_utf8_lossy(input));
-    if let Ok(findings) = Overrides::parse(&text, old, new).and_then(|given| infer(old, new, &given, &|| ()))
-    {
-        let mut update = Update {
-            rules: findings.rules.into_iter().collect(),
-            ..Update::new(old.release(), new.release())
-        };
-        update.record_old_release(old, new);
-        assert!(World::new(None).add_update(&encode_update(&update).unwrap()), "the record does not load");
+    let [old, new] = &*RELEASES;
+    let [old_floors, new_floors] = RELEASES.each_ref().map(Floors::of);
+    let findings = Overrides::parse(&String::from_utf8_lossy(input), &old_floors, &new_floors)
+        .and_then(|given| infer(&old_floors, &new_floors, &given, &|| ()));
+    if let Ok(findings) = findings {
+        let mut update = Update::new(old.release(), new.release());
+        findings.rules.into_iter().for_each(|rule| update.add_rule(rule).unwrap());
+        update.record_releases(old, new).unwrap();
+        assert!(World::new(None).add_update(&update.save().unwrap()), "the record does not load");
     }
 }

@@ -5,7 +5,7 @@ use super::entities::Entity;
 use super::variables::{FromValue, check_value};
 use super::world::World;
 use crate::base::error::{Kind, Result, error};
-use crate::format::object::Object;
+use crate::format::object::{Object, read_object};
 use crate::state::Value;
 
 impl World {
@@ -33,7 +33,7 @@ impl World {
     /// The object that an entity is. Any other entity is not found. Objects are read-only, so give one that moves
     /// a component of the game's own.
     pub fn object(&self, entity: Entity) -> Result<Object> {
-        self.with_entities(|entities| Object::of(entities, entity.id()))
+        self.with_entities(|entities| read_object(entities, entity.id()))
     }
 
     /// An object's property. An integer can be read as a float too, as editors do not always tell the two apart.

@@ -68,33 +68,34 @@ impl Object {
         let filled = components.filter(|(_, value)| !value.is_empty());
         Ok(filled.map(|(schema, value)| (schema, value.to_vec())).collect())
     }
+}
 
-    pub(crate) fn of(entities: &Entities, id: Id) -> Result<Self> {
-        let geometry = entities
-            .get(id, &GEOMETRY)?
-            .ok_or_else(|| error!(NotFound, "{id} is not an object from a map editor"))?;
-        let words: [u64; GEOMETRY_BYTES / 8] = bytemuck::pod_read_unaligned(geometry);
-        let [x, y, width, height, rotation, _] = words.map(f64::from_bits);
-        let text =
-            |schema| Ok(String::from_utf8_lossy(entities.get(id, schema)?.unwrap_or_default()).into_owned());
-        let [class, name, layer]: [Result<String>; 3] = TEXTS.each_ref().map(text);
-        let mut properties = BTreeMap::new();
-        if let Some(bytes) = entities.get(id, &PROPERTIES)? {
-            let entries = take_variables(&mut Input(bytes), &mut Budget::default());
-            let entries = entries.map_err(|error| error.within(format_args!("the properties of {id}")))?;
-            properties.extend(entries.into_iter().filter_map(|(name, value)| Some((name, value?))));
-        }
-        Ok(Self {
-            class: class?,
-            name: name?,
-            layer: layer?,
-            x,
-            y,
-            width,
-            height,
-            rotation,
-            tile: words[5] as u32,
-            properties,
-        })
+/// The object that an entity is. Any other entity is not found.
+pub fn read_object(entities: &Entities, id: Id) -> Result<Object> {
+    let geometry = entities
+        .get(id, &GEOMETRY)?
+        .ok_or_else(|| error!(NotFound, "{id} is not an object from a map editor"))?;
+    let words: [u64; GEOMETRY_BYTES / 8] = bytemuck::pod_read_unaligned(geometry);
+    let [x, y, width, height, rotation, _] = words.map(f64::from_bits);
+    let text =
+        |schema| Ok(String::from_utf8_lossy(entities.get(id, schema)?.unwrap_or_default()).into_owned());
+    let [class, name, layer]: [Result<String>; 3] = TEXTS.each_ref().map(text);
+    let mut properties = BTreeMap::new();
+    if let Some(bytes) = entities.get(id, &PROPERTIES)? {
+        let entries = take_variables(&mut Input(bytes), &mut Budget::default());
+        let entries = entries.map_err(|error| error.within(format_args!("the properties of {id}")))?;
+        properties.extend(entries.into_iter().filter_map(|(name, value)| Some((name, value?))));
     }
+    Ok(Object {
+        class: class?,
+        name: name?,
+        layer: layer?,
+        x,
+        y,
+        width,
+        height,
+        rotation,
+        tile: words[5] as u32,
+        properties,
+    })
 }

@@ -7,16 +7,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
-use tilevault::internals::base::limits::Budget;
-use tilevault::internals::format::container::MAGIC;
-use tilevault::internals::format::decode;
-use tilevault::internals::state::SaveKind;
-use tilevault::internals::update::{self, NoteCode, Records};
+use tilevault::{MAGIC, Note, NoteCode, SaveKind, Update, World};
 use walkdir::WalkDir;
 
-use super::Outcome;
+use crate::outcome::Outcome;
 use crate::output::{self, Style, counted};
-use crate::saves::{self, Release, ReleaseFiles};
+use crate::saves::{self, ReleaseFiles, SaveFile};
 
 /// How many of a save's conflicts are listed for people.
 const LISTED_CONFLICTS: usize = 10;
@@ -63,7 +59,7 @@ struct Finding {
 }
 
 impl Finding {
-    fn of(note: &update::Note) -> Self {
+    fn of(note: &Note) -> Self {
         Self {
             floor: note.floor.as_deref().map(str::to_owned),
             z: note.z,
@@ -85,14 +81,21 @@ struct Conflict {
     player: u32,
 }
 
+impl Conflict {
+    fn of(conflict: &tilevault::Conflict) -> Self {
+        let tilevault::Conflict { z, x, y, old, update, player, .. } = *conflict;
+        Self { floor: conflict.floor.to_string(), z, x, y, old, update, player }
+    }
+}
+
 impl Check {
     pub fn run(&self) -> Result<Outcome> {
-        let release = self.release.read()?;
+        let world = self.release.create_world()?;
         let paths = self.find_saves()?;
         let progress = output::progress(paths.len(), "loading saves");
         let mut verdicts = Vec::new();
         for path in progress.wrap_iter(paths.iter()) {
-            let verdict = judge(path, &release).unwrap_or_else(|error| {
+            let verdict = judge(path, &world).unwrap_or_else(|error| {
                 Some(Verdict { error: Some(error.root_cause().to_string()), ..Verdict::default() })
             });
             verdicts.extend(verdict.map(|verdict| Verdict { file: path.display().to_string(), ..verdict }));
@@ -159,28 +162,23 @@ fn starts_like_save(path: &Path) -> Result<bool> {
 }
 
 /// `None` for an update record.
-fn judge(path: &Path, release: &Release) -> Result<Option<Verdict>> {
-    let (save, _) = decode(&saves::read_bytes(path)?, &mut Budget::default())?;
-    if save.head.kind == SaveKind::Update {
+fn judge(path: &Path, world: &World) -> Result<Option<Verdict>> {
+    let SaveFile { bytes, info, .. } = SaveFile::read(path)?;
+    if info.kind == SaveKind::Update {
+        // A record that no game could read must still fail the check.
+        Update::load(&bytes)?;
         return Ok(None);
     }
-    let lacks_record = save.head.stamp.zip(release.baseline.as_ref()).is_some_and(|(saved, baseline)| {
-        !Records::new(&release.setup.updates, baseline.stamp, false).lead_to_baseline(saved.release)
-    });
-    let report = release.load(save)?.report;
-    let notes_of = |code| report.notes.iter().filter(|note| note.code == code).map(Finding::of).collect();
+    let lacks_record = match info.release {
+        Some(release) => !world.has_records_from(release)?,
+        None => false,
+    };
+    // A preview leaves the world as it is for the next save.
+    let report = world.load_with(&bytes, &saves::load_options().preview())?;
+    let notes_of = |code| report.notes().iter().filter(|note| note.code == code).map(Finding::of).collect();
     let (set_aside, stranded): (Vec<_>, Vec<_>) =
         (notes_of(NoteCode::SetAside), notes_of(NoteCode::FloorGone));
-    let conflict = |update::Conflict { floor, z, x, y, old, update, player }| Conflict {
-        floor: floor.to_string(),
-        z,
-        x,
-        y,
-        old,
-        update,
-        player,
-    };
-    let conflicts: Vec<_> = report.conflicts.into_iter().map(conflict).collect();
+    let conflicts: Vec<_> = report.conflicts().iter().map(Conflict::of).collect();
     let ok = set_aside.is_empty() && stranded.is_empty() && conflicts.is_empty();
     Ok(Some(Verdict { ok, lacks_record, set_aside, stranded, conflicts, ..Verdict::default() }))
 }

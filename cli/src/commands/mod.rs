@@ -1,38 +1,14 @@
-//! The subcommands, one file each.
+//! The subcommands, one file each. Those that take saves apart are in `inspect`.
 
 mod check;
-mod diff;
-mod export;
-mod info;
-pub mod pack;
+mod pack;
 mod render;
 mod update;
-mod verify;
-
-use std::process::ExitCode;
 
 use clap::Parser;
 
-/// The exit status. clap gives 2 for a wrong command line.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Outcome {
-    Fine = 0,
-    /// Damage, a difference, or an edit that was set aside or is in conflict.
-    Found = 1,
-    Failed = 3,
-}
-
-impl Outcome {
-    fn found_if(found: bool) -> Self {
-        if found { Self::Found } else { Self::Fine }
-    }
-}
-
-impl From<Outcome> for ExitCode {
-    fn from(outcome: Outcome) -> Self {
-        (outcome as u8).into()
-    }
-}
+use crate::inspect::{diff, export, info, verify};
+use crate::outcome::Outcome;
 
 /// Packs Tiled and LDtk maps for tilevault, looks inside saves, and carries saves across map updates
 #[derive(Parser)]

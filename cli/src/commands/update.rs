@@ -4,15 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
-use tilevault::internals::format::encode_update;
-use tilevault::internals::state::Floors;
-use tilevault::internals::update::{self, Rule};
 
-use super::Outcome;
-use crate::describe::release_name;
 use crate::import::files;
-use crate::infer::{Finding, Findings, Overrides, infer};
-use crate::output::{self, Style, counted};
+use crate::infer::{Finding, Findings, Floors, Overrides, infer};
+use crate::outcome::Outcome;
+use crate::output::{self, Style, counted, release_name};
 use crate::saves;
 
 /// Work out the record that carries saves from one release of the maps to the next
@@ -66,19 +62,20 @@ struct Line {
 
 impl Update {
     pub fn run(&self) -> Result<Outcome> {
-        let (old, new) = (saves::read_packed(&self.old)?.floors, saves::read_packed(&self.new)?.floors);
+        let (old, new) = (saves::read_packed(&self.old)?, saves::read_packed(&self.new)?);
         ensure!(
             old.release() != new.release(),
             "{} and {} have the same floors and tiles, so saves need no record",
             self.old.display(),
             self.new.display()
         );
-        let progress = output::progress(old.iter().count(), "comparing floors");
-        let Findings { rules, found, unsure, gone } = self.findings(&old, &new, &|| progress.inc(1))?;
-        let mut update = update::Update::new(old.release(), new.release());
-        update.rules = rules.into_iter().map(Rule::checked).collect::<Result<_, _>>()?;
-        update.record_old_release(&old, &new);
-        let bytes = encode_update(&update)?;
+        let progress = output::progress(old.floors().count(), "comparing floors");
+        let Findings { rules, found, unsure, gone } =
+            self.findings(&Floors::of(&old), &Floors::of(&new), &|| progress.inc(1))?;
+        let mut update = tilevault::Update::new(old.release(), new.release());
+        rules.into_iter().try_for_each(|rule| update.add_rule(rule))?;
+        update.record_releases(&old, &new)?;
+        let bytes = update.save()?;
         drop(progress);
         let inputs = [&self.old, &self.new].into_iter().chain(&self.overrides);
         output::write_file(&self.output, &bytes, inputs.map(PathBuf::as_path))?;
@@ -87,10 +84,10 @@ impl Update {
         let report = Report {
             file: self.output.display().to_string(),
             bytes: bytes.len(),
-            from: release_name(update.from),
-            to: release_name(update.to),
-            rules: update.rules.len(),
-            changed_cells: update.before.iter().map(|floor| floor.cell_count()).sum(),
+            from: release_name(update.old_release()),
+            to: release_name(update.new_release()),
+            rules: update.rules().len(),
+            changed_cells: update.changed_cells(),
             found: found.into_iter().map(line).collect(),
             unsure: unsure.into_iter().map(line).collect(),
             gone,

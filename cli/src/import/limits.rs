@@ -1,8 +1,8 @@
 //! The limits on what a map file may ask for. docs/command.md states them.
 
 use anyhow::{Result, ensure};
-pub use tilevault::internals::base::limits::MAX_LAYERS_PER_FLOOR;
-use tilevault::internals::base::limits::{MAX_LAYER_SIDE, MAX_NAME_BYTES};
+pub use tilevault::limits::MAX_LAYERS_PER_FLOOR;
+use tilevault::limits::{MAX_LAYER_SIDE, MAX_NAME_BYTES};
 
 use super::model::{Floor, Object, Properties, Property};
 

@@ -6,6 +6,7 @@ pub mod limits;
 pub mod model;
 pub mod sources;
 mod tiled;
+pub mod world;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};

@@ -34,13 +34,13 @@ pub struct Layer {
     pub name: String,
     /// Width and height; a sparse layer has none.
     pub size: Option<(u32, u32)>,
-    /// Cells outside every patch are 0.
-    pub patches: Vec<Patch>,
+    /// Cells outside every rectangle are 0.
+    pub rects: Vec<TileRect>,
 }
 
 /// A rectangle of tiles, row by row.
 #[derive(Debug, PartialEq)]
-pub struct Patch {
+pub struct TileRect {
     pub x: i32,
     pub y: i32,
     pub width: u32,

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use tilevault::internals::grid::Shape;
+use tilevault::Shape;
 
 use super::plane::{Offset, Plane};
 
@@ -33,6 +33,11 @@ impl Fit {
         }
         fit
     }
+
+    /// Whether at least half of the cells that land match.
+    pub fn is_half_right(self) -> bool {
+        self.matching * 2 >= self.landing
+    }
 }
 
 /// For each old filled cell, whether it matches at `offset`; `None` if it falls outside.
@@ -60,7 +65,7 @@ pub fn align(pairs: &[Pair]) -> Alignment {
     }
     fits.sort_by_key(|fit| Reverse(fit.matching));
     let best = fits[0];
-    let mostly_matches = best.matching > 0 && best.matching * 2 >= best.landing;
+    let mostly_matches = best.matching > 0 && best.is_half_right();
     // Its neighbours are rivals too, or a map of stripes would seem certain.
     let (x, y) = best.offset;
     let beside =
@@ -84,7 +89,7 @@ fn beats(pairs: &[Pair], best: Fit, rival: Fit) -> bool {
 
 /// The nine ways in which an editor's resize dialog anchors a map.
 fn anchors(pairs: &[Pair]) -> Vec<Offset> {
-    let shapes = pairs.first().map(|(old, new)| (old.layer.grid.shape(), new.layer.grid.shape()));
+    let shapes = pairs.first().map(|(old, new)| (old.layer.shape(), new.layer.shape()));
     let Some((Shape::Dense { width, height }, Shape::Dense { width: new_width, height: new_height })) =
         shapes
     else {

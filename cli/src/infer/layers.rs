@@ -2,12 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tilevault::internals::base::Name;
-use tilevault::internals::grid::Shape;
-use tilevault::internals::state::{Floor, Layer};
-use tilevault::internals::update::Action;
+use tilevault::{Action, LayerView, Shape};
 
 use super::align::{Fit, Pair, align, likeness};
+use super::floors::Floor;
 use super::plane::{Offset, Plane, is_int_grid};
 use super::renames::{Candidate, SIMILAR, by_shapes, choose, is_reshaped, matching};
 use super::{Findings, Overrides, Statement};
@@ -16,8 +14,8 @@ use super::{Findings, Overrides, Statement};
 const MOST_COMPARISONS: usize = 1024;
 
 pub struct LayerMatcher<'a, 'b> {
-    old: &'a Floor,
-    new: &'a Floor,
+    old: &'a Floor<'a>,
+    new: &'a Floor<'a>,
     overrides: &'b Overrides,
     findings: &'b mut Findings,
     /// From each old layer's index to its new one's.
@@ -27,17 +25,19 @@ pub struct LayerMatcher<'a, 'b> {
 impl<'a, 'b> LayerMatcher<'a, 'b> {
     /// Adds the rules, and gives the pairs of layers whose offset is known.
     pub fn run(
-        (old, new): (&'a Floor, &'a Floor),
+        (old, new): (&'a Floor<'a>, &'a Floor<'a>),
         overrides: &'b Overrides,
         findings: &'b mut Findings,
     ) -> Vec<(Pair<'a>, Offset)> {
         let mut matcher = Self { old, new, overrides, findings, successors: BTreeMap::new() };
         let stated = matcher.follow_overrides();
         matcher.match_the_rest(&stated);
-        if old.digest() != new.digest() {
+        // Most floors stay as they are, and one quick look at those saves two slow ones.
+        let is_unchanged = stated.is_empty() && old.looks_like(new);
+        if !is_unchanged {
             matcher.suggest(&stated);
         }
-        matcher.shift()
+        matcher.shift(is_unchanged)
     }
 
     fn pair(&self, old: usize, new: usize) -> Pair<'a> {
@@ -45,14 +45,14 @@ impl<'a, 'b> LayerMatcher<'a, 'b> {
     }
 
     fn likeness(&self, old: usize, new: usize) -> f64 {
-        let filled = |floor: &Floor, index: usize| floor.layers[index].grid.count();
+        let filled = |floor: &Floor, index: usize| floor.layers[index].count();
         likeness(matching(&[self.pair(old, new)]), filled(self.old, old), filled(self.new, new))
     }
 
     /// Gives the old layers that the author spoke of.
     fn follow_overrides(&mut self) -> BTreeSet<usize> {
         let mut stated = BTreeSet::new();
-        for statement in self.overrides.on(Some(&self.old.id)) {
+        for statement in self.overrides.on(Some(self.old.id)) {
             let (old, new) = match statement {
                 Statement::Layer { from, to, .. } => {
                     (self.old.index_of_name(from), to.as_ref().and_then(|to| self.new.index_of_name(to)))
@@ -70,15 +70,15 @@ impl<'a, 'b> LayerMatcher<'a, 'b> {
 
     /// What leads from an old layer to a new one that a load would not find by itself.
     fn link(&self, old: usize, new: usize) -> (Statement, Action) {
-        let (floor, old, new) = (self.old.id.to_string(), &self.old.layers[old], &self.new.layers[new]);
-        match old.name.as_ref().zip(new.name.as_ref()) {
+        let (floor, old, new) = (self.old.id.to_string(), self.old.layers[old], self.new.layers[new]);
+        match old.name().zip(new.name()) {
             Some((from, to)) => (
                 Statement::Layer { floor, from: from.to_string(), to: Some(to.to_string()) },
-                Action::RenameLayer(to.clone()),
+                Action::RenameLayer(to.into()),
             ),
             None => (
-                Statement::Move { floor, from: old.z, to: new.z },
-                Action::MoveLayer { from: old.z, to: new.z },
+                Statement::Move { floor, from: old.z(), to: new.z() },
+                Action::MoveLayer { from: old.z(), to: new.z() },
             ),
         }
     }
@@ -87,27 +87,28 @@ impl<'a, 'b> LayerMatcher<'a, 'b> {
         self.successors.insert(old, new);
         let (statement, action) = self.link(old, new);
         if !matches!(statement, Statement::Move { from, to, .. } if from == to) {
-            let layer =
-                self.old.layers[old].name.as_ref().filter(|_| matches!(action, Action::RenameLayer(_)));
-            self.findings.rule(&self.old.id, layer, action);
+            let layer = self.old.layers[old].name().filter(|_| matches!(action, Action::RenameLayer(_)));
+            self.findings.rule(self.old.id, layer, action);
             self.findings.found(statement, reason);
         }
     }
 
     /// Where a load looks for the layer when no rule says otherwise.
-    fn usual_successor(&self, layer: &Layer) -> Option<usize> {
-        let at_z = self.new.index_of(layer.z);
-        let Some(name) = &layer.name else { return at_z };
-        self.new.index_of_name(name).or(at_z.filter(|index| self.new.layers[*index].name.is_none()))
+    fn usual_successor(&self, layer: LayerView) -> Option<usize> {
+        let at_z = self.new.index_of(layer.z());
+        let Some(name) = layer.name() else { return at_z };
+        self.new.index_of_name(name).or(at_z.filter(|index| self.new.layers[*index].name().is_none()))
     }
 
     fn match_the_rest(&mut self, stated: &BTreeSet<usize>) {
         let mut free: BTreeSet<usize> = (0..self.new.layers.len()).collect();
         self.successors.values().for_each(|new| _ = free.remove(new));
         let mut open = Vec::new();
-        for (old, layer) in self.old.layers.iter().enumerate().filter(|(old, _)| !stated.contains(old)) {
+        for (old, layer) in
+            self.old.layers.iter().copied().enumerate().filter(|(old, _)| !stated.contains(old))
+        {
             // A name settles it, but a z may now be another layer's.
-            let by_name = |new: usize| layer.name.is_some() && self.new.layers[new].name.is_some();
+            let by_name = |new: usize| layer.name().is_some() && self.new.layers[new].name().is_some();
             let usual =
                 self.usual_successor(layer).filter(|&new| by_name(new) || self.likeness(old, new) >= SIMILAR);
             match usual.filter(|new| free.remove(new)) {
@@ -123,12 +124,11 @@ impl<'a, 'b> LayerMatcher<'a, 'b> {
         }
         open.retain(|old| !self.successors.contains_key(old));
         for old in open {
-            let layer = &self.old.layers[old];
+            let layer = self.old.layers[old];
             let usual = self.usual_successor(layer).filter(|new| free.remove(new));
             self.successors.extend(usual.map(|new| (old, new)));
             if usual.is_none() {
-                let name =
-                    layer.name.as_ref().map_or(format!("at z {}", layer.z), |name| format!("{name:?}"));
+                let name = layer.name().map_or(format!("at z {}", layer.z()), |name| format!("{name:?}"));
                 self.findings.gone.push(format!("layer {name} of floor {:?}", self.old.id));
             }
         }
@@ -137,10 +137,10 @@ impl<'a, 'b> LayerMatcher<'a, 'b> {
     fn candidates(&self, olds: &[usize], news: &BTreeSet<usize>) -> Vec<Candidate> {
         let mut candidates = Vec::new();
         for (old, new) in olds.iter().flat_map(|old| news.iter().map(move |new| (*old, *new))) {
-            let (was, is) = (&self.old.layers[old], &self.new.layers[new]);
-            let hinted = was.z == is.z;
+            let (was, is) = (self.old.layers[old], self.new.layers[new]);
+            let hinted = was.z() == is.z();
             // Two empty layers are alike in nothing but their place.
-            let telling = olds.len() * news.len() <= MOST_COMPARISONS && was.grid.count() > 0;
+            let telling = olds.len() * news.len() <= MOST_COMPARISONS && was.count() > 0;
             if (hinted || telling) && is_int_grid(was) == is_int_grid(is) {
                 candidates.push(Candidate { old, new, likeness: self.likeness(old, new), hinted });
             }
@@ -167,17 +167,17 @@ impl<'a, 'b> LayerMatcher<'a, 'b> {
     }
 
     /// What the author says of a layer's offset: `Some(None)` is "there is none".
-    fn stated_offset(&self, name: Option<&Name>) -> Option<Option<Offset>> {
-        self.overrides.on(Some(&self.old.id)).find_map(|statement| match statement {
-            Statement::Offset { by, layer, .. } if layer.as_deref() == name.map(|name| &**name) => Some(*by),
+    fn stated_offset(&self, name: Option<&str>) -> Option<Option<Offset>> {
+        self.overrides.on(Some(self.old.id)).find_map(|statement| match statement {
+            Statement::Offset { by, layer, .. } if layer.as_deref() == name => Some(*by),
             _ => None,
         })
     }
 
-    fn shift(&mut self) -> Vec<(Pair<'a>, Offset)> {
+    fn shift(&mut self, is_unchanged: bool) -> Vec<(Pair<'a>, Offset)> {
         let (mut placed, mut rest) = (Vec::new(), Vec::new());
         for pair in self.successors.iter().map(|(old, new)| self.pair(*old, *new)).collect::<Vec<_>>() {
-            match pair.0.layer.name.as_ref().and_then(|name| self.stated_offset(Some(name))) {
+            match pair.0.layer.name().and_then(|name| self.stated_offset(Some(name))) {
                 Some(by) => self.place(&[pair], false, by, super::OVERRIDDEN, &mut placed),
                 None => rest.push(pair),
             }
@@ -191,24 +191,24 @@ impl<'a, 'b> LayerMatcher<'a, 'b> {
             return placed;
         }
         for group in &groups {
-            let (was, is) = (group[0].0.layer.grid.shape(), group[0].1.layer.grid.shape());
+            let (was, is) = (group[0].0.layer.shape(), group[0].1.layer.shape());
             if was.is_sparse() != is.is_sparse() || was.empty_tile() != is.empty_tile() {
-                let id = &self.old.id;
+                let (id, was, is) = (self.old.id, describe(was), describe(is));
                 self.findings.gone.push(format!("the {was} layers of floor {id:?}, which are now {is}"));
                 continue;
             }
-            let in_place = Fit::at(group, (0, 0));
             if was == is {
                 placed.extend(group.iter().map(|pair| (*pair, (0, 0))));
-                if in_place.matching * 2 >= in_place.landing {
+                if is_unchanged || Fit::at(group, (0, 0)).is_half_right() {
                     continue;
                 }
             }
             let alignment = align(group);
             let Fit { offset, matching, landing } = alignment.best;
-            let size = if was == is { "same size".into() } else { format!("{was} to {is}") };
+            let size =
+                if was == is { "same size".into() } else { format!("{} to {}", describe(was), describe(is)) };
             let reason = format!("{size}; {matching} of {landing} filled cells match");
-            let addressable = whole_floor || group.iter().all(|(old, _)| old.layer.name.is_some());
+            let addressable = whole_floor || group.iter().all(|(old, _)| old.layer.name().is_some());
             if was != is && alignment.sure && addressable {
                 self.place(group, whole_floor, Some(offset), &reason, &mut placed);
             } else if was != is || alignment.sure && offset != (0, 0) {
@@ -220,8 +220,8 @@ impl<'a, 'b> LayerMatcher<'a, 'b> {
         placed
     }
 
-    fn offset_statement(&self, layer: Option<&Name>, by: Option<Offset>) -> Statement {
-        Statement::Offset { floor: self.old.id.to_string(), by, layer: layer.map(Name::to_string) }
+    fn offset_statement(&self, layer: Option<&str>, by: Option<Offset>) -> Statement {
+        Statement::Offset { floor: self.old.id.to_string(), by, layer: layer.map(str::to_owned) }
     }
 
     /// Adds the rules that shift `group` as a whole floor, or layer by layer.
@@ -234,7 +234,7 @@ impl<'a, 'b> LayerMatcher<'a, 'b> {
         placed: &mut Vec<(Pair<'a>, Offset)>,
     ) {
         // With no offset the rule keeps the old size, so that it overrules the floor's and admits no other.
-        let shape = |pair: &Pair| if by.is_some() { pair.1 } else { pair.0 }.layer.grid.shape();
+        let shape = |pair: &Pair| if by.is_some() { pair.1 } else { pair.0 }.layer.shape();
         let common = group.first().map(shape).filter(|first| group.iter().all(|pair| shape(pair) == *first));
         let size = match common {
             Some(Shape::Dense { width, height }) => Some((width, height)),
@@ -242,7 +242,7 @@ impl<'a, 'b> LayerMatcher<'a, 'b> {
         };
         let (x, y) = by.unwrap_or_default();
         for layer in scopes(group, whole_floor) {
-            self.findings.rule(&self.old.id, layer, Action::Shift { x, y, size });
+            self.findings.rule(self.old.id, layer, Action::Shift { x, y, size });
             self.findings.found(self.offset_statement(layer, by), reason.to_owned());
         }
         placed.extend(
@@ -251,6 +251,13 @@ impl<'a, 'b> LayerMatcher<'a, 'b> {
     }
 }
 
-fn scopes<'a>(group: &[Pair<'a>], whole_floor: bool) -> Vec<Option<&'a Name>> {
-    if whole_floor { vec![None] } else { group.iter().map(|(old, _)| old.layer.name.as_ref()).collect() }
+fn describe(shape: Shape) -> String {
+    match shape {
+        Shape::Dense { width, height } => format!("{width}x{height}"),
+        _ => format!("sparse with empty tile {}", shape.empty_tile()),
+    }
+}
+
+fn scopes<'a>(group: &[Pair<'a>], whole_floor: bool) -> Vec<Option<&'a str>> {
+    if whole_floor { vec![None] } else { group.iter().map(|(old, _)| old.layer.name()).collect() }
 }

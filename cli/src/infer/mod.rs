@@ -1,6 +1,7 @@
 //! Works out the rules that lead from one release of the maps to the next.
 
 mod align;
+mod floors;
 mod layers;
 mod overrides;
 mod plane;
@@ -11,10 +12,10 @@ mod tilesets;
 use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
-use tilevault::internals::base::Name;
-use tilevault::internals::state::{Floor, Floors};
-use tilevault::internals::update::{Action, Rule};
+use tilevault::{Action, Rule};
 
+use floors::Floor;
+pub use floors::Floors;
 pub use overrides::Overrides;
 pub use statement::Statement;
 
@@ -37,8 +38,8 @@ pub struct Findings {
 }
 
 impl Findings {
-    fn rule(&mut self, floor: &Name, layer: Option<&Name>, action: Action) {
-        self.rules.push(Rule { floor: Some(floor.clone()), layer: layer.cloned(), action });
+    fn rule(&mut self, floor: &str, layer: Option<&str>, action: Action) {
+        self.rules.push(Rule { floor: Some(floor.into()), layer: layer.map(Into::into), action });
     }
 
     fn found(&mut self, statement: Statement, reason: String) {
@@ -57,7 +58,7 @@ pub fn infer(old: &Floors, new: &Floors, overrides: &Overrides, on_floor: &dyn F
     let mut usages = Vec::new();
     for floor in old.iter() {
         on_floor();
-        let successor = successors.get(&floor.id).copied();
+        let successor = successors.get(floor.id).copied();
         overrides.check(floor, successor)?;
         let Some(successor) = successor else {
             findings.gone.push(format!("floor {:?}", floor.id));
@@ -75,29 +76,27 @@ pub fn infer(old: &Floors, new: &Floors, overrides: &Overrides, on_floor: &dyn F
 
 /// Each old id's floor in the new release.
 fn match_floors<'a>(
-    old: &Floors,
-    new: &'a Floors,
+    old: &Floors<'a>,
+    new: &'a Floors<'a>,
     overrides: &Overrides,
     findings: &mut Findings,
-) -> BTreeMap<Name, &'a Floor> {
+) -> BTreeMap<&'a str, &'a Floor<'a>> {
     let stated_targets: HashSet<&str> = overrides.floors.values().flatten().map(String::as_str).collect();
     let (mut successors, mut renamed, mut gone) = (BTreeMap::new(), Vec::new(), Vec::new());
     for floor in old.iter() {
-        match (overrides.floors.get(&*floor.id), new.get(&floor.id)) {
+        match (overrides.floors.get(floor.id), new.get(floor.id)) {
             (Some(to), _) => {
-                renamed.extend(
-                    to.as_ref().and_then(|to| new.get(to)).map(|to| (&**floor, &**to, OVERRIDDEN.into())),
-                );
+                renamed
+                    .extend(to.as_ref().and_then(|to| new.get(to)).map(|to| (floor, to, OVERRIDDEN.into())));
             }
-            (None, Some(same)) if !stated_targets.contains(&*floor.id) => {
-                successors.insert(floor.id.clone(), &**same);
+            (None, Some(same)) if !stated_targets.contains(floor.id) => {
+                successors.insert(floor.id, same);
             }
-            (None, _) => gone.push(&**floor),
+            (None, _) => gone.push(floor),
         }
     }
-    let is_added =
-        |floor: &&Floor| !successors.contains_key(&floor.id) && !stated_targets.contains(&*floor.id);
-    let added: Vec<&Floor> = new.iter().map(|floor| &**floor).filter(is_added).collect();
+    let is_added = |floor: &&Floor| !successors.contains_key(floor.id) && !stated_targets.contains(floor.id);
+    let added: Vec<&Floor> = new.iter().filter(is_added).collect();
 
     let statement = |from: &Floor, to: &Floor| Statement::Floor {
         from: from.id.to_string(),
@@ -108,9 +107,9 @@ fn match_floors<'a>(
         sure.iter().map(|candidate| (gone[candidate.old], added[candidate.new], candidate.evidence())),
     );
     for (from, to, reason) in renamed {
-        findings.rule(&from.id, None, Action::RenameFloor(to.id.clone()));
+        findings.rule(from.id, None, Action::RenameFloor(to.id.into()));
         findings.found(statement(from, to), reason);
-        successors.insert(from.id.clone(), to);
+        successors.insert(from.id, to);
     }
     for candidate in unsure {
         findings.unsure(statement(gone[candidate.old], added[candidate.new]), candidate.evidence());

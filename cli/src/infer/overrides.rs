@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, ensure};
-use tilevault::internals::state::{Floor, Floors};
 
+use super::floors::{Floor, Floors};
 use super::statement::{Statement, parse_lines};
 
 #[derive(Default)]
@@ -48,12 +48,7 @@ impl Overrides {
             }
             statement => {
                 if let Statement::Tileset { floor: None, from, to } = &statement {
-                    check_tilesets(
-                        from,
-                        to,
-                        old.iter().map(|floor| &**floor),
-                        new.iter().map(|floor| &**floor),
-                    )?;
+                    check_tilesets(from, to, old.iter(), new.iter())?;
                 }
                 self.by_floor.entry(floor).or_default().push((line, statement));
             }
@@ -117,13 +112,15 @@ fn check_names(statement: &Statement, old: &Floor, new: &Floor) -> Result<()> {
             }
         }
         Statement::Move { from, to, .. } => {
-            let layer =
-                old.layer(*from).with_context(|| format!("the old floor has no layer at z {from}"))?;
+            let layer = old
+                .index_of(*from)
+                .map(|index| old.layers[index])
+                .with_context(|| format!("the old floor has no layer at z {from}"))?;
             ensure!(
-                layer.name.is_none(),
+                layer.name().is_none(),
                 "the layer at z {from} has a name and is matched by it; use `layer`"
             );
-            ensure!(new.layer(*to).is_some(), "the new floor has no layer at z {to}");
+            ensure!(new.index_of(*to).is_some(), "the new floor has no layer at z {to}");
         }
         Statement::Offset { layer: Some(name), .. } => drop(has_layer("old", old, name)?),
         Statement::Tileset { from, to, .. } => {
@@ -137,8 +134,8 @@ fn check_names(statement: &Statement, old: &Floor, new: &Floor) -> Result<()> {
 fn check_tilesets<'a>(
     from: &str,
     to: &Option<String>,
-    mut old: impl Iterator<Item = &'a Floor>,
-    mut new: impl Iterator<Item = &'a Floor>,
+    mut old: impl Iterator<Item = &'a Floor<'a>>,
+    mut new: impl Iterator<Item = &'a Floor<'a>>,
 ) -> Result<()> {
     let has = |floor: &Floor, name: &str| floor.tilesets.iter().any(|tileset| *tileset.name == *name);
     ensure!(old.any(|floor| has(floor, from)), "the old release has no tileset {from:?} there");

@@ -2,15 +2,15 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use tilevault::internals::grid::FilledCells;
-use tilevault::internals::state::{Floor, Layer, Tileset};
+use tilevault::{Cell, LayerView, Tileset};
 
+use super::floors::Floor;
 use crate::import::model::{FLIP_BITS, INT_GRID_SUFFIX};
 
 pub type Offset = (i32, i32);
 
-pub fn is_int_grid(layer: &Layer) -> bool {
-    layer.name.as_ref().is_some_and(|name| name.ends_with(INT_GRID_SUFFIX))
+pub fn is_int_grid(layer: LayerView) -> bool {
+    layer.name().is_some_and(|name| name.ends_with(INT_GRID_SUFFIX))
 }
 
 /// Where a tile is in its tileset. A value in none stands for itself.
@@ -38,14 +38,14 @@ pub fn span(tileset: &Tileset) -> u32 {
 
 #[derive(Clone, Copy)]
 pub struct Plane<'a> {
-    pub layer: &'a Layer,
+    pub layer: LayerView<'a>,
     tilesets: &'a [Tileset],
 }
 
 impl<'a> Plane<'a> {
-    pub fn new(floor: &'a Floor, index: usize) -> Self {
-        let layer = &floor.layers[index];
-        Self { layer, tilesets: if is_int_grid(layer) { &[] } else { &floor.tilesets } }
+    pub fn new(floor: &'a Floor<'a>, index: usize) -> Self {
+        let layer = floor.layers[index];
+        Self { layer, tilesets: if is_int_grid(layer) { &[] } else { floor.tilesets } }
     }
 
     fn picture(self, tile: u32) -> Picture {
@@ -63,12 +63,12 @@ impl<'a> Plane<'a> {
 
     /// `None` outside the layer, and `Some(None)` for an empty cell.
     pub fn at(self, x: i32, y: i32, (right, down): Offset) -> Option<Option<Picture>> {
-        let tile = self.layer.grid.get(x.checked_add(right)?, y.checked_add(down)?)?;
-        Some((tile != self.layer.grid.shape().empty_tile()).then(|| self.picture(tile)))
+        let tile = self.layer.get(x.checked_add(right)?, y.checked_add(down)?)?;
+        Some((tile != self.layer.shape().empty_tile()).then(|| self.picture(tile)))
     }
 
     pub fn filled(self) -> impl Iterator<Item = (i32, i32, Picture)> {
-        FilledCells::new(&self.layer.grid).map(move |(x, y, tile)| (x, y, self.picture(tile)))
+        self.layer.cells().map(move |Cell { x, y, tile }| (x, y, self.picture(tile)))
     }
 
     /// Each filled cell with a hash of it and its right and lower neighbours, which a shift leaves alone.

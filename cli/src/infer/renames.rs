@@ -3,9 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use tilevault::internals::state::Floor;
-
 use super::align::{Fit, Pair, align, likeness};
+use super::floors::Floor;
 use super::plane::Plane;
 
 /// From this likeness on, a candidate with no close rival is a rename.
@@ -106,7 +105,7 @@ pub fn floor_candidates(gone: &[&Floor], added: &[&Floor]) -> Vec<Candidate> {
     candidates
 }
 
-fn file_name(floor: &Floor) -> &str {
+fn file_name<'a>(floor: &Floor<'a>) -> &'a str {
     floor.id.rsplit('/').next().unwrap_or_default()
 }
 
@@ -121,11 +120,11 @@ fn floor_likeness(old: &Floor, new: &Floor) -> f64 {
     let mut taken = HashSet::new();
     let pair = |index: usize| {
         let layer = &old.layers[index];
-        let found = layer.name.as_ref().and_then(|name| new.index_of_name(name)).or(new.index_of(layer.z));
+        let found = layer.name().and_then(|name| new.index_of_name(name)).or(new.index_of(layer.z()));
         Some((Plane::new(old, index), Plane::new(new, found.filter(|found| taken.insert(*found))?)))
     };
     let pairs: Vec<_> = (0..old.layers.len()).filter_map(pair).collect();
-    let filled = |floor: &Floor| floor.layers.iter().map(|layer| layer.grid.count()).sum();
+    let filled = |floor: &Floor| floor.layers.iter().map(|layer| layer.count()).sum();
     likeness(by_shapes(&pairs).iter().map(|group| matching(group)).sum(), filled(old), filled(new))
 }
 
@@ -135,12 +134,12 @@ pub fn matching(group: &[Pair]) -> u64 {
 }
 
 pub fn is_reshaped((old, new): &Pair) -> bool {
-    old.layer.grid.shape() != new.layer.grid.shape()
+    old.layer.shape() != new.layer.shape()
 }
 
 /// Layers of one size move together. LDtk's layers differ in size when their grids do.
 pub fn by_shapes<'a>(pairs: &[Pair<'a>]) -> Vec<Vec<Pair<'a>>> {
-    let shapes = |(old, new): &Pair| (old.layer.grid.shape(), new.layer.grid.shape());
+    let shapes = |(old, new): &Pair| (old.layer.shape(), new.layer.shape());
     let mut groups: Vec<Vec<Pair>> = Vec::new();
     for pair in pairs {
         match groups.iter_mut().find(|group| shapes(&group[0]) == shapes(pair)) {

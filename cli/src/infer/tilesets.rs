@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
 
-use tilevault::internals::base::Name;
-use tilevault::internals::state::{Floor, Floors, Tileset};
-use tilevault::internals::update::{Action, Rule};
+use tilevault::{Action, Rule, Tileset};
 
 use super::align::Pair;
+use super::floors::{Floor, Floors};
 use super::plane::{Offset, is_int_grid, span};
 use super::{Findings, Overrides, Statement};
 use crate::import::model::FLIP_BITS;
@@ -18,6 +18,9 @@ const MOST_ROWS: u32 = 1 << 16;
 
 /// A tileset that changed both its name and its size must show on this many cells to count as the same.
 const FEWEST_WITNESSES: u64 = 8;
+
+/// A tileset's name.
+type Name = Arc<str>;
 
 /// `(first, count, to)`, as in [`Action::Renumber`].
 type Range = (u32, u32, u32);
@@ -38,14 +41,14 @@ impl Tally {
 
 /// A floor in both releases, and what its cells say of its tilesets.
 pub struct Usage<'a> {
-    old: &'a Floor,
-    new: &'a Floor,
+    old: &'a Floor<'a>,
+    new: &'a Floor<'a>,
     used: Vec<u64>,
     tallies: HashMap<(usize, usize), Tally>,
 }
 
 impl<'a> Usage<'a> {
-    pub fn count((old, new): (&'a Floor, &'a Floor), layers: &[(Pair, Offset)]) -> Self {
+    pub fn count((old, new): (&'a Floor<'a>, &'a Floor<'a>), layers: &[(Pair, Offset)]) -> Self {
         let mut usage = Self { old, new, used: vec![0; old.tilesets.len()], tallies: HashMap::new() };
         if old.tilesets == new.tilesets {
             return usage;
@@ -125,15 +128,15 @@ impl<'a> Renumberer<'a> {
         }));
         for (Usage { old, .. }, ranges) in usages.iter().zip(&per_floor) {
             if shared.is_none() {
-                ranges.iter().for_each(|range| findings.rule(&old.id, None, renumber(range)));
+                ranges.iter().for_each(|range| findings.rule(old.id, None, renumber(range)));
             }
             // A layer's own rule comes first, so this one shields it from the floor's.
-            for layer in old.layers.iter().filter(|layer| !ranges.is_empty() && is_int_grid(layer)) {
-                findings.rule(&old.id, layer.name.as_ref(), renumber(&(1, !FLIP_BITS, 1)));
+            for layer in old.layers.iter().filter(|layer| !ranges.is_empty() && is_int_grid(**layer)) {
+                findings.rule(old.id, layer.name(), renumber(&(1, !FLIP_BITS, 1)));
             }
         }
         for statement in
-            overrides.on(None).chain(usages.iter().flat_map(|usage| overrides.on(Some(&usage.old.id))))
+            overrides.on(None).chain(usages.iter().flat_map(|usage| overrides.on(Some(usage.old.id))))
         {
             if matches!(statement, Statement::Tiles { .. }) {
                 findings.found(statement.clone(), super::OVERRIDDEN.into());
@@ -142,7 +145,7 @@ impl<'a> Renumberer<'a> {
     }
 
     fn ranges(&self, usage: &Usage, findings: &mut Findings) -> Vec<Range> {
-        let id = &usage.old.id;
+        let id = usage.old.id;
         let mut ranges = stated_ranges(self.overrides.applying_to(id));
         for (from, was) in usage.old.tilesets.iter().enumerate().filter(|(_, was)| span(was) > 0) {
             let statement = |to: usize| Statement::Tileset {
@@ -174,7 +177,7 @@ impl<'a> Renumberer<'a> {
     /// The new tileset that takes an old one's place, with the evidence if their names do not say so.
     fn successor(&self, usage: &Usage, from: usize) -> Option<(usize, Option<String>)> {
         let was = &usage.old.tilesets[from];
-        for statement in self.overrides.applying_to(&usage.old.id) {
+        for statement in self.overrides.applying_to(usage.old.id) {
             if let Statement::Tileset { from: name, to, .. } = statement
                 && **name == *was.name
                 && let Some(to) = usage.named(from, to.as_ref()?)
@@ -209,7 +212,7 @@ impl<'a> Renumberer<'a> {
     fn suggestion(&self, usage: &Usage, from: usize) -> Option<(usize, String)> {
         let was = &usage.old.tilesets[from];
         let speaks_of_it = |statement: &Statement| matches!(statement, Statement::Tileset { from, .. } if **from == *was.name);
-        if self.overrides.applying_to(&usage.old.id).any(speaks_of_it) {
+        if self.overrides.applying_to(usage.old.id).any(speaks_of_it) {
             return None;
         }
         if let Some((to, tally)) = self.shown_by_cells(usage, from) {

@@ -8,7 +8,9 @@ use serde_json::Value;
 use super::Definitions;
 use super::document::{self, Entity};
 use crate::import::limits::{Budget, MAX_LAYERS_PER_FLOOR, check_count, check_name, check_nesting};
-use crate::import::model::{Floor, INT_GRID_SUFFIX, Layer, Object, Patch, Properties, Property, UniqueNames};
+use crate::import::model::{
+    Floor, INT_GRID_SUFFIX, Layer, Object, Properties, Property, TileRect, UniqueNames,
+};
 
 /// The class of the objects that stand for tiles which fit no cell.
 pub const LOOSE_TILE_CLASS: &str = "@tile";
@@ -63,13 +65,13 @@ impl<'a> Builder<'a> {
         self.floor.layers.push(Layer {
             name: self.layer_names.claim(name),
             size: Some((width, height)),
-            patches: vec![Patch { x: 0, y: 0, width, height, tiles }],
+            rects: vec![TileRect { x: 0, y: 0, width, height, tiles }],
         });
         Ok(self.floor.layers.len() - 1)
     }
 
     fn cells(&mut self, plane: usize) -> &mut [u32] {
-        &mut self.floor.layers[plane].patches[0].tiles
+        &mut self.floor.layers[plane].rects[0].tiles
     }
 
     fn add_int_grid(&mut self, layer: &document::Layer) -> Result<()> {

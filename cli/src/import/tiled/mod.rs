@@ -54,8 +54,8 @@ fn read_layers(layers: Vec<document::Layer>, infinite: bool, budget: &mut Budget
     let names = layer_names(&layers);
     let read = |(layer, name): (document::Layer, String)| {
         let size = (!infinite).then_some((layer.width, layer.height));
-        let patches = tiles::patches(layer, infinite, budget).with_context(|| format!("layer {name:?}"))?;
-        Ok(Layer { name, size, patches })
+        let rects = tiles::rects(layer, infinite, budget).with_context(|| format!("layer {name:?}"))?;
+        Ok(Layer { name, size, rects })
     };
     layers.into_iter().zip(names).map(read).collect()
 }

@@ -8,15 +8,15 @@ use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 
 use super::document::{Chunk, Data, Layer};
 use crate::import::limits::Budget;
-use crate::import::model::Patch;
+use crate::import::model::TileRect;
 
-pub fn patches(mut layer: Layer, infinite: bool, budget: &mut Budget) -> Result<Vec<Patch>> {
+pub fn rects(mut layer: Layer, infinite: bool, budget: &mut Budget) -> Result<Vec<TileRect>> {
     let mut chunks = std::mem::take(&mut layer.chunks);
     if chunks.is_empty() {
         let (width, height) = (layer.width, layer.height);
         match layer.data.take().filter(|data| !(infinite && is_blank(data))) {
             Some(data) => {
-                return Ok(vec![patch(Chunk { x: 0, y: 0, width, height, data }, &layer, budget)?]);
+                return Ok(vec![rect(Chunk { x: 0, y: 0, width, height, data }, &layer, budget)?]);
             }
             None if infinite => {}
             None => bail!("it has no data"),
@@ -30,7 +30,7 @@ pub fn patches(mut layer: Layer, infinite: bool, budget: &mut Budget) -> Result<
             let fits = if infinite { end <= 1 << 31 } else { start >= 0 && end <= side.into() };
             ensure!(fits, "{place} reaches outside the layer");
         }
-        patch(chunk, &layer, budget).context(place)
+        rect(chunk, &layer, budget).context(place)
     };
     chunks.drain(..).map(decode).collect()
 }
@@ -42,7 +42,7 @@ fn is_blank(data: &Data) -> bool {
     }
 }
 
-fn patch(chunk: Chunk, layer: &Layer, budget: &mut Budget) -> Result<Patch> {
+fn rect(chunk: Chunk, layer: &Layer, budget: &mut Budget) -> Result<TileRect> {
     let Chunk { x, y, width, height, data } = chunk;
     let count = budget.spend_cells(width, height)?;
     let tiles = match (data, layer.encoding.as_str()) {
@@ -52,7 +52,7 @@ fn patch(chunk: Chunk, layer: &Layer, budget: &mut Budget) -> Result<Patch> {
         (Data::Encoded(_), other) => bail!("the encoding {other:?} is unknown; use csv or base64"),
     };
     ensure!(tiles.len() == count, "it has {} tiles, but {width}x{height} needs {count}", tiles.len());
-    Ok(Patch { x, y, width, height, tiles })
+    Ok(TileRect { x, y, width, height, tiles })
 }
 
 fn from_csv(text: &str) -> Result<Vec<u32>> {

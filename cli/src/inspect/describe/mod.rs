@@ -16,6 +16,8 @@ use tilevault::internals::format::{Details, Head};
 use tilevault::internals::state::{Section, Value};
 use tilevault::internals::update::{Action, Rule, Update};
 
+use crate::output::release_name;
+
 /// Writes an iterator as a list, once, without collecting it.
 pub struct Stream<I>(Cell<Option<I>>);
 
@@ -27,11 +29,6 @@ impl<I: Iterator<Item: Serialize>> Serialize for Stream<I> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.0.take().into_iter().flatten())
     }
-}
-
-/// As text, because many JSON readers round numbers above 2^53.
-pub fn release_name(release: u64) -> String {
-    format!("{release:#018x}")
 }
 
 /// An enum's variant in lower case.
@@ -48,6 +45,11 @@ fn float(number: f64) -> Json {
     if number.is_finite() { number.into() } else { number.to_string().into() }
 }
 
+/// A variant that the library gained after this was written is still shown.
+fn unknown(variant: impl std::fmt::Debug) -> Json {
+    format!("{variant:?}").into()
+}
+
 pub fn value(value: &Value) -> Json {
     match value {
         Value::Int(number) => (*number).into(),
@@ -55,6 +57,7 @@ pub fn value(value: &Value) -> Json {
         Value::Bool(flag) => (*flag).into(),
         Value::String(text) => (**text).into(),
         Value::Bytes(bytes) => json!({ "base64": base64(bytes) }),
+        other => unknown(other),
     }
 }
 
@@ -98,6 +101,7 @@ pub fn update(update: &Update) -> Json {
             Action::Renumber { first, count, to } => {
                 ("renumber", json!({ "first": first, "count": count, "to": to }))
             }
+            other => ("unknown", unknown(other)),
         };
         json!({ "floor": floor.as_deref(), "layer": layer.as_deref(), name: how })
     };

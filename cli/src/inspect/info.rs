@@ -8,10 +8,12 @@ use serde_json::Value as Json;
 use tilevault::internals::base::limits::Budget;
 use tilevault::internals::format::{Details, Layout, Save, decode};
 
-use super::Outcome;
-use crate::describe::{self, release_name, word};
-use crate::output::{Style, counted};
-use crate::saves::{self, Release};
+use super::decoded;
+use super::describe::{self, word};
+use super::release::Release;
+use crate::outcome::Outcome;
+use crate::output::{Style, counted, release_name};
+use crate::saves;
 
 /// Describe a save, and say where its bytes go. Needs no baseline
 #[derive(clap::Args)]
@@ -109,7 +111,7 @@ impl Report {
         });
         let release = match &save.update {
             Some(update) => Some(update.to),
-            None if saves::stands_alone(save) => {
+            None if decoded::stands_alone(save) => {
                 Some(Release::default().load(save.clone())?.state.floors.release())
             }
             None => None,
@@ -182,7 +184,7 @@ impl Report {
 
 /// Why they were set aside only the baseline can tell, so this names just what.
 fn set_aside(save: &Save) -> Vec<String> {
-    let notes = saves::notes_on_aside(save);
+    let notes = decoded::notes_on_aside(save);
     let what = notes.iter().filter_map(|note| match (&note.floor, &note.name) {
         (Some(floor), _) => Some(format!("{} of floor {floor:?}", counted(note.count, "cell"))),
         (None, Some(name)) => Some(format!("{} of {name:?}", counted(note.count, "entity edit"))),

@@ -12,10 +12,11 @@ use tilevault::internals::format::Save;
 use tilevault::internals::grid::{SIDE, SquareDelta};
 use tilevault::internals::state::{Baseline, State};
 
-use super::Outcome;
-use crate::describe;
+use super::release::Release;
+use super::{decoded, describe};
+use crate::outcome::Outcome;
 use crate::output::{Style, counted};
-use crate::saves::{self, ReleaseFiles};
+use crate::saves::ReleaseFiles;
 
 /// How many cells of a layer are listed for people, unless they ask for all.
 const LISTED_CELLS: usize = 10;
@@ -88,11 +89,12 @@ impl Diff {
 
     /// Both as deltas from one thing: from nothing, or with no baseline at hand from the one that they share.
     fn sides(&self) -> Result<(bool, [Delta; 2])> {
-        let sides = [(&*self.before, saves::read(&self.before)?), (&*self.after, saves::read(&self.after)?)];
-        let mut release = self.release.read()?;
+        let sides =
+            [(&*self.before, decoded::read(&self.before)?), (&*self.after, decoded::read(&self.after)?)];
+        let mut release = Release::read(&self.release)?;
         let [first, second] = sides.each_ref().map(|(_, save)| save.head.stamp);
         if release.baseline.is_none() && (first.is_some() || second.is_some()) {
-            let Some((path, save)) = sides.iter().find(|(_, save)| saves::stands_alone(save)) else {
+            let Some((path, save)) = sides.iter().find(|(_, save)| decoded::stands_alone(save)) else {
                 ensure!(
                     first.map(|stamp| stamp.release) == second.map(|stamp| stamp.release),
                     "{} and {} were not saved on the same maps; give --baseline",
@@ -248,7 +250,7 @@ impl Report {
                 };
                 let [before, after] = [0, 1].map(|side| tile(side).or(unstored[side]));
                 if before != after {
-                    let along = |chunk: i32, within: usize| chunk * SIDE as i32 + within as i32;
+                    let along = |square: i32, within: usize| square * SIDE as i32 + within as i32;
                     cells.push(Cell {
                         x: along(column, cell % SIDE),
                         y: along(row, cell / SIDE),

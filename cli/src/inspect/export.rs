@@ -10,10 +10,12 @@ use tilevault::internals::format::{Save, Whole};
 use tilevault::internals::state::{BatchKind, Carried, SaveKind, State};
 use tilevault::internals::update::Extras;
 
-use super::Outcome;
-use crate::describe::{self, base64, release_name};
-use crate::output;
-use crate::saves::{self, ReleaseFiles};
+use super::decoded;
+use super::describe::{self, base64};
+use super::release::Release;
+use crate::outcome::Outcome;
+use crate::output::{self, release_name};
+use crate::saves::ReleaseFiles;
 
 /// Print a whole save as JSON: its changes, or with --baseline the world that it loads as
 #[derive(clap::Args)]
@@ -54,10 +56,10 @@ struct SetAside<Contents> {
 
 impl Export {
     pub fn run(&self) -> Result<Outcome> {
-        let mut save = saves::read(&self.file)?;
+        let mut save = decoded::read(&self.file)?;
         let head = head(&save);
         if self.release.baseline.is_some() {
-            let release = self.release.read()?;
+            let release = Release::read(&self.release)?;
             let state = release.load_file(&self.file, save)?.state;
             let delta = Delta::between(&State::default(), &state);
             let extras = Extras::of_world(&state, release.baseline.as_ref(), &delta);

@@ -10,7 +10,7 @@ use tilevault::internals::format::decode;
 use tilevault::internals::update::{Destination, OnChange};
 use tilevault::internals::vault::resolve;
 
-use super::Outcome;
+use crate::outcome::Outcome;
 use crate::output::{self, Style};
 use crate::saves;
 

@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 use tilevault::internals::delta::{ChunkDelta, Fate};
 use tilevault::internals::entity::{Entities, Id, Queue, Tracking};
-use tilevault::internals::format::object::{Object, PREFIX};
+use tilevault::internals::format::object::{PREFIX, read_object};
 
 use super::{base64, float, value, word};
 
@@ -67,7 +67,7 @@ fn object(chunk: &ChunkDelta, id: Id) -> Option<Json> {
     chunk.body.columns.iter().find(|column| column.schema.key.starts_with(PREFIX))?;
     let mut entities = Entities::default();
     entities.put(chunk.number, Some(chunk.body.clone()));
-    let object = Object::of(&entities, id).ok()?;
+    let object = read_object(&entities, id).ok()?;
     Some(json!({
         "class": object.class,
         "name": object.name,

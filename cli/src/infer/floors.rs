@@ -1,0 +1,59 @@
+//! A release's floors, with their layers in a list, as the matching refers to layers by their index.
+
+use std::collections::HashMap;
+
+use tilevault::{FloorView, LayerView, Snapshot, Tileset};
+
+pub struct Floors<'a> {
+    /// In the order of their creation.
+    list: Vec<Floor<'a>>,
+    index_by_id: HashMap<&'a str, usize>,
+}
+
+impl<'a> Floors<'a> {
+    pub fn of(snapshot: &'a Snapshot) -> Self {
+        let list: Vec<_> = snapshot.floors().map(Floor::of).collect();
+        let index_by_id = list.iter().enumerate().map(|(index, floor)| (floor.id, index)).collect();
+        Self { list, index_by_id }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Floor<'a>> {
+        self.list.iter()
+    }
+
+    pub fn get(&self, id: &str) -> Option<&Floor<'a>> {
+        self.index_by_id.get(id).map(|index| &self.list[*index])
+    }
+}
+
+pub struct Floor<'a> {
+    pub id: &'a str,
+    pub tilesets: &'a [Tileset],
+    /// By rising z.
+    pub layers: Vec<LayerView<'a>>,
+}
+
+impl<'a> Floor<'a> {
+    fn of(floor: FloorView<'a>) -> Self {
+        Self { id: floor.id(), tilesets: floor.tilesets(), layers: floor.layers().collect() }
+    }
+
+    pub fn index_of(&self, z: i32) -> Option<usize> {
+        self.layers.binary_search_by_key(&z, |layer| layer.z()).ok()
+    }
+
+    pub fn index_of_name(&self, name: &str) -> Option<usize> {
+        self.layers.iter().position(|layer| layer.name() == Some(name))
+    }
+
+    /// Whether both have the same tilesets, layers and tiles.
+    pub fn looks_like(&self, other: &Floor) -> bool {
+        let is_same = |(ours, theirs): (&LayerView, &LayerView)| {
+            (ours.z(), ours.name(), ours.shape()) == (theirs.z(), theirs.name(), theirs.shape())
+                && ours.cells().eq(theirs.cells())
+        };
+        self.tilesets == other.tilesets
+            && self.layers.len() == other.layers.len()
+            && self.layers.iter().zip(&other.layers).all(is_same)
+    }
+}

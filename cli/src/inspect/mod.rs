@@ -1,0 +1,11 @@
+//! Takes saves apart, which needs no baseline. A game has no call for that, so this folder alone uses the
+//! library's inner modules. The rest of the command keeps to the public API.
+
+mod decoded;
+mod describe;
+pub mod diff;
+pub mod export;
+pub mod info;
+mod release;
+pub mod stored_floors;
+pub mod verify;
