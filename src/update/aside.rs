@@ -1,4 +1,4 @@
-//! Telling the game what is set aside, and discarding it.
+//! Lists the edits that are set aside, and discards them.
 
 use super::record::Update;
 use super::report::{NoteCode, Report};
@@ -9,7 +9,7 @@ use crate::state::{
 };
 use std::sync::Arc;
 
-/// How many cells and entities `edits` change. A floor with no changed cell counts as one.
+/// Counts the cells and entities that `edits` change. A floor with no changed cell counts as one.
 pub(super) fn weight(edits: &Delta) -> u64 {
     let floors = edits.floors.iter().map(|floor| floor.cell_count().max(1));
     floors.chain(edits.entities.iter().map(|chunk| chunk.slots.count() as u64)).sum()
@@ -23,7 +23,7 @@ pub fn list_aside(state: &State, baseline: Option<&Baseline>, updates: &[Arc<Upd
     report
 }
 
-/// Discards all that is set aside, or the edits to one floor and to the entities of the cluster of that name.
+/// Discards all edits that are set aside. Given a floor, it discards only those of that floor and its cluster.
 pub fn discard_aside(kept: &mut Kept, floor: Option<&str>) {
     let without = |kept: &KeptBatch| {
         if kept.batch.kind != BatchKind::Unplaced {

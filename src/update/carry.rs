@@ -1,4 +1,4 @@
-//! From what a save holds to the state that it means on a baseline. It changes no world.
+//! Works out the state that a save stands for on a baseline. No world is changed here.
 
 use super::aside::{describe_kept, weight};
 use super::claims::Claims;
@@ -23,7 +23,7 @@ use std::sync::Arc;
 
 pub struct Saved {
     pub kind: SaveKind,
-    /// Of the baseline that the delta was taken from.
+    /// The stamp of the baseline that the delta was taken from.
     pub stamp: Option<Stamp>,
     pub has_rules: bool,
     pub scope: Scope,
@@ -37,17 +37,17 @@ pub struct Destination<'a> {
     pub baseline: Option<&'a Baseline>,
     pub updates: &'a [Arc<Update>],
     pub on_change: OnChange,
-    /// The world, if a part is to replace its entities there.
+    /// The live world, if a part will replace entities in it.
     pub live: Option<&'a State>,
 }
 
 pub struct Placed {
     pub state: State,
-    /// It has no scope if the save is of a whole world.
+    /// The part's scope is empty if the save is of a whole world.
     pub part: Part,
 }
 
-/// `own_base` is what the delta applies to if the save needs no baseline.
+/// Places a save's edits on the baseline. A save that needs no baseline is applied to `own_base` instead.
 pub fn place(
     mut saved: Saved,
     own_base: Option<&State>,
@@ -81,7 +81,9 @@ pub fn place(
         floors.filter(|_| is_updated).chain(&saved.extras.inhabited).cloned().collect();
     if saved.extras.releases().chain([release]).any(|release| names.can_change_links(release)) {
         names.add_made(release, &saved.delta.entities, |id| floors.contains(id));
+        names.add_links(release, &saved.delta.entities);
         for batch in &saved.extras.batches {
+            names.add_links(batch.release, &batch.edits.entities);
             names.add_made(batch.release, &batch.edits.entities, |_| false);
         }
     }
@@ -90,6 +92,7 @@ pub fn place(
     if saved.kind != SaveKind::World {
         part = Part::read(saved.kind, release, &saved.scope, &mut saved.delta, &mut names, &records, live);
         if let Some(live) = live {
+            check_batches_fit(saved.extras.batches.len())?;
             carrying.first_sequence = part.sequence_in(live);
             carrying.step = 1;
             part.leave_out_copies(live, &mut saved.extras.batches);
@@ -125,13 +128,25 @@ pub fn place(
     Ok(Placed { state, part })
 }
 
+/// A part gets one step of the world's sequence. Each of its batches takes two numbers, and so does its delta.
+const MAX_BATCHES_IN_PART: usize = (Kept::SEQUENCE_STEP / 2 - 1) as usize;
+
+fn check_batches_fit(count: usize) -> Result {
+    ensure!(
+        count <= MAX_BATCHES_IN_PART,
+        TooLarge,
+        "the part has {count} batches of earlier edits, and a part can have at most {MAX_BATCHES_IN_PART}"
+    );
+    Ok(())
+}
+
 struct Carrying<'a> {
     records: &'a Records<'a>,
     baseline: &'a Baseline,
     to: Destination<'a>,
-    /// Of the save's delta.
+    /// The release of the save's delta.
     release: u64,
-    /// The save's receipts and batches take turns in the sequence from here, `step` apart.
+    /// The first sequence number for the save. Its receipts and batches alternate from here, `step` apart.
     first_sequence: u64,
     step: u64,
 }
@@ -190,7 +205,7 @@ impl<'a> Carrying<'a> {
         })
     }
 
-    /// Gives exactly the saved state.
+    /// Restores the saved state exactly, with no merge.
     fn apply(&self, saved: Saved, base: &State, names: Names) -> Result<State> {
         let mut state = saved.delta.applied_to(base)?;
         let mut batches = Vec::new();
@@ -254,7 +269,7 @@ impl<'a> Carrying<'a> {
         Ok(merge.state)
     }
 
-    /// All edits as passes, earliest first, and apart from them which entities are unloaded.
+    /// Turns all edits into passes, earliest first. Also returns which entities are unloaded.
     fn passes(&self, saved: Saved, waiting: Vec<KeptBatch>) -> (Vec<Pass<'a>>, Vec<Holding>) {
         let Saved { mut delta, extras: Extras { batches, holdings, .. }, .. } = saved;
         let delta_sequence = self.sequence_of_batch(batches.len());
@@ -266,12 +281,17 @@ impl<'a> Carrying<'a> {
         let own = batches.into_iter().enumerate();
         let own = own.map(|(index, batch)| KeptBatch { sequence: self.sequence_of_batch(index), batch });
         let mut passes: Vec<Pass> = Vec::new();
+        let mut made_earlier = BTreeSet::new();
         for KeptBatch { sequence, batch } in waiting.into_iter().chain(own).rev() {
             let mut edits = match batch.kind {
                 BatchKind::Origin => extract_shared(&mut delta, &batch.edits),
                 _ => batch.edits.clone(),
             };
-            // Version 1.0 sets aside that an entity is unloaded, and leaves that there when its part is loaded.
+            for floor in edits.floors.iter().filter(|_| batch.kind == BatchKind::Origin) {
+                let made = floor.layers.iter().filter(|layer| layer.fate == Fate::New);
+                made_earlier.extend(made.map(|layer| (floor.id.clone(), layer.z)));
+            }
+            // Version 1.0 can still list an entity as unloaded in a batch after its part was loaded.
             let was_loaded = |holding: &Holding| {
                 let later = passes.iter().filter(|later| later.release == batch.release);
                 later.flat_map(|later| &later.entities).any(|edits| edits.saved.number == holding.number)
@@ -286,8 +306,38 @@ impl<'a> Carrying<'a> {
             passes.push(Pass { weight_aside, unknown: batch.unknown.clone(), ..pass });
         }
         passes.reverse();
-        passes.push(Pass { is_delta: true, ..Pass::new(self.records, delta_sequence, self.release, delta) });
+        let mut latest =
+            Pass { is_delta: true, ..Pass::new(self.records, delta_sequence, self.release, delta) };
+        for floor in &mut latest.floors {
+            for layer in &mut floor.layers {
+                layer.is_made_earlier = made_earlier.contains(&(floor.saved.id.clone(), layer.saved.z));
+            }
+        }
+        passes.push(latest);
         passes.sort_by_key(|pass| pass.sequence);
         (passes, unloaded)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::state::Batch;
+
+    #[test]
+    fn a_part_with_more_batches_than_its_step_has_room_for_is_refused() {
+        let batch = Arc::new(Batch::new(BatchKind::Unplaced, 0, 0, Delta::default()));
+        let saved = Saved {
+            kind: SaveKind::Floors,
+            stamp: None,
+            has_rules: false,
+            scope: Scope::default(),
+            delta: Delta::default(),
+            extras: Extras { batches: vec![batch; MAX_BATCHES_IN_PART + 1], ..Extras::default() },
+        };
+        let live = State::default();
+        let to = Destination { baseline: None, updates: &[], on_change: OnChange::Merge, live: Some(&live) };
+        let error = place(saved, None, to, &mut Report::default()).err().expect("the part is refused");
+        assert!(error.to_string().contains("524288 batches"), "{error}");
     }
 }

@@ -1,4 +1,4 @@
-//! Placing the values of floors: cells, backgrounds, active flags and tileset tables.
+//! Places the values of floors: cells, backgrounds, active flags and tileset tables.
 
 use super::claims::{Claims, Outcome, Thing};
 use super::layers::find_made;
@@ -49,7 +49,7 @@ impl Merge<'_> {
 struct Placing<'a> {
     id: &'a Name,
     shipped: Option<&'a Floor>,
-    /// The floor in the release of the edits, in the baseline's terms.
+    /// The floor as the edits' release shipped it, converted to the baseline's places and tiles.
     old: Option<&'a Floor>,
     terms: u64,
     source: Source,
@@ -59,7 +59,7 @@ struct Placing<'a> {
 }
 
 impl Placing<'_> {
-    /// Takes out an edit unless it is set aside, and gives it if it is to be placed.
+    /// Returns the edit if it is to be placed. It stays in `edit` only if it is set aside.
     fn claim<T>(&mut self, thing: Thing, edit: &mut Option<T>) -> Option<T> {
         edit.as_ref()?;
         let outcome = self.claims.claim_one(thing, self.terms);
@@ -117,7 +117,7 @@ impl Placing<'_> {
         layer.grid.mark(self.source, &marked);
     }
 
-    /// Leaves the cells that are to be placed, and gives those that are set aside.
+    /// Keeps in `cells` those that are to be placed, and returns those that are set aside.
     fn claim_cells(&mut self, z: i32, cells: &mut Cells) -> Cells {
         let mut set_aside = Cells::default();
         cells.extract_masks(|changed| {
@@ -154,7 +154,7 @@ impl Placing<'_> {
     }
 }
 
-/// The cells must stay within the range of coordinates.
+/// Moves the cells. The caller makes sure that their coordinates stay in range.
 fn shifted(cells: Cells, right: i64, down: i64) -> Cells {
     if (right, down) == (0, 0) {
         return cells;

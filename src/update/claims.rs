@@ -1,4 +1,4 @@
-//! The one rule by which edits to the same thing meet: the latest holds.
+//! Decides between edits to the same thing. The latest one holds.
 //!
 //! Edits are placed from the latest back, and each claims its thing. An earlier edit to a claimed thing is dropped
 //! if both are in the terms of one release. Otherwise they may only seem to be of one thing, so it is set aside.
@@ -7,7 +7,7 @@ use crate::base::{Mask, Name};
 use crate::state::Aspect;
 use std::collections::BTreeMap;
 
-/// What can be edited. A square and a chunk stand for 256 things each, which a mask picks from.
+/// Something that can be edited. A square or a chunk holds 256 things, and a mask picks among them.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Thing {
     Active {
@@ -52,7 +52,7 @@ pub(super) enum Outcome {
 
 #[derive(Default)]
 pub(super) struct Claims {
-    /// By thing, the claimed ones in each release's terms.
+    /// For each thing, the cells or entities that are claimed, and the release in whose terms each claim is.
     claimed: BTreeMap<Thing, Vec<(u64, Mask)>>,
     /// No earlier edits will follow, so nothing needs to be remembered.
     pub is_last_round: bool,

@@ -1,4 +1,4 @@
-//! Placing saved entities: first those that the player made or destroyed, then the edits to the others.
+//! Places saved entities. Those that the player made or destroyed come first, and then the edits to the others.
 
 use super::claims::Thing;
 use super::merge::Merge;
@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 use triomphe::Arc;
 
 impl Merge<'_> {
-    /// Finds each chunk's number here. A chunk of the player's whose number is taken moves to a free one.
+    /// Finds each chunk's number in this release. A chunk that the player made gets a free number if its own is taken.
     pub(super) fn number_chunks(&mut self, passes: &mut [Pass]) -> Result {
         let all = passes.iter().flat_map(|pass| &pass.entities);
         let saved: BTreeSet<u64> = all.map(|edits| edits.saved.number).collect();
@@ -50,7 +50,7 @@ impl Merge<'_> {
         Ok(())
     }
 
-    /// Converts the links of a chunk of `release`, which will be kept in the terms of the release `kept_in`.
+    /// Converts the links in a chunk from `release`. The next save will list them under the release `kept_in`.
     fn relink(&mut self, chunk: &mut Arc<EntityChunk>, release: u64, kept_in: u64) {
         if self.names.can_change_links(release) || !self.moved_ids.is_empty() {
             Arc::make_mut(chunk).relink(&mut |id| Some(self.link(IdInRelease { release, id }, kept_in)));
@@ -87,7 +87,7 @@ impl Merge<'_> {
         }
     }
 
-    /// If the baseline has an entity of the same key, `saved` becomes edits to that one, and the result is false.
+    /// Adds a chunk that the player made. If the baseline has its key, this turns `saved` into edits and returns false.
     fn make_chunk(&mut self, pass: &mut Pass, saved: &mut ChunkDelta, number: u64) -> bool {
         if self.shipped.entities.chunk(number).is_some() {
             let body = saved.body.clone();
@@ -187,7 +187,7 @@ impl Merge<'_> {
             *saved = saved.only(!had_no_aspect);
 
             let mut placed = ChunkDelta::of_aspects(number, &taken.body, &aspects);
-            // Such a slot was edited only by being loaded, as the baseline has it unloaded.
+            // The baseline ships these entities unloaded, and the only edit is that the player loaded them.
             placed.slots = placed.slots | had_no_aspect;
             if placed.slots.is_empty() {
                 continue;
@@ -211,7 +211,7 @@ fn slots_of(aspects: &[(Aspect, Mask)]) -> Mask {
     aspects.iter().fold(Mask::NONE, |all, (_, slots)| all | *slots)
 }
 
-/// The edits that the baseline agrees with, or may agree with once their values are migrated to its version.
+/// Finds the edits that equal the baseline, or that may equal it once their values are migrated.
 fn may_be_covered(edited: &EntityChunk, shipped: &EntityChunk, aspect: &Aspect, slots: Mask) -> Mask {
     let mut covered = agreement(edited, shipped, aspect, slots);
     if let Aspect::Component(key) = aspect {

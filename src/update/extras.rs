@@ -1,4 +1,4 @@
-//! What a save holds beside its delta, so that other releases can make sense of it.
+//! The data that a save holds beside its delta, so that other releases can place its edits.
 
 use super::marks::MarkedEdits;
 use super::route::tried_without_rules;
@@ -17,8 +17,8 @@ use std::sync::Arc;
 pub struct Extras {
     /// Earliest first.
     pub batches: Vec<Arc<Batch>>,
-    /// Sorted by receipt, whose sequence number here is how many of the batches are earlier. If there is any
-    /// holding, there is one for each shipped entity that the delta has as unloaded.
+    /// The holdings, sorted by receipt. Here a receipt's sequence number counts the batches before it. The list is
+    /// empty, or covers every shipped entity that the delta lists as unloaded.
     pub holdings: Vec<Holding>,
     pub parts_with_copies: Vec<u64>,
     pub aliases: Aliases,
@@ -40,7 +40,7 @@ impl Extras {
         extras.with_aliases(state, baseline, delta)
     }
 
-    /// For a save of ids, which leaves all its entities unloaded.
+    /// The extras for a save of ids, in which all entities are unloaded.
     pub fn of_ids(state: &State, baseline: Option<&Baseline>, delta: &Delta, scope: &Scope) -> Self {
         let is_chosen =
             |number: &u64| scope.slots.binary_search_by_key(number, |(number, _)| *number).is_ok();
@@ -52,7 +52,7 @@ impl Extras {
             .with_aliases(state, baseline, delta)
     }
 
-    /// A part takes along a copy of what is set aside of its floors and clusters.
+    /// The extras for a part. They include a copy of the set-aside edits to its floors and clusters.
     pub fn of_part(
         state: &State,
         baseline: Option<&Baseline>,
@@ -117,15 +117,15 @@ impl Extras {
         self.batches.iter().any(|batch| batch.kind == BatchKind::Unplaced && !batch.edits.entities.is_empty())
     }
 
-    /// The releases in whose terms any of this is. Some come more than once.
+    /// Lists the releases that the batches, receipts and aliases refer to. Some come more than once.
     pub fn releases(&self) -> impl Iterator<Item = u64> {
         let batches = self.batches.iter().map(|batch| batch.release);
         let holdings = self.holdings.iter().map(|holding| holding.receipt.release);
         batches.chain(holdings).chain(self.aliases.values().map(|origin| origin.release))
     }
 
-    /// Entries that change nothing, for the shipped floors on which the player has left entities. They tell a
-    /// later release that those clusters were floors.
+    /// Makes a blank entry for each shipped floor on which the player has left entities. It tells a later release that
+    /// the cluster was a floor.
     pub fn inhabited_floors(shipped: &State, delta: &Delta) -> Vec<FloorDelta> {
         let theirs = delta
             .entities
@@ -144,7 +144,7 @@ impl Extras {
     }
 }
 
-/// The batches together with those that the state's marks stand for, earliest first.
+/// Turns the state's marks into batches and adds them to `batches`, earliest first.
 fn with_marked(
     mut batches: Vec<KeptBatch>,
     state: &State,
@@ -162,7 +162,7 @@ fn with_marked(
     batches
 }
 
-/// There are none if the world has no receipts, as the delta then says all that they would.
+/// Lists the holdings to save. A world with no receipts needs none, as its delta says what is unloaded.
 fn holdings<'a>(
     state: &State,
     baseline: Option<&Baseline>,

@@ -1,4 +1,4 @@
-//! Making, moving and removing floors, and resetting those that the update changed.
+//! Makes, moves and removes floors, and resets those that the update changed.
 
 use super::merge::{Merge, OnChange};
 use super::pass::Pass;
@@ -27,12 +27,12 @@ impl Merge<'_> {
         }
     }
 
-    /// Drops the edits of every pass to each floor that the update changed, all but its active flag.
+    /// Drops all edits to each floor that the update changed, except to its active flag.
     pub(super) fn reset_updated_floors(&mut self, passes: &mut [Pass]) {
         if self.on_change != OnChange::ResetFloors {
             return;
         }
-        // By floor, how many cells are dropped, or `None` if it is not reset. The latest edits decide which.
+        // This counts each floor's dropped cells, or is `None` if it is not reset. Its latest edits decide that.
         let mut dropped: BTreeMap<Name, Option<u64>> = BTreeMap::new();
         for pass in passes.iter_mut().rev() {
             for edits in &mut pass.floors {

@@ -1,4 +1,4 @@
-//! Copying a part into the live state.
+//! Copies a part into the live state.
 
 use super::origin::extract_shared;
 use super::part::{Part, Waited};
@@ -33,7 +33,7 @@ pub struct Graft<'a> {
 }
 
 impl Graft<'_> {
-    /// Gives the entities that it loaded. If it fails, `live` is of no use.
+    /// Returns the entities that it loaded. After a failure, `live` is half changed and must be thrown away.
     pub fn run(&self, live: &mut State, report: &mut Report) -> Result<Vec<Id>> {
         let scope = &self.part.scope;
         let saved = self.saved;
@@ -47,6 +47,7 @@ impl Graft<'_> {
             live.events = saved.events.clone();
         }
         self.add_kept(&mut live.kept);
+        self.add_aliases(live);
 
         if self.kind == SaveKind::Ids {
             self.reserve_ids(live);
@@ -96,9 +97,6 @@ impl Graft<'_> {
                 KeptBatch { sequence: *sequence, batch },
             );
         }
-        if !saved.aliases.is_empty() {
-            Arc::make_mut(&mut live.aliases).extend(saved.aliases.iter());
-        }
         for release in &saved.guessed_releases {
             if !live.guessed_releases.contains(release) {
                 live.guessed_releases.push(*release);
@@ -107,6 +105,17 @@ impl Graft<'_> {
         for segment in &saved.unknown {
             if !live.unknown.contains(segment) {
                 live.unknown.push(segment.clone());
+            }
+        }
+    }
+
+    /// Adds the part's aliases. A chunk that the world already has keeps its cluster, and so its own alias too.
+    fn add_aliases(&self, live: &mut State) {
+        for (here, origin) in self.saved.kept.aliases.iter() {
+            let keeps_its_cluster =
+                self.kind != SaveKind::Ids && !here.id.is_keyed() && live.entities.chunk(here.id.0).is_some();
+            if !keeps_its_cluster {
+                Arc::make_mut(&mut live.kept.aliases).insert(*here, *origin);
             }
         }
     }
@@ -144,15 +153,25 @@ impl Graft<'_> {
         }
     }
 
-    /// Copies the scope's entities to their own slots, and gives those that are now loaded.
+    /// Copies the part's entities in under their saved ids, and returns those that are now loaded.
     fn copy_entities(&self, live: &mut State, report: &mut Report) -> Result<Vec<Id>> {
         let mut loaded = Vec::new();
         let mut stale = 0;
+        let destroyed = destroyed_in_unknown_releases(live);
         for (number, slots) in self.part.scope.slots.iter().copied() {
             let Some(theirs) = self.saved.entities.chunk(number) else {
                 live.kept.receipts.remove(number, slots);
                 continue;
             };
+            // The world neither has the entity nor waits for it, so it may have destroyed it under a later key.
+            let is_unknown =
+                live.entities.chunk(number).is_none() && live.kept.receipts.of_chunk(number).next().is_none();
+            if is_unknown
+                && theirs.key.as_deref().and_then(key_ending).is_some_and(|end| destroyed.contains(end))
+            {
+                stale += (slots & theirs.occupied).count() as u64;
+                continue;
+            }
             let mut ours = live
                 .entities
                 .chunk(number)
@@ -182,7 +201,7 @@ impl Graft<'_> {
         Ok(loaded)
     }
 
-    /// A shipped id names the same entity in every game. Any other may be a stranger's.
+    /// Refuses to overwrite a different entity. Only a shipped id is sure to mean the same entity in every game.
     fn check_takes_no_other(
         &self,
         kept: &Kept,
@@ -246,7 +265,21 @@ impl Graft<'_> {
     }
 }
 
-/// What is left of a batch without the edits that a later one repeats, as when a part is loaded twice.
+/// The end of a key, from its last `#` on. Renaming a floor never changes it.
+fn key_ending(key: &str) -> Option<&str> {
+    key.rfind('#').map(|at| &key[at..])
+}
+
+/// Finds the destroyed entities whose keys no record can convert, and returns the endings of those keys.
+fn destroyed_in_unknown_releases(live: &State) -> BTreeSet<String> {
+    let guessed =
+        live.kept.aliases.iter().filter(|(_, origin)| live.kept.guessed_releases.contains(&origin.release));
+    let chunks = guessed.filter_map(|(here, _)| live.entities.chunk(here.id.0));
+    let destroyed = chunks.filter(|chunk| chunk.occupied.is_empty());
+    destroyed.filter_map(|chunk| Some(key_ending(chunk.key.as_deref()?)?.to_owned())).collect()
+}
+
+/// Removes from a batch the edits that a later batch repeats, as when a part is loaded twice.
 fn without_edits_of(batch: &Arc<Batch>, later: &Batch) -> Option<Arc<Batch>> {
     let (ours, theirs) = (&batch.edits, &later.edits);
     let share_a_floor = || theirs.floors.iter().any(|floor| ours.floors.iter().any(|its| its.id == floor.id));

@@ -1,6 +1,6 @@
-//! Matching saved layers with the baseline's, and making, removing, renaming and resizing them.
+//! Matches saved layers with the baseline's, and makes, removes, renames and resizes them.
 
-use super::merge::{MadeLayers, Merge};
+use super::merge::{MadeLayers, Maker, Merge};
 use super::pass::{FloorEdits, LayerEdits, Pass};
 use super::report::{NoteCode, Report};
 use crate::base::{Name, Source};
@@ -17,7 +17,7 @@ impl Merge<'_> {
                 shipped: self.shipped.floors.get(&floor.id).map(|floor| &**floor),
                 made: self.made_layers.entry(floor.id.clone()).or_default(),
                 floor,
-                sequence: pass.sequence,
+                maker: Maker { sequence: pass.sequence, terms: pass.terms },
                 source: pass.source,
                 report: &mut self.report,
                 covered: Vec::new(),
@@ -44,7 +44,7 @@ struct Arranging<'a> {
     floor: &'a mut Floor,
     shipped: Option<&'a Floor>,
     made: &'a mut MadeLayers,
-    sequence: u64,
+    maker: Maker,
     source: Source,
     report: &'a mut Report,
     covered: Vec<LayerDelta>,
@@ -69,7 +69,7 @@ impl<'a> Arranging<'a> {
         }
     }
 
-    /// A layer that matches by name has the first claim, before one that matches only by z.
+    /// Finds the shipped layer for each saved one. A match by name wins over a match by z.
     fn match_shipped(&self, layers: &[LayerEdits]) -> Vec<Option<&'a Layer>> {
         let Some(shipped) = self.shipped else { return vec![None; layers.len()] };
         let find = |edits: &LayerEdits| {
@@ -102,8 +102,8 @@ impl<'a> Arranging<'a> {
         self.made.retain(|made, _| Some(*made) != z);
     }
 
-    /// Finds the layer for the cells. One that the player resized fits only if the update neither resized nor
-    /// shifted it.
+    /// Finds the layer for the cells, and resizes it if the player did. The player's size fits only if the update
+    /// neither resized nor shifted the layer.
     fn resize(&mut self, edits: &mut LayerEdits, shipped: &Layer) {
         let saved = &mut edits.saved;
         let shape = shipped.grid.shape();
@@ -118,7 +118,7 @@ impl<'a> Arranging<'a> {
         edits.z = Some(shipped.z);
     }
 
-    /// Names may have changed hands, so all old ones go before the first new one is given.
+    /// Renames layers. Two may have swapped names, so all old names are removed first.
     fn rename(&mut self, layers: &mut [LayerEdits]) {
         let mut renamed = Vec::new();
         for edits in layers.iter_mut().filter(|edits| edits.saved.renamed.is_some()) {
@@ -135,22 +135,25 @@ impl<'a> Arranging<'a> {
         }
     }
 
-    /// A layer that the player added. The update may have added its match, or taken its z.
+    /// Makes a layer that the player added. The update may have added the same layer, or taken its z.
     fn make(&mut self, edits: &mut LayerEdits) {
         let shape = edits.way.shifted_shape(edits.saved.shape);
         let found = edits.way.find_in(self.floor).map(|index| &self.floor.layers[index]);
         edits.z = match found.map(|layer| (layer, self.made.get(&layer.z))) {
             Some((layer, None)) if layer.grid.shape() == shape => {
-                self.covered.push(LayerDelta::blank(
-                    edits.saved.z,
-                    Fate::New,
-                    edits.saved.name.clone(),
-                    edits.saved.shape,
-                ));
+                self.covered.push(creation_of(&edits.saved));
                 Some(layer.z)
             }
             Some((_, None)) => None,
-            Some((layer, Some(maker))) if *maker != self.sequence => self.make_room(layer.z, edits),
+            Some((layer, Some(maker))) if maker.sequence != self.maker.sequence => {
+                // A guess can put the layers of two floors in one place, so the save must remember both.
+                let may_be_another = maker.terms != self.maker.terms && !edits.is_made_earlier;
+                let z = self.make_room(layer.z, edits);
+                if may_be_another && z.is_some() {
+                    self.covered.push(creation_of(&edits.saved));
+                }
+                z
+            }
             _ => self.add(edits, shape),
         };
         if edits.z.is_some() {
@@ -158,7 +161,7 @@ impl<'a> Arranging<'a> {
         }
     }
 
-    /// An earlier pass has made the layer. It grows only as far as the cells of this one need.
+    /// Grows a layer that an earlier pass made, just enough to hold the cells of this pass.
     fn make_room(&mut self, z: i32, edits: &LayerEdits) -> Option<i32> {
         let index = self.floor.index_of(z)?;
         let grid = &mut self.floor.layers[index].grid;
@@ -184,7 +187,7 @@ impl<'a> Arranging<'a> {
             grid.mark_creation(Creation { source, shape });
         }
         self.floor.add_layer(Layer { z, name: name.clone(), grid }).ok()?;
-        self.made.insert(z, self.sequence);
+        self.made.insert(z, self.maker);
         if z != wanted {
             let id = &self.floor.id;
             let message = format!(
@@ -196,7 +199,12 @@ impl<'a> Arranging<'a> {
     }
 }
 
-/// The z of the player's own layer that the edits are for. It takes cells whatever size it has now.
+/// The edit that adds this layer, without its cells.
+fn creation_of(layer: &LayerDelta) -> LayerDelta {
+    LayerDelta::blank(layer.z, Fate::New, layer.name.clone(), layer.shape)
+}
+
+/// Finds the z of the player's own layer that the edits are for. Its size does not have to match.
 pub(super) fn find_made(floor: &Floor, made: &MadeLayers, edits: &LayerEdits) -> Option<i32> {
     let layer = &floor.layers[edits.way.find_in(floor)?];
     (made.contains_key(&layer.z) && edits.saved.shape.resizes_to(layer.grid.shape())).then_some(layer.z)

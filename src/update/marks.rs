@@ -1,4 +1,4 @@
-//! Between marks and batches. A save turns the marks of a state into batches, and a load turns them back.
+//! Turns a state's marks into batches for a save, and turns them back for a load.
 
 use super::route::Records;
 use crate::base::{Mask, Name, Source};
@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 pub(super) struct MarkedEdits(pub BTreeMap<(Source, BatchKind), Delta>);
 
 impl MarkedEdits {
-    /// Those of a whole world, or of a part with this scope.
+    /// Collects the marked edits of a whole world, or of a part with this scope.
     pub fn of(state: &State, shipped: &State, scope: Option<&Scope>) -> Self {
         let mut marked = Self::default();
         let mut add_floor =
@@ -25,7 +25,7 @@ impl MarkedEdits {
                     add_floor(floor);
                 }
             }
-            // A floor with marks is never the baseline's own.
+            // A floor with marks is never shared with the baseline, so the diff finds it.
             None => shipped.floors.by_rank().diff(state.floors.by_rank(), |_, _, floor| {
                 if let Some(floor) = floor
                     && floor.has_marks()
@@ -58,7 +58,7 @@ impl MarkedEdits {
         }
     }
 
-    /// `None` for the latest edits, if the save's delta holds them. They need no copy.
+    /// Returns the batch for edits from this source. The latest edits need none if the save's delta holds them.
     fn batch(&mut self, source: Source, is_covered: bool) -> Option<&mut Delta> {
         let kind = if is_covered { BatchKind::Covered } else { BatchKind::Origin };
         Some(self.0.entry((source.mark_if(is_covered)?, kind)).or_default())
@@ -151,8 +151,8 @@ fn marked_cells(layer: &Layer, shipped: Option<&Layer>) -> BTreeMap<(Source, boo
     deltas
 }
 
-/// Marks what a batch that needs no rule has in common with the state. Gives back the edits that no mark stands
-/// for: those that remove something, and those that make what the baseline has too.
+/// Marks the edits that the batch and the state share. The batch must need no rule. Returns the edits that cannot be
+/// marked: removals, and things that both the player and the baseline made.
 pub(super) fn mark(state: &mut State, batch: &Batch, source: Source) -> Delta {
     let mut unmarked = Delta::default();
     for saved in &batch.edits.floors {

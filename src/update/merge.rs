@@ -24,8 +24,15 @@ pub enum OnChange {
     PreferUpdate,
 }
 
-/// The layers of one floor that the player made: by z, the sequence number of the pass that made each.
-pub(super) type MadeLayers = BTreeMap<i32, u64>;
+/// The layers that the player added to one floor, by z.
+pub(super) type MadeLayers = BTreeMap<i32, Maker>;
+
+/// The pass that made a layer.
+#[derive(Clone, Copy)]
+pub(super) struct Maker {
+    pub sequence: u64,
+    pub terms: u64,
+}
 
 pub(super) struct Merge<'a> {
     /// The baseline, with the edits that have been placed so far.

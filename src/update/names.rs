@@ -1,4 +1,4 @@
-//! What saved keys, links and clusters are called in the baseline's terms.
+//! Converts saved keys, links and clusters to the names that the baseline uses.
 //!
 //! A link holds only a key's hash, so it can follow a rename only if the entity that it leads to is there.
 //! Otherwise an alias remembers the id and its release, for a later load that has the entity.
@@ -12,7 +12,7 @@ use crate::state::{Aliases, ChunkDelta, Fate, IdInRelease, State};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
-/// Follows the id of a floor that another has displaced, in the names of the entities that the player left there.
+/// This is added to the names of the player's entities on a floor whose id another floor has taken.
 const DISPLACED: &str = "~displaced";
 
 /// The names of a chunk that the player made.
@@ -23,7 +23,7 @@ pub(super) struct Naming {
     pub cluster: Name,
 }
 
-/// What one route does to the ids of the entities with a key that are known here.
+/// How one route changes the ids of the known entities that have keys.
 #[derive(Default)]
 struct Rekeying {
     new_ids: IdMap,
@@ -41,6 +41,8 @@ pub(super) struct Names<'a> {
     made: BTreeMap<IdInRelease, Naming>,
     made_ids: BTreeMap<IdInRelease, Id>,
     made_keys: BTreeMap<Id, Name>,
+    /// For each id that a saved link holds, the releases that such links come from.
+    linked_in: BTreeMap<Id, BTreeSet<u64>>,
     rekeyings: HashMap<u64, Rc<Rekeying>>,
 }
 
@@ -60,6 +62,7 @@ impl<'a> Names<'a> {
             made: BTreeMap::new(),
             made_ids: BTreeMap::new(),
             made_keys: BTreeMap::new(),
+            linked_in: BTreeMap::new(),
             rekeyings: HashMap::new(),
         };
         for (state, (here, origin)) in
@@ -104,7 +107,20 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// Also tells whether the chunk belongs to a floor whose id another has taken.
+    /// Notes the ids that the links of these chunks hold.
+    pub fn add_links(&mut self, release: u64, chunks: &[ChunkDelta]) {
+        for delta in chunks {
+            EntityChunk::clone(&delta.body).relink(&mut |id| {
+                if id.is_keyed() {
+                    let origin = self.origin(IdInRelease { release, id });
+                    self.linked_in.entry(origin.id).or_default().insert(origin.release);
+                }
+                None
+            });
+        }
+    }
+
+    /// Gives a chunk its names in this release, and tells whether another floor has taken the id of its floor.
     fn name_made(
         &self,
         number: u64,
@@ -142,7 +158,7 @@ impl<'a> Names<'a> {
         (Naming { number, key, cluster }, is_displaced)
     }
 
-    /// `None` if the names stay as they are.
+    /// The new names of a chunk that the player made, or `None` if they stay as they are.
     pub fn made(&self, release: u64, number: u64) -> Option<&Naming> {
         self.made.get(&IdInRelease { release, id: Id(number) })
     }
@@ -162,25 +178,40 @@ impl<'a> Names<'a> {
         route.is_guess || route.renames_floors() || !self.saved_aliases.is_empty()
     }
 
-    /// The id that a saved one has here, for a link that will be kept in the terms of the release `kept_in`.
+    /// Converts the id in a link. The next save will list the link under the release `kept_in`.
     pub fn link(&mut self, saved: IdInRelease, kept_in: u64) -> Id {
         if !saved.id.is_keyed() {
             return saved.id;
         }
         let origin = self.origin(saved);
-        let (id, is_found) = self.follow(origin);
+        // A guess does not know which ids its release uses, so a new alias could capture another link.
+        if kept_in != self.records.present() && origin != saved {
+            self.aliases.insert(saved, origin);
+            return saved.id;
+        }
+        let (mut id, is_found) = self.follow(origin);
+        if !is_found && self.may_mean_another(IdInRelease { release: kept_in, id }, origin) {
+            id = unused_id(origin);
+        }
         if !is_found || self.records.terms(origin.release) != kept_in {
             self.aliases.insert(IdInRelease { release: kept_in, id }, origin);
         }
         id
     }
 
-    /// Like [`Self::link`], for an id that is not kept.
+    /// Whether another link holds the same id, and may mean another entity by it.
+    fn may_mean_another(&self, kept: IdInRelease, origin: IdInRelease) -> bool {
+        let in_world = self.live.and_then(|live| live.kept.aliases.get(&kept));
+        let mut releases = self.linked_in.get(&kept.id).into_iter().flatten();
+        in_world.is_some_and(|other| *other != origin) || releases.any(|release| *release != origin.release)
+    }
+
+    /// Converts an id that will not be saved, and so needs no alias.
     pub fn id(&mut self, saved: IdInRelease) -> Id {
         if saved.id.is_keyed() { self.follow(self.origin(saved)).0 } else { saved.id }
     }
 
-    /// Also tells whether the id is sure to mean the same entity here.
+    /// Converts an id, and tells whether the result is sure to mean the same entity.
     fn follow(&mut self, origin: IdInRelease) -> (Id, bool) {
         if let Some(id) = self.made_ids.get(&origin) {
             return (*id, true);
@@ -192,9 +223,7 @@ impl<'a> Names<'a> {
         match rekeying.new_ids.get(&origin.id) {
             Some(id) => (*id, true),
             // The link must not lead to the entity that has its id now, so it gets an id that none has.
-            None if rekeying.taken.contains(&origin.id) => {
-                (Id::of_key(&format!("{DISPLACED}{:x}", Digest(origin.release).number(origin.id.0).0)), false)
-            }
+            None if rekeying.taken.contains(&origin.id) => (unused_id(origin), false),
             None => (origin.id, self.has_entity(origin.id)),
         }
     }
@@ -204,7 +233,7 @@ impl<'a> Names<'a> {
         self.made_keys.contains_key(&id) || states.any(|state| state.entities.chunk(id.chunk()).is_some())
     }
 
-    /// From each id of `release` that has changed to the id that it has now.
+    /// Maps each id of `release` that has changed to its new id.
     pub fn changed_ids(&mut self, release: u64) -> IdMap {
         let mut ids = IdMap::new();
         if self.records.route(release).renames_floors() {
@@ -236,7 +265,7 @@ impl<'a> Names<'a> {
         self.rekeyings.entry(release).or_insert(Rc::new(rekeying)).clone()
     }
 
-    /// Some come twice.
+    /// Lists the keys of all entities that are known here. Some come twice.
     fn known_keys(&self) -> impl Iterator<Item = Name> {
         let chunks =
             self.live.into_iter().chain([self.shipped]).flat_map(|state| state.entities.chunks().values());
@@ -247,4 +276,9 @@ impl<'a> Names<'a> {
             });
         chunks.filter_map(|chunk| chunk.key.clone()).chain(self.made_keys.values().cloned()).chain(unloaded)
     }
+}
+
+/// An id that no entity has, and that no link with another origin gets.
+fn unused_id(origin: IdInRelease) -> Id {
+    Id::of_key(&format!("{DISPLACED}{:x}", Digest(origin.release).number(origin.id.0).0))
 }

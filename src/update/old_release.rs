@@ -1,4 +1,4 @@
-//! The old release's tiles in a record. With them, a load finds the cells that player and update both changed.
+//! A record holds the old release's tiles, so that a load can find the cells that both player and update changed.
 
 use super::record::Update;
 use super::route::Route;
@@ -38,7 +38,7 @@ impl Update {
     }
 }
 
-/// `new`, with all that `old` covers as it was in `old`.
+/// Returns the grid of `new` with the converted cells of `old` laid over it.
 fn moved_over(old: &Layer, way: &Way, new: &Layer) -> Grid {
     let shape = new.grid.shape();
     let covered =
@@ -59,7 +59,7 @@ fn moved_over(old: &Layer, way: &Way, new: &Layer) -> Grid {
 }
 
 impl Route<'_> {
-    /// The floors at the start of the route, in the terms of its end, if the records hold them.
+    /// Rebuilds the old release's floors with today's names, places and tiles, if the records hold them.
     pub(super) fn old_release(&self, shipped: &Floors) -> Option<Floors> {
         if self.steps.iter().all(|update| update.before.is_empty()) {
             return None;

@@ -1,12 +1,12 @@
-//! Telling which edits of a save's delta are older than it. A batch of the kind Origin holds a copy of those.
+//! Finds the edits in a save's delta that were made earlier. An origin batch holds a copy of them.
 
 use crate::base::{Mask, Name};
 use crate::delta::agreement;
 use crate::state::{ChunkDelta, Delta, Fate, FloorDelta, LayerDelta};
 use std::collections::HashMap;
 
-/// Takes the edits that `copy` has too out of `edits`. The rest of `copy` is stale, as an older tilevault repeats it
-/// whatever the player does.
+/// Takes out of `edits` those that `copy` has too. The rest of `copy` is stale, because an older tilevault saves the
+/// copy again whatever the player does.
 pub(super) fn extract_shared(edits: &mut Delta, copy: &Delta) -> Delta {
     let mut shared = Delta::default();
     let mut floors: HashMap<Name, &mut FloorDelta> =

@@ -1,4 +1,4 @@
-//! How a part stands to the world that it is loaded into.
+//! Relates a part to the world that it is loaded into.
 
 use super::names::Names;
 use super::route::Records;
@@ -14,26 +14,26 @@ use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Part {
-    /// In the baseline's terms.
+    /// The part's floors and entities, as the baseline names them.
     pub scope: Scope,
     pub(super) release: u64,
-    /// The scope's entities in the terms of `release`.
+    /// The part's entities, as `release` numbers them.
     pub(super) saved_slots: Vec<(u64, Mask)>,
-    /// Of its entities. It is worked out only for a world that has unloaded something.
+    /// The digest of the part's entities. It is computed only if the world has unloaded something.
     pub(super) digest: Option<u64>,
     /// By cluster, how many of its entities were unloaded when the part was saved.
     pub(super) lacking: BTreeMap<Name, u64>,
     pub(super) waited: Vec<Waited>,
 }
 
-/// A batch of the world's, some of whose edits waited for the part.
+/// One of the world's batches, with edits that waited for the part.
 pub(super) struct Waited {
     pub batch: Arc<Batch>,
     pub rest: Option<Arc<Batch>>,
 }
 
 impl Part {
-    /// Takes out of the delta what only says that the part lacks an entity.
+    /// Reads a part's scope. It also removes from the delta the entries that only say that an entity is unloaded.
     pub(super) fn read(
         kind: SaveKind,
         release: u64,
@@ -98,7 +98,7 @@ impl Part {
         holding.number_here.is_none() && holding.receipt.release == self.release
     }
 
-    /// When the part's edits were made, among those that the world keeps.
+    /// The sequence number that puts the part's edits in order among the world's.
     pub(super) fn sequence_in(&self, live: &State) -> u64 {
         self.holdings_in(live)
             .map(|(holding, _)| holding.receipt.sequence)
@@ -106,7 +106,7 @@ impl Part {
             .unwrap_or(live.kept.next_sequence)
     }
 
-    /// The world that unloaded the part has kept all that is set aside of its entities, and may have moved on since.
+    /// Drops the part's copies of set-aside edits if this world unloaded it. The world's own may be newer.
     pub(super) fn leave_out_copies(&self, live: &State, batches: &mut Vec<Arc<Batch>>) {
         if self.digest.is_some_and(|digest| live.kept.parts_with_copies.contains(&digest)) {
             let without_copies = |batch: Arc<Batch>| match batch.kind {
@@ -119,7 +119,7 @@ impl Part {
         }
     }
 
-    /// The edits that the world has set aside because their entity is in this part.
+    /// Takes the edits that the world has set aside because their entity is in this part.
     pub(super) fn take_waiting(&mut self, live: &State, names: &mut Names) -> Vec<KeptBatch> {
         let mut waiting = Vec::new();
         let aside = live.kept.batches.iter().filter(|kept| kept.batch.kind == BatchKind::Unplaced);
@@ -152,7 +152,7 @@ impl Part {
         waiting
     }
 
-    /// Adds the entities whose edits the part had set aside and `placed` has back, unless the world has its own.
+    /// Adds to the scope the entities whose set-aside edits fit again, unless the world has edited them itself.
     pub(super) fn widen_to_returned(&mut self, placed: &State, live: &State, shipped: &State) {
         let mut slots: BTreeMap<u64, Mask> = self.scope.slots.iter().copied().collect();
         for returned in ChunkDelta::list(&shipped.entities, &placed.entities) {

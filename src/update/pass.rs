@@ -10,7 +10,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub(super) struct FloorEdits {
-    /// Without its layers.
+    /// The floor's edits, without those to its layers.
     pub saved: FloorDelta,
     /// The floor's id here, unless another has taken it.
     pub id: Option<Name>,
@@ -22,6 +22,8 @@ pub(super) struct LayerEdits {
     pub way: Way,
     /// The layer that the cells go to, once that is known.
     pub z: Option<i32>,
+    /// An earlier pass adds the layer. This one lists it as new only to have room for its cells.
+    pub is_made_earlier: bool,
 }
 
 pub(super) struct EntityEdits {
@@ -56,7 +58,12 @@ impl<'a> Pass<'a> {
     pub fn new(records: &Records<'a>, sequence: u64, release: u64, edits: Delta) -> Self {
         let route = records.route(release);
         let floor = |mut saved: FloorDelta| {
-            let layer = |layer| LayerEdits { way: route.layer(&saved.id, &layer), saved: layer, z: None };
+            let layer = |layer| LayerEdits {
+                way: route.layer(&saved.id, &layer),
+                saved: layer,
+                z: None,
+                is_made_earlier: false,
+            };
             let layers = std::mem::take(&mut saved.layers).into_iter().map(layer).collect();
             FloorEdits { id: route.floor(&saved.id), saved, layers }
         };
@@ -77,7 +84,7 @@ impl<'a> Pass<'a> {
         }
     }
 
-    /// The batches that are left of the pass.
+    /// Turns what is left of the pass into batches.
     pub fn finish(self, records: &Records, shipped: &Floors) -> Vec<KeptBatch> {
         let floors = self.floors.into_iter().map(|FloorEdits { saved, layers, .. }| {
             let layers = layers.into_iter().map(|layer| layer.saved).filter(|layer| !layer.is_blank());
@@ -118,7 +125,7 @@ impl<'a> Pass<'a> {
 }
 
 impl Source {
-    /// The mark that a placed edit needs. The latest needs none if the next save finds it by comparing.
+    /// The mark for a placed edit. The latest edit needs none if it differs from the baseline.
     pub(super) fn mark_if(self, is_covered: bool) -> Option<Self> {
         (is_covered || self != Self::LATEST).then_some(self)
     }

@@ -1,4 +1,4 @@
-//! Finding the records that lead from a saved release to the baseline, and following names through them.
+//! Finds the records that lead from a saved release to the baseline, and follows names through them.
 
 use super::record::Update;
 use super::way::Way;
@@ -57,7 +57,7 @@ impl<'a> Records<'a> {
         self.route(release).end(release) == self.present()
     }
 
-    /// Stands for the baseline and the rules with which edits of `release` are placed.
+    /// A digest of the baseline and of the rules that place the edits of `release`.
     pub fn tried(&self, release: u64) -> u64 {
         let start = Digest(tried_without_rules(self.baseline));
         self.route(release).steps.iter().fold(start, |digest, update| update.digest(digest)).0
@@ -70,7 +70,7 @@ impl<'a> Records<'a> {
             return route;
         }
         let is_later_release = self.chain(self.present(), release).end(self.present()) == release;
-        // A chain that ends at a release which the game knows only lacks a record. Such edits follow the rest.
+        // If the chain ends at a known release, only a record is missing. The edits follow the records that exist.
         let is_known = self.by_start.values().any(|update| update.to == end);
         if is_later_release || self.save_has_rules && !is_known {
             return Route { steps: Vec::new(), is_guess: true };
@@ -113,7 +113,7 @@ impl<'a> Route<'a> {
         self.steps.iter().any(|update| update.rules.rename_floors())
     }
 
-    /// `None` if another floor took the id.
+    /// The floor's id at the end of the route, or `None` if another floor took its id.
     pub fn floor(&self, id: &Name) -> Option<Name> {
         self.steps.iter().try_fold(id.clone(), |id, update| update.rules.new_floor_id(&id))
     }
@@ -150,7 +150,7 @@ impl<'a> Route<'a> {
         Some(key.clone())
     }
 
-    /// The other key from which the route leads to this one, if there is one.
+    /// The key that this one had at the start of the route, if it was a different one.
     pub fn former_key(&self, key: &Name, shipped: &Floors) -> Option<Name> {
         let former_floor =
             |id: Name| self.steps.iter().rev().fold(id, |id, update| update.rules.old_floor_id(&id));

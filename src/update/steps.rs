@@ -14,7 +14,7 @@ use std::sync::Arc;
 use triomphe::Arc as Shared;
 
 impl Merge<'_> {
-    /// Places the passes, which stand earliest first, and keeps what is left of them.
+    /// Places the passes, which are sorted earliest first, and keeps what is left of them.
     pub(super) fn run(&mut self, mut passes: Vec<Pass>, unloaded: Vec<Holding>) -> Result {
         self.choose_sources(&mut passes);
         for holding in unloaded {
@@ -47,8 +47,8 @@ impl Merge<'_> {
         Ok(())
     }
 
-    /// An edit usually counts as the latest from now on. But if it, or a later edit, is placed by a guess, it keeps
-    /// its release and its turn in the order, so that a load with the right update record can place it anew.
+    /// Chooses the mark for each pass. A placed edit usually counts as the latest from now on. If it or a later edit is
+    /// placed by a guess, it keeps its release and order, so that a later load can place it properly.
     fn choose_sources(&self, passes: &mut [Pass]) {
         let mut is_in_doubt = false;
         for pass in passes.iter_mut().rev() {

@@ -1,4 +1,4 @@
-//! Unloading entities into a part, and seeing to it that nothing replaces that part.
+//! Unloads entities into a part, and makes sure that nothing overwrites that part.
 
 use crate::base::digest::Digest;
 use crate::base::error::{Result, ensure};
@@ -8,7 +8,7 @@ use crate::entity::Entities;
 use crate::state::{ChunkDelta, Delta, Fate, Holding, Receipt, SaveKind, Snapshot, State};
 use std::sync::Arc;
 
-/// Tells the entities of one part from those of another, whatever their levels and details.
+/// A digest of a part's entities. The part's level and details do not affect it.
 pub(super) fn part_digest(scope: &Scope, delta: &Delta) -> u64 {
     let scope = scope
         .slots
@@ -21,7 +21,7 @@ pub(super) fn part_digest(scope: &Scope, delta: &Delta) -> u64 {
     delta.entities.iter().fold(scope, chunk).0
 }
 
-/// Stands for which entities a delta has as unloaded. Receipts that were saved with another number are stale.
+/// A digest of which entities a delta lists as unloaded. Receipts that were saved with another digest are stale.
 pub fn unloaded_digest(delta: &Delta) -> u64 {
     let unloaded = delta.entities.iter().filter(|chunk| !chunk.body.unloaded.is_empty());
     unloaded
@@ -42,7 +42,7 @@ pub(super) fn unloaded_holdings(delta: &Delta, sequence: u64, release: u64) -> i
     delta.entities.iter().map(holding).filter(|holding| !holding.slots.is_empty())
 }
 
-/// Being unloaded is no edit, so it is taken out of the edits.
+/// Takes the unloaded entities out of the edits, since being unloaded is not an edit.
 pub(super) fn extract_unloaded(delta: &mut Delta, sequence: u64, release: u64) -> Vec<Holding> {
     let holdings: Vec<Holding> = unloaded_holdings(delta, sequence, release).collect();
     if !holdings.is_empty() {
@@ -167,7 +167,7 @@ pub fn check_is_not_only_copy(state: &State, kind: SaveKind, scope: &Scope, delt
     Ok(())
 }
 
-/// Whether a part has made a chunk of this number for another cluster, and so is of another game.
+/// Whether the part uses this chunk number for another cluster, which shows that it is from another game.
 fn is_strangers(live: &Entities, part: &Delta, number: u64) -> bool {
     let theirs = part
         .entities

@@ -1,11 +1,11 @@
-//! One saved layer's way through update records: which layer it is now, and where its cells and tiles went.
+//! Follows one saved layer through update records, to find which layer it is now and where its cells and tiles went.
 
 use super::record::{Action, Update};
 use crate::base::Name;
 use crate::grid::{Cells, Shape};
 use crate::state::{Floor, LayerDelta};
 
-/// What became of `old` under renames from `.0` to `.1`: `None` if another took its name, and so its place.
+/// Applies renames, each a pair of old and new name. Returns `None` if something else took the name of `old`.
 fn renamed<T: PartialEq + Clone>(old: &T, renames: impl Iterator<Item = (T, T)>) -> Option<T> {
     let mut displaced = false;
     for (from, to) in renames {
@@ -19,7 +19,7 @@ fn renamed<T: PartialEq + Clone>(old: &T, renames: impl Iterator<Item = (T, T)>)
 
 struct Renumbering {
     flip_mask: u32,
-    /// The first that holds a tile decides.
+    /// The first range that holds a tile decides its new number.
     ranges: Vec<TileRange>,
 }
 
@@ -57,7 +57,7 @@ impl Way {
         }
     }
 
-    /// Goes on through one record, in whose old release the layer's floor has the id `floor`.
+    /// Applies one record. `floor` is the id of the layer's floor before that record.
     pub(super) fn follow(&mut self, update: &Update, floor: &Name) {
         let rules = update.rules.for_floor(floor);
         let Some((z, name)) = self.layer.take() else { return };
@@ -132,19 +132,19 @@ impl Way {
         Shape::dense(moved(width, self.x), moved(height, self.y)).unwrap_or(shape)
     }
 
-    /// The cells that have a place and a tile in a layer of this shape, as they are there.
+    /// Converts the cells for a layer of this shape, and leaves out those whose place or tile is gone.
     pub fn landed(&self, cells: &Cells, shape: Shape) -> Cells {
         let land = |(x, y, tile)| self.position(x, y, shape).zip(self.tile(tile));
         cells.iter().filter_map(land).map(|((x, y), tile)| (x, y, tile)).collect()
     }
 
-    /// `None` outside a layer of this shape.
+    /// A cell's new position, or `None` if it is outside a layer of this shape.
     pub fn position(&self, x: i32, y: i32, shape: Shape) -> Option<(i32, i32)> {
         let (x, y) = (i64::from(x) + self.x, i64::from(y) + self.y);
         shape.area().contains(x, y).then_some((x as i32, y as i32))
     }
 
-    /// `None` if the tile is gone.
+    /// A tile's new number, or `None` if the tile is gone.
     pub fn tile(&self, tile: u32) -> Option<u32> {
         if tile == self.empty {
             return Some(tile);

@@ -50,7 +50,8 @@ struct Game {
     latest: usize,
     /// The cells that had edits at the last rollback.
     guessed_cells: Vec<Thing>,
-    floors_seen_in: [usize; FLOORS],
+    /// For each floor, the last release that had it outside a guess, and those that had it in a guess since.
+    floors_seen_in: [Vec<usize>; FLOORS],
     fresh_number: u64,
     log: Vec<String>,
 }
@@ -73,7 +74,7 @@ impl Game {
             undo,
             latest: 0,
             guessed_cells,
-            floors_seen_in: [0; FLOORS],
+            floors_seen_in: std::array::from_fn(|_| vec![0]),
             fresh_number: VALUES,
             log,
         }
@@ -214,6 +215,10 @@ impl Game {
             self.log.push(format!("loaded the part of {floor}"));
             let report = self.build.world.load(&part.bytes);
             assert_eq!(report.about(TV_NOTE_PART_DIFFERS), [""; 0]);
+            let is_dead_pet = |entity| matches!(entity, &Entity::Pet { .. }) && !self.is_alive(*entity);
+            if part.entities.iter().any(is_dead_pet) {
+                assert!(report.notes().iter().any(|note| note.code == TV_NOTE_STALE_ENTITIES));
+            }
             return Some(());
         }
         let floor = self.choose_floor().filter(|floor| !self.model.parts.contains_key(floor))?;
@@ -296,9 +301,8 @@ impl Game {
                 .collect();
         }
         (self.build, self.index, self.latest, self.undo) = (build, to, self.latest.max(to), Vec::new());
-        if !self.is_guess() {
-            self.drop_edits(on_update);
-        }
+        self.drop_reset_floors(on_update, &report);
+        self.drop_conflicts(on_update);
         Some(())
     }
 
@@ -317,18 +321,40 @@ impl Game {
         assert_eq!(BTreeMap::from_iter(notes.map(|note| (note.floor, note.count))), expected);
     }
 
-    /// Takes out of the model what the load was told to drop.
-    fn drop_edits(&mut self, on_update: u32) {
+    /// Takes out of the model the edits to the floors that the load was told to reset.
+    fn drop_reset_floors(&mut self, on_update: u32, report: &Report) {
         let (history, release, index) = (&self.history, &self.build.release, self.index);
+        let is_guess = self.is_guess();
         for floor in (0..FLOORS).filter(|floor| release.floors[*floor].is_there) {
-            let seen_in = std::mem::replace(&mut self.floors_seen_in[floor], index);
-            if on_update == TV_ON_UPDATE_RESET_FLOORS && history.changes_floor(floor, seen_in, index) {
+            if is_guess {
+                self.floors_seen_in[floor].push(index);
+                continue;
+            }
+            let seen_in = std::mem::replace(&mut self.floors_seen_in[floor], vec![index]);
+            let differs = |seen_in: &usize| history.changes_floor(floor, *seen_in, index);
+            // A save knows only the floor that last showed the edits, and a guess may or may not have shown them.
+            // So where those releases disagree, the edits must stay unless the report says that they are gone.
+            let is_reported = || {
+                report
+                    .notes()
+                    .iter()
+                    .any(|note| note.code == TV_NOTE_FLOOR_RESET && note.floor == release.floors[floor].id)
+            };
+            let is_changed = || seen_in.iter().all(differs) || seen_in.iter().any(differs) && is_reported();
+            if on_update == TV_ON_UPDATE_RESET_FLOORS && is_changed() {
                 self.model.edits.retain(|thing, _| thing.reset_with() != Some(floor));
                 self.model.fogged.remove(&floor);
             }
         }
+    }
+
+    /// Takes out of the model the cells in which the load was told to prefer the update.
+    fn drop_conflicts(&mut self, on_update: u32) {
+        let (history, release, index) = (&self.history, &self.build.release, self.index);
         self.model.edits.retain(|thing, edit| {
-            if !release.has(*thing) {
+            // Even after a rollback, the records convert the edits of earlier releases.
+            let is_converted = edit.seen_in <= index || history.has_reverse_records;
+            if !(release.has(*thing) && is_converted) {
                 return true;
             }
             let seen_in = std::mem::replace(&mut edit.seen_in, index);
@@ -392,19 +418,21 @@ impl Game {
     }
 
     fn play(&mut self) {
-        for _ in 0..120 {
-            let is_checked = match self.random.u8(0..40) {
-                0..22 => self.write().and(None),
-                22..25 => self.make().and(None),
-                25 => self.destroy().and(None),
-                26..30 => self.stream(),
-                30..33 => self.undo_or_checkpoint().and(None),
-                33 | 34 => self.restart(),
-                _ => self.change_release(),
-            };
-            if is_checked.is_some() && !self.is_guess() {
-                self.check();
-            }
+        (0..120).for_each(|_| self.step());
+    }
+
+    fn step(&mut self) {
+        let is_checked = match self.random.u8(0..40) {
+            0..22 => self.write().and(None),
+            22..25 => self.make().and(None),
+            25 => self.destroy().and(None),
+            26..30 => self.stream(),
+            30..33 => self.undo_or_checkpoint().and(None),
+            33 | 34 => self.restart(),
+            _ => self.change_release(),
+        };
+        if is_checked.is_some() && !self.is_guess() {
+            self.check();
         }
     }
 }
@@ -427,4 +455,46 @@ fn the_last_edit_holds_in_every_release_that_has_its_thing() {
     let setting = |name, usual| std::env::var(name).map_or(usual, |number| number.parse().unwrap());
     let first = setting("TILEVAULT_FIRST_GAME", 0);
     (first..first + setting("TILEVAULT_GAMES", 300)).for_each(|seed| Game::new(seed).play());
+}
+
+/// Each of these games meets a case that is too rare for the usual run. A change to the generator needs new seeds.
+mod rare_games {
+    fn play(seeds: &[u64]) {
+        seeds.iter().for_each(|seed| super::Game::new(*seed).play());
+    }
+
+    #[test]
+    fn two_added_layers_that_a_guess_puts_on_one_floor_both_return() {
+        play(&[22681, 24836, 73005]);
+    }
+
+    #[test]
+    fn a_part_does_not_revive_an_entity_that_was_destroyed_under_a_later_key() {
+        play(&[23476, 29652]);
+    }
+
+    #[test]
+    fn a_cluster_follows_its_floor_though_its_part_is_loaded_after_a_rollback() {
+        play(&[19562, 38278]);
+    }
+
+    #[test]
+    fn an_alias_from_a_guess_does_not_capture_a_later_link() {
+        play(&[18045]);
+    }
+
+    #[test]
+    fn links_with_one_id_and_two_missing_targets_stay_apart() {
+        play(&[61714]);
+    }
+
+    #[test]
+    fn a_conflict_that_was_settled_after_a_rollback_stays_settled() {
+        play(&[21702, 21833, 85916]);
+    }
+
+    #[test]
+    fn a_reset_compares_with_the_floor_that_last_showed_the_edits() {
+        play(&[44967, 54147, 71040]);
+    }
 }
