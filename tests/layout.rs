@@ -47,7 +47,7 @@ impl Source {
             match name.as_str() {
                 "crate" => module.clear(),
                 "super" => module.truncate(module.len() - 1),
-                "self" => {}
+                "self" | "*" => {}
                 _ if self.0.contains_key(&child) => module = child,
                 _ if index == 0 => return None,
                 _ => {

@@ -53,6 +53,7 @@ impl HandleKind {
             Some(given) => {
                 error!(WrongHandle, "a {} was given where a {} is needed", given.name(), self.name())
             }
+            None if handle >> (KEY_BITS + 4) == self.tag() >> 4 => self.stale(),
             None => error!(WrongHandle, "{handle:#x} is no handle; a {} is needed", self.name()),
         }
     }
