@@ -5,7 +5,7 @@ use crate::game::{MAPS, World};
 use anyhow::Context;
 use std::path::Path;
 use std::sync::LazyLock;
-use tilevault::{Level, Snapshot, Update};
+use tilevault::{Level, Snapshot};
 use tilevault_cli::import::world::add_floor;
 use tilevault_cli::import::{Importer, sources};
 use tilevault_cli::infer::{Floors, Overrides, infer};
@@ -46,13 +46,11 @@ pub fn overrides(input: &[u8]) {
         })
     });
     let [old, new] = &*RELEASES;
-    let [old_floors, new_floors] = RELEASES.each_ref().map(Floors::of);
+    let [old_floors, new_floors] = RELEASES.each_ref().map(|release| Floors::of(release).unwrap());
     let findings = Overrides::parse(&String::from_utf8_lossy(input), &old_floors, &new_floors)
         .and_then(|given| infer(&old_floors, &new_floors, &given, &|| ()));
     if let Ok(findings) = findings {
-        let mut update = Update::new(old.release(), new.release());
-        findings.rules.into_iter().for_each(|rule| update.add_rule(rule).unwrap());
-        update.record_releases(old, new).unwrap();
+        let update = findings.to_record(old, new).unwrap();
         assert!(World::new(None).add_update(&update.save().unwrap()), "the record does not load");
     }
 }

@@ -2,11 +2,15 @@
 
 use super::arguments::{check_name, check_text, name};
 use super::entities::Entity;
+use super::snapshot::Snapshot;
 use super::variables::{FromValue, check_value};
 use super::world::World;
+use crate::base::Name;
 use crate::base::error::{Kind, Result, error};
+use crate::entity::Id;
 use crate::format::object::{Object, read_object};
 use crate::state::Value;
+use crate::state::objects::{StoredObject, objects_digest};
 
 impl World {
     /// Creates an object, as `tilevault pack` does for each of a map's. Its cluster is usually its floor's id.
@@ -49,4 +53,34 @@ impl World {
         });
         read.map_err(|error| error.within(format_args!("property {name:?} of {id}")))
     }
+}
+
+impl Snapshot {
+    /// Every object with its key and its cluster, in no particular order.
+    pub fn objects(&self) -> impl Iterator<Item = Result<ObjectEntry>> {
+        let entities = &self.0.state.entities;
+        entities.chunks().iter().filter_map(move |(number, chunk)| {
+            let key = StoredObject::of(chunk)?.key.clone();
+            let entry = |object| ObjectEntry { key, cluster: chunk.cluster.clone(), object };
+            Some(read_object(entities, Id(number)).map(entry))
+        })
+    }
+
+    /// Tells apart two releases that have the same [number](Self::release) and other objects. It is 0 if there are no
+    /// objects.
+    pub fn objects_digest(&self) -> u32 {
+        objects_digest(&self.0.state.entities)
+    }
+}
+
+/// An object, and where a snapshot has it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ObjectEntry {
+    /// The key of its entity.
+    pub key: Name,
+    /// Its cluster, which in packed maps is its floor's id.
+    pub cluster: Name,
+    /// What the editor says of it.
+    pub object: Object,
 }

@@ -1,9 +1,11 @@
 //! What a load has to tell.
 
 use super::entities::Entity;
+use crate::base::error::{Result, error};
 use crate::format::Level;
+use crate::grid::Shape;
 use crate::state::{Details, SaveKind};
-use crate::update::{self, Conflict, Note};
+use crate::update::{self, Conflict, Note, Route};
 
 /// What a load has to tell: notes, conflicts and changed ids.
 #[derive(Clone, Debug)]
@@ -43,5 +45,33 @@ impl Report {
     /// The id that a saved entity has now, which is the saved one unless the load changed it.
     pub fn map_id(&self, saved: Entity) -> Entity {
         self.0.ids.get(&saved.id()).map_or(saved, |id| Entity::from_bits(id.0))
+    }
+
+    fn route(&self) -> Route<'_> {
+        Route::through(self.0.followed.iter().map(|update| &**update).collect())
+    }
+
+    /// The id that a floor of the save's release has now, for the floors that the game's own data names. If another
+    /// floor has taken its id, it is not found.
+    pub fn map_floor(&self, saved: &str) -> Result<String> {
+        let id = self.route().floor(&saved.into());
+        id.map(|id| id.to_string())
+            .ok_or_else(|| error!(NotFound, "floor {saved:?} is gone, and another has its id"))
+    }
+
+    /// Where a cell of the save's release is now. The floor and the layer are named as in that release. Without a
+    /// layer, the rules for the whole floor decide. The result may lie outside a map that shrank.
+    pub fn map_cell(&self, floor: &str, layer: Option<&str>, x: i32, y: i32) -> Result<(i32, i32)> {
+        self.map_floor(floor)?;
+        let way = self.route().layer_named(&floor.into(), layer.map(Into::into));
+        let moved = way.position(x, y, Shape::Sparse { empty: 0 });
+        moved.ok_or_else(|| error!(OutOfBounds, "({x}, {y}) has moved out of the range of coordinates"))
+    }
+
+    /// Like [`Self::map_cell`], for the value of a tile. One that the update removed is not found.
+    pub fn map_tile(&self, floor: &str, layer: Option<&str>, tile: u32) -> Result<u32> {
+        self.map_floor(floor)?;
+        let way = self.route().layer_named(&floor.into(), layer.map(Into::into));
+        way.tile(tile).ok_or_else(|| error!(NotFound, "tile {tile} of floor {floor:?} is gone"))
     }
 }

@@ -32,7 +32,7 @@ impl SaveInfo {
     }
 
     fn new(head: Head, size: u64) -> Self {
-        let release = head.stamp.map(|stamp| stamp.release);
+        let release = head.stamp.map(|stamp| stamp.release.maps);
         Self { kind: head.kind, level: head.level, release, size, details: head.details }
     }
 }

@@ -1,15 +1,16 @@
 //! Update records, and the edits that loads set aside.
 
-use super::arguments::check_name;
+use super::arguments::{check_name, check_text, name};
 use super::report::Report;
 use super::snapshot::Snapshot;
 use super::transport::Origin;
 use super::vault::Access;
 use super::world::World;
+use crate::base::Release;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::Budget;
 use crate::format::{decode_update, encode_update};
-use crate::update::{self, Action, Records, Rule};
+use crate::update::{self, Action, Doubt, RecordedObjects, Records, Rule};
 use std::path::Path;
 
 /// An update record: the rules that lead from one release of the maps to the next.
@@ -110,15 +111,50 @@ impl Update {
         self.0.flip_mask = mask;
     }
 
-    /// Stores the old release's tiles as a delta from the new one's, so that loads can report conflicts. Call it
-    /// after the last rule. The snapshots must be of the record's two releases.
-    pub fn record_releases(&mut self, old: &Snapshot, new: &Snapshot) -> Result {
+    /// Says that the entity with this key in the old release has another key now, or with `None` that it is gone,
+    /// whatever has its key. Both are whole keys. Its edits and the links to it follow.
+    pub fn rename_key(&mut self, old: &str, new: Option<&str>) -> Result {
+        self.0.keys.add(name("key", old)?, new.map(|new| name("the new key", new)).transpose()?)
+    }
+
+    /// What [`Self::rename_key`] was told, by rising old key.
+    pub fn renamed_keys(&self) -> impl ExactSizeIterator<Item = (&str, Option<&str>)> {
+        self.0.keys.iter().map(|(old, new)| (&**old, new.as_deref()))
+    }
+
+    /// Ties the record to the objects of its two releases, and declares that each object without a key rule keeps
+    /// its key. With that, a record can lead between two releases that have the same maps.
+    pub fn record_objects(&mut self, old: &Snapshot, new: &Snapshot) -> Result {
+        self.check_releases(old, new)?;
+        let stamps = [old, new].map(|snapshot| snapshot.0.state.stamp());
+        self.0.objects =
+            Some(stamps.map(|stamp| RecordedObjects { digest: stamp.release.objects, rest: stamp.rest }));
+        Ok(())
+    }
+
+    /// Adds a guess that did not become a rule, for loads to report.
+    pub fn add_doubt(&mut self, doubt: Doubt) -> Result {
+        let names = [&doubt.floor, &doubt.layer, &doubt.key].into_iter().flatten();
+        names.into_iter().try_for_each(|name| check_name("a name in the doubt", name))?;
+        check_text("the doubt's text", &doubt.text)?;
+        self.0.doubts.push(doubt);
+        Ok(())
+    }
+
+    fn check_releases(&self, old: &Snapshot, new: &Snapshot) -> Result {
         let releases = (old.release(), new.release());
         ensure!(
             releases == (self.0.from, self.0.to),
             InvalidArgument,
             "the snapshots are of the releases {releases:x?}, not the update's"
         );
+        Ok(())
+    }
+
+    /// Stores the old release's tiles as a delta from the new one's, so that loads can report conflicts. Call it
+    /// after the last rule. The snapshots must be of the record's two releases.
+    pub fn record_releases(&mut self, old: &Snapshot, new: &Snapshot) -> Result {
+        self.check_releases(old, new)?;
         self.0.record_old_release(&old.0.state.floors, &new.0.state.floors);
         Ok(())
     }
@@ -139,8 +175,8 @@ impl World {
 
     /// Whether this is the baseline's release, or the world's records lead from it to the baseline.
     pub fn has_records_from(&self, release: u64) -> Result<bool> {
-        let (stamp, setup) = (self.baseline()?.stamp, self.key.with(|vault| Ok(vault.setup.clone()))?);
-        Ok(Records::new(&setup.updates, stamp, false).lead_to_baseline(release))
+        let (baseline, setup) = (self.baseline()?, self.key.with(|vault| Ok(vault.setup.clone()))?);
+        Ok(Records::new(&setup.updates, &baseline).lead_to_baseline(Release::of_maps(release)))
     }
 
     /// Reports the edits that loads have set aside, and the data of newer versions, which saves carry along.

@@ -67,7 +67,7 @@ impl World {
 
     /// The number that names the baseline's release of the maps, in saves and in update records.
     pub fn release(&self) -> Result<u64> {
-        Ok(self.baseline()?.stamp.release)
+        Ok(self.baseline()?.stamp.release.maps)
     }
 
     pub(super) fn baseline(&self) -> Result<Arc<Baseline>> {

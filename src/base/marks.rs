@@ -3,7 +3,7 @@
 //! Comparing a state with its baseline finds most edits. It misses those that the baseline happens to agree
 //! with, and it cannot tell which were made in another release. A mark says both, and a change removes it.
 
-use super::Mask;
+use super::{Mask, Release};
 
 /// Where a marked edit comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -11,12 +11,12 @@ pub struct Source {
     /// Of two edits to one thing, that with the higher number was made later.
     pub sequence: u64,
     /// The release in whose terms the edit is.
-    pub release: u64,
+    pub release: Release,
 }
 
 impl Source {
     /// An edit that is as good as one that the player has just made.
-    pub const LATEST: Self = Self { sequence: u64::MAX, release: 0 };
+    pub const LATEST: Self = Self { sequence: u64::MAX, release: Release::NONE };
 }
 
 /// The marks on the cells of one square, or on the entities of one chunk.

@@ -6,12 +6,14 @@ pub mod limits;
 mod marks;
 mod mask;
 mod name_map;
+mod release;
 mod slab;
 mod trie;
 
 pub use marks::{Marks, Source};
 pub use mask::Mask;
 pub use name_map::{Name, NameMap};
+pub use release::Release;
 pub use slab::Slab;
 pub(crate) use trie::own;
 pub use trie::{Shared, Trie};

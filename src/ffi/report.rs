@@ -50,6 +50,11 @@ pub const TV_NOTE_FLOOR_GONE: u32 = 18;
 /// The part is not the one that count entities of the cluster name were unloaded into. It has been loaded, but is
 /// from an earlier or a later moment than the world, as after a crash between the two writes.
 pub const TV_NOTE_PART_DIFFERS: u32 = 19;
+/// count objects have other keys than in the save, and were found by their likeness. Their edits went along.
+pub const TV_NOTE_OBJECTS_FOUND: u32 = 20;
+/// The save has edits where an update record is unsure: on this floor, and the layer or key name. Or the save is
+/// of version 1.0, and only their keys placed the edits to count objects.
+pub const TV_NOTE_UNSURE: u32 = 21;
 
 /// One note of a report. Its strings are valid until the report is destroyed.
 #[repr(C)]
@@ -194,6 +199,57 @@ pub unsafe extern "C" fn tv_report_map_id(
     guard(|| {
         Out::new(out, "out")?
             .set(objects::get::<LentReport>(report)?.report.map_id(Entity::from_bits(saved)).to_bits())
+    })
+}
+
+/// Gives the id that a floor of the save's release has now, for the floors that your own data names. If another
+/// floor has taken its id, it is TV_ERROR_NOT_FOUND.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_report_map_floor(
+    report: tv_report,
+    floor: *const c_char,
+    buffer: *mut c_char,
+    capacity: usize,
+    length: *mut usize,
+) -> tv_status {
+    guard(|| {
+        let id = objects::get::<LentReport>(report)?.report.map_floor(args::text(floor, "floor")?)?;
+        Buffer::new(buffer.cast(), capacity, length)?.fill_text(id)
+    })
+}
+
+/// Gives where a cell of the save's release is now. floor and layer are named as in that release. With a NULL
+/// layer, the rules for the whole floor decide. The result may lie outside a map that shrank.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_report_map_cell(
+    report: tv_report,
+    floor: *const c_char,
+    layer: *const c_char,
+    x: i32,
+    y: i32,
+    new_x: *mut i32,
+    new_y: *mut i32,
+) -> tv_status {
+    guard(|| {
+        let (new_x, new_y) = (Out::new(new_x, "new_x")?, Out::new(new_y, "new_y")?);
+        let (floor, layer) = (args::text(floor, "floor")?, args::optional_text(layer, "layer")?);
+        let (x, y) = objects::get::<LentReport>(report)?.report.map_cell(floor, layer, x, y)?;
+        new_x.set(x).and(new_y.set(y))
+    })
+}
+
+/// Like tv_report_map_cell, for the value of a tile. One that the update removed is TV_ERROR_NOT_FOUND.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_report_map_tile(
+    report: tv_report,
+    floor: *const c_char,
+    layer: *const c_char,
+    tile: u32,
+    out: *mut u32,
+) -> tv_status {
+    guard(|| {
+        let (floor, layer) = (args::text(floor, "floor")?, args::optional_text(layer, "layer")?);
+        Out::new(out, "out")?.set(objects::get::<LentReport>(report)?.report.map_tile(floor, layer, tile)?)
     })
 }
 

@@ -1,7 +1,7 @@
 //! Updates, and what they set aside
 
 use super::prelude::*;
-use crate::api::{Action, Rule, Snapshot, Update};
+use crate::api::{Action, Doubt, Rule, Snapshot, Update};
 
 /// The rules that lead from one release of the maps to the next. They name floors and layers as the old
 /// release does. A NULL floor or layer means all, and the most particular rule holds.
@@ -109,6 +109,55 @@ pub unsafe extern "C" fn tv_update_renumber(
     guard(|| add(update, floor, layer, Action::Renumber { first, count, to: new_first }))
 }
 
+/// An entity has a new key. Both are whole keys, whatever became of the floor. Its edits and the links to it go
+/// along. With a NULL new_key it is gone, and its edits are set aside even if another entity has its key now.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_update_rename_key(
+    update: tv_update,
+    key: *const c_char,
+    new_key: *const c_char,
+) -> tv_status {
+    guard(|| {
+        let (key, new_key) = (args::text(key, "key")?, args::optional_text(new_key, "new_key")?);
+        with(update, |update| update.rename_key(key, new_key))
+    })
+}
+
+/// Ties the update to the objects of its two releases, and declares that each object without a rule keeps its key.
+/// With that, an update can lead between two releases that have the same number.
+#[unsafe(no_mangle)]
+pub extern "C" fn tv_update_record_objects(
+    update: tv_update,
+    old_release: tv_snapshot,
+    new_release: tv_snapshot,
+) -> tv_status {
+    guard(|| {
+        let (old, new) = (objects::get::<Snapshot>(old_release)?, objects::get::<Snapshot>(new_release)?);
+        with(update, |update| update.record_objects(&old, &new))
+    })
+}
+
+/// Adds a guess that did not become a rule. A load gives text in a TV_NOTE_UNSURE if the save has edits to the
+/// entity key, or else to that layer or floor. Each of those three may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_update_add_doubt(
+    update: tv_update,
+    floor: *const c_char,
+    layer: *const c_char,
+    key: *const c_char,
+    text: *const c_char,
+) -> tv_status {
+    guard(|| {
+        let doubt = Doubt {
+            floor: args::optional_text(floor, "floor")?.map(Into::into),
+            layer: args::optional_text(layer, "layer")?.map(Into::into),
+            key: args::optional_text(key, "key")?.map(Into::into),
+            text: args::text(text, "text")?.into(),
+        };
+        with(update, |update| update.add_doubt(doubt))
+    })
+}
+
 /// Sets the bits that renumbering leaves alone. The default is Tiled's, 0xF0000000.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_update_set_flip_mask(update: tv_update, mask: u32) -> tv_status {
@@ -133,7 +182,8 @@ pub extern "C" fn tv_update_record_releases(
 }
 
 /// Gives a world a copy of an update. A load follows the updates from the save's release to the baseline's.
-/// At most one may lead from each release. Add them all before the first load.
+/// At most one may lead from each release, as told by its number and any recorded objects.
+/// Add them all before the first load.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_world_add_update(world: tv_world, update: tv_update) -> tv_status {
     guard(|| with(update, |update| handles::world(world)?.add_update(update)))

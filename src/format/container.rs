@@ -32,6 +32,8 @@ pub enum SegmentType {
     Aside,
     Receipts,
     Aliases,
+    Objects,
+    Keys,
 }
 
 impl SegmentType {
@@ -39,7 +41,7 @@ impl SegmentType {
         use SegmentType::*;
         let all = [
             Head, Scope, Whole, Shipped, Floors, Variables, Sections, Entities, Events, Tracking, Rules,
-            Aside, Receipts, Aliases,
+            Aside, Receipts, Aliases, Objects, Keys,
         ];
         all.into_iter().find(|known| (known.tag(), SEGMENT_VERSION) == (tag, version))
     }

@@ -1,14 +1,14 @@
 //! The segments that stand after a save's delta: batches of earlier edits, receipts and aliases.
 
-use super::Level;
 use super::bytes::{Input, Put, flag};
 use super::container::{Incoming, Outgoing, SegmentType};
 use super::contents::{Contents, block_segment, push_delta, read_block_segment};
-use crate::base::Mask;
+use super::{Level, likenesses};
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::Budget;
+use crate::base::{Mask, Release};
 use crate::entity::{Bytes, CHUNKS, Id};
-use crate::state::{Aliases, Batch, BatchKind, Delta, Holding, IdInRelease, Receipt};
+use crate::state::{Aliases, Batch, BatchKind, Delta, Holding, IdInRelease, Receipt, Stamp};
 use crate::update::{Extras, unloaded_digest};
 use std::sync::Arc;
 
@@ -20,6 +20,7 @@ const KEPT_BYTES: usize = 512;
 pub fn push_extras<'a>(
     segments: &mut Vec<Outgoing<'a>>,
     extras: &'a Extras,
+    stamp: Option<Stamp>,
     delta: &Delta,
     level: Level,
 ) -> Result {
@@ -31,6 +32,11 @@ pub fn push_extras<'a>(
     }
     if !extras.aliases.is_empty() {
         segments.push(block_segment(SegmentType::Aliases, level, |out| put_aliases(out, &extras.aliases))?);
+    }
+    if likenesses::is_needed(stamp, extras) {
+        segments.push(block_segment(SegmentType::Objects, level, |out| {
+            likenesses::put_objects(out, stamp, extras)
+        })?);
     }
     segments.extend(extras.unknown.iter().map(Outgoing::carrying));
     Ok(())
@@ -52,7 +58,7 @@ fn batch_segment(batch: &Batch, level: Level) -> Result<Outgoing<'_>> {
 
 fn encode_batch(batch: &Batch, level: Level) -> Result<Outgoing<'static>> {
     let mut header = vec![batch.kind as u8];
-    header.put(&batch.release.to_le_bytes());
+    header.put(&batch.release.maps.to_le_bytes());
     header.put(&batch.tried.to_le_bytes());
     let mut nested = Vec::new();
     push_delta(&mut nested, &batch.edits, level, false)?;
@@ -67,7 +73,7 @@ pub fn take_batch(segment: &Incoming, budget: &mut Budget) -> Result<Arc<Batch>>
         let kinds = [BatchKind::Unplaced, BatchKind::Covered, BatchKind::Origin];
         let kind =
             *kinds.get(usize::from(number)).ok_or_else(|| error!(Damaged, "{number} is no kind of batch"))?;
-        let release = input.u64()?;
+        let release = Release::of_maps(input.u64()?);
         let tried = input.u64()?;
         let Contents { delta, unknown, .. } = Contents::nested(input, budget)?;
         let encoded = Bytes::from(segment.bytes).into();
@@ -88,7 +94,7 @@ fn put_receipts(out: &mut Vec<u8>, extras: &Extras, delta: &Delta) {
         let Receipt { sequence, release, digest, is_of_single_entities } = holdings[0].receipt;
         out.put_u8(flag(HAS_DIGEST, digest.is_some()) | flag(SINGLE_ENTITIES, is_of_single_entities));
         out.put_varint(sequence);
-        out.put(&release.to_le_bytes());
+        out.put(&release.maps.to_le_bytes());
         if let Some(digest) = digest {
             out.put(&digest.to_le_bytes());
         }
@@ -106,17 +112,23 @@ fn put_receipts(out: &mut Vec<u8>, extras: &Extras, delta: &Delta) {
 }
 
 /// Passes over stale receipts: version 1.0 repeats the segment, whatever it loads or unloads.
-pub fn take_receipts(segment: &Incoming, delta: &Delta, extras: &mut Extras, budget: &mut Budget) -> Result {
+pub fn take_receipts(
+    segment: &Incoming,
+    delta: &Delta,
+    objects: &[u32],
+    extras: &mut Extras,
+    budget: &mut Budget,
+) -> Result {
     read_block_segment(segment, budget, |input, budget| {
         let is_current = input.u64()? == unloaded_digest(delta);
         let parts_with_copies = input.list(budget, |input, _| input.u64())?;
         let mut holdings = Vec::new();
         let mut key_before = Vec::new();
-        for _ in 0..input.count()? {
+        for index in 0..input.count()? {
             let flags = input.flags(HAS_DIGEST | SINGLE_ENTITIES)?;
             let receipt = Receipt {
                 sequence: input.varint::<u64>()?.min(extras.batches.len() as u64),
-                release: input.u64()?,
+                release: Release { maps: input.u64()?, objects: objects.get(index).copied().unwrap_or(0) },
                 digest: (flags & HAS_DIGEST != 0).then(|| input.u64()).transpose()?,
                 is_of_single_entities: flags & SINGLE_ENTITIES != 0,
             };
@@ -150,13 +162,20 @@ pub fn take_receipts(segment: &Incoming, delta: &Delta, extras: &mut Extras, bud
 fn put_aliases(out: &mut Vec<u8>, aliases: &Aliases) {
     out.put_count(aliases.len());
     for IdInRelease { release, id } in aliases.iter().flat_map(|(saved, origin)| [saved, origin]) {
-        out.put(&release.to_le_bytes());
+        out.put(&release.maps.to_le_bytes());
         out.put(&id.0.to_le_bytes());
     }
 }
 
-pub fn take_aliases(input: &mut Input, budget: &mut Budget) -> Result<Vec<(IdInRelease, IdInRelease)>> {
-    let take =
-        |input: &mut Input| -> Result<_> { Ok(IdInRelease { release: input.u64()?, id: Id(input.u64()?) }) };
+pub fn take_aliases(
+    input: &mut Input,
+    objects: &[u32],
+    budget: &mut Budget,
+) -> Result<Vec<(IdInRelease, IdInRelease)>> {
+    let mut objects = objects.iter().copied();
+    let mut take = |input: &mut Input| -> Result<_> {
+        let release = Release { maps: input.u64()?, objects: objects.next().unwrap_or(0) };
+        Ok(IdInRelease { release, id: Id(input.u64()?) })
+    };
     input.list(budget, |input, _| Ok((take(input)?, take(input)?)))
 }

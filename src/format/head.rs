@@ -2,6 +2,7 @@
 
 use super::Level;
 use super::bytes::{Input, Put, flag};
+use crate::base::Release;
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::Budget;
 use crate::delta::Scope;
@@ -30,7 +31,7 @@ pub fn encode(head: &Head, following: usize) -> Vec<u8> {
     out.put(&[head.kind as u8, head.level as u8, flags]);
     out.put_count(following);
     if let Some(stamp) = head.stamp {
-        out.put(&stamp.release.to_le_bytes());
+        out.put(&stamp.release.maps.to_le_bytes());
         out.put(&stamp.rest.to_le_bytes());
     }
     if let Some(details) = &head.details {
@@ -58,10 +59,8 @@ pub fn decode(input: &mut Input) -> Result<(Head, u64)> {
     let following = input.varint()?;
     let mut head = Head { kind, level, stamp: None, has_rules: flags & HAS_RULES != 0, details: None };
     if flags & HAS_STAMP != 0 {
-        head.stamp = Some(Stamp {
-            release: u64::from_le_bytes(input.array()?),
-            rest: u32::from_le_bytes(input.array()?),
-        });
+        head.stamp =
+            Some(Stamp { release: Release::of_maps(input.u64()?), rest: u32::from_le_bytes(input.array()?) });
     }
     if flags & HAS_DETAILS != 0 {
         let title = input.text()?.into();

@@ -11,6 +11,8 @@ mod extras;
 mod floor_fields;
 mod floors;
 mod head;
+mod key_rules;
+mod likenesses;
 pub mod object;
 mod rules;
 mod save;

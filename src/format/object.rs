@@ -5,25 +5,10 @@ use super::values::{put_variables, take_variables};
 use crate::base::Name;
 use crate::base::error::{Result, error};
 use crate::base::limits::Budget;
-use crate::entity::{Entities, Form, Id, Schema, SchemaRef};
+use crate::entity::{Entities, Id, SchemaRef};
 use crate::state::Value;
+use crate::state::objects::{GEOMETRY, GEOMETRY_BYTES, PROPERTIES, TEXTS};
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
-
-/// Types with keys that start so are the library's own, and need no registering.
-pub const PREFIX: &str = "tilevault.";
-
-const GEOMETRY_BYTES: usize = 48;
-
-fn schema(name: &str, form: Form, size: usize) -> SchemaRef {
-    Schema { key: format!("{PREFIX}{name}").into(), version: 0, form, size: size as u32, links: Vec::new() }
-        .into()
-}
-
-static GEOMETRY: LazyLock<SchemaRef> = LazyLock::new(|| schema("place", Form::Fixed, GEOMETRY_BYTES));
-static PROPERTIES: LazyLock<SchemaRef> = LazyLock::new(|| schema("properties", Form::Bytes, 0));
-static TEXTS: LazyLock<[SchemaRef; 3]> =
-    LazyLock::new(|| ["class", "name", "layer"].map(|name| schema(name, Form::Bytes, 0)));
 
 /// An object that was placed in a map editor. Its position and size are in pixels.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,9 +1,11 @@
 //! A whole save or update record, to bytes and back.
 
+use super::bytes::Input;
 use super::container::{Encoded, Incoming, MAGIC, Outgoing, Reader, SegmentType};
 use super::contents::{Contents, block_segment, misplaced, push_delta, read_block_segment};
 use super::extras::{push_extras, take_aliases, take_batch, take_receipts};
-use super::{Head, Level, floors, head, rules, whole};
+use super::likenesses::{SavedObjects, take_objects};
+use super::{Head, Level, floors, head, key_rules, rules, whole};
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::Budget;
 use crate::delta::{Delta, Scope};
@@ -54,7 +56,7 @@ pub fn encode(save: &Save) -> Result<Encoded<'_>> {
         }
     }
     push_delta(&mut segments, &save.delta, level, save.whole.is_some())?;
-    push_extras(&mut segments, &save.extras, &save.delta, level)?;
+    push_extras(&mut segments, &save.extras, save.head.stamp, &save.delta, level)?;
     Ok(Encoded::new(|following| head::encode(&save.head, following), segments))
 }
 
@@ -65,6 +67,11 @@ pub fn encode_update(update: &Update) -> Result<Vec<u8>> {
             .push(Outgoing::new(SegmentType::Floors, floors::encode(&update.before, Level::High, false)?));
     }
     segments.push(block_segment(SegmentType::Rules, Level::High, |out| rules::put_rules(out, update))?);
+    if key_rules::is_needed(update) {
+        segments.push(block_segment(SegmentType::Keys, Level::High, |out| {
+            key_rules::put_key_rules(out, update)
+        })?);
+    }
     let head = Head { kind: SaveKind::Update, level: Level::High, ..Head::default() };
     Encoded::new(|following| head::encode(&head, following), segments).to_vec()
 }
@@ -121,7 +128,7 @@ pub fn decode<'a>(bytes: &'a [u8], budget: &mut Budget) -> Result<(Save, Layout<
     }
     let mut save = Save { head, ..Save::default() };
     let mut contents = Contents::default();
-    let mut receipts = Vec::new();
+    let mut optional = Vec::new();
     for segment in &segments[1..] {
         let whole = save.whole.as_ref().map(|whole| &whole.floors);
         match (contents.read(segment, whole, budget)?, &mut save.whole) {
@@ -144,10 +151,7 @@ pub fn decode<'a>(bytes: &'a [u8], budget: &mut Budget) -> Result<(Save, Layout<
                 save.update = Some(read_block_segment(segment, budget, rules::take_rules)?)
             }
             (Some(SegmentType::Aside), _) => save.extras.batches.push(take_batch(segment, budget)?),
-            (Some(SegmentType::Receipts), _) => receipts.push(segment),
-            (Some(SegmentType::Aliases), _) => {
-                save.extras.aliases.extend(read_block_segment(segment, budget, take_aliases)?)
-            }
+            (Some(known), _) if known.is_optional() => optional.push((known, segment)),
             _ => return Err(misplaced(segment)),
         }
     }
@@ -160,10 +164,34 @@ pub fn decode<'a>(bytes: &'a [u8], budget: &mut Budget) -> Result<(Save, Layout<
     save.extras.unknown = contents.unknown;
     let inhabited = save.delta.floors.extract_if(.., |floor| floor.is_blank());
     save.extras.inhabited = inhabited.map(|floor| floor.id).collect();
-    for segment in receipts {
-        take_receipts(segment, &save.delta, &mut save.extras, budget)?;
-    }
+    read_optional(&mut save, &optional, budget)?;
     Ok((save, Layout { segments, floor_sizes: contents.floor_sizes }))
+}
+
+/// These come last, as they may stand anywhere and refer to the other segments.
+fn read_optional(save: &mut Save, segments: &[(SegmentType, &Incoming)], budget: &mut Budget) -> Result {
+    let of_type =
+        |wanted| segments.iter().filter(move |(its, _)| *its == wanted).map(|(_, segment)| *segment);
+    let mut objects = SavedObjects::default();
+    for segment in of_type(SegmentType::Objects) {
+        objects = read_block_segment(segment, budget, take_objects)?;
+    }
+    objects.complete(&mut save.head.stamp, &mut save.extras.batches);
+    for segment in of_type(SegmentType::Receipts) {
+        take_receipts(segment, &save.delta, &objects.of_receipts, &mut save.extras, budget)?;
+    }
+    for segment in of_type(SegmentType::Aliases) {
+        let take = |input: &mut Input, budget: &mut Budget| take_aliases(input, &objects.of_aliases, budget);
+        save.extras.aliases.extend(read_block_segment(segment, budget, take)?);
+    }
+    for segment in of_type(SegmentType::Keys) {
+        let update = save.update.as_mut().ok_or_else(|| misplaced(segment))?;
+        read_block_segment(segment, budget, |input, budget| {
+            key_rules::take_key_rules(input, update, budget)
+        })?;
+    }
+    save.extras.likenesses = objects.likenesses;
+    Ok(())
 }
 
 pub fn decode_update(bytes: &[u8], budget: &mut Budget) -> Result<Update> {

@@ -1,7 +1,7 @@
 //! What a state keeps for other releases, beside what the game can see. None of it is in the state's hash.
 
-use super::{Delta, Receipts};
-use crate::base::{Marks, Mask, Name, NameMap, Source, Trie};
+use super::{Delta, KnownObject, Receipts};
+use crate::base::{Marks, Mask, Name, NameMap, Release, Source, Trie};
 use crate::entity::{Bytes, Id};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
@@ -26,11 +26,11 @@ pub enum BatchKind {
 }
 
 /// Edits that are older than a save's delta.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Batch {
     pub kind: BatchKind,
     /// The release in whose terms the edits are.
-    pub release: u64,
+    pub release: Release,
     /// Stands for the baseline and the rules with which they were last tried. They wait until those change.
     pub tried: u64,
     pub edits: Delta,
@@ -41,7 +41,7 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub fn new(kind: BatchKind, release: u64, tried: u64, edits: Delta) -> Self {
+    pub fn new(kind: BatchKind, release: Release, tried: u64, edits: Delta) -> Self {
         Self { kind, release, tried, edits, unknown: Vec::new(), encoded: OnceLock::new() }
     }
 
@@ -63,12 +63,15 @@ pub struct KeptBatch {
 /// An entity's id, or a chunk's number, as one release has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct IdInRelease {
-    pub release: u64,
+    pub release: Release,
     pub id: Id,
 }
 
 /// The ids that no rule could convert, each with the id that it stands for in the release that it came from.
 pub type Aliases = BTreeMap<IdInRelease, IdInRelease>;
+
+/// What the shipped objects that a save names were like, each in its release.
+pub type Likenesses = BTreeMap<IdInRelease, KnownObject>;
 
 /// What an edit to an entity can be about.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -151,11 +154,13 @@ pub struct Kept {
     /// The digests of the parts that were unloaded with a copy of edits that this world has set aside.
     pub parts_with_copies: Arc<BTreeSet<u64>>,
     pub aliases: Arc<Aliases>,
+    /// Only those of other releases, as the baseline gives its own.
+    pub likenesses: Arc<Likenesses>,
     pub unknown: Vec<Carried>,
     /// Higher than the sequence number of anything that is kept.
     pub next_sequence: u64,
     /// The releases with update rules from which no record leads to the baseline.
-    pub guessed_releases: Vec<u64>,
+    pub guessed_releases: Vec<Release>,
 }
 
 impl Kept {

@@ -7,7 +7,9 @@ mod floor;
 mod floors;
 mod history;
 mod kept;
+mod likeness;
 mod live;
+pub mod objects;
 mod receipts;
 mod snapshot;
 mod value;
@@ -18,7 +20,10 @@ pub use edits::{ChunkDelta, Delta, Fate, FloorDelta, LayerDelta};
 pub use floor::{Floor, Layer, Tileset, Tilesets};
 pub use floors::Floors;
 pub use history::{Direction, History};
-pub use kept::{Aliases, Aspect, Batch, BatchKind, Carried, EntityMarks, IdInRelease, Kept, KeptBatch};
+pub use kept::{
+    Aliases, Aspect, Batch, BatchKind, Carried, EntityMarks, IdInRelease, Kept, KeptBatch, Likenesses,
+};
+pub use likeness::{Kin, KnownObject, Likeness, ShippedObjects};
 pub use live::LiveState;
 pub use receipts::{Holding, Receipt, Receipts};
 pub use snapshot::{Baseline, Snapshot, Stamp, State};

@@ -1,6 +1,6 @@
 //! What a world remembers of the entities that it unloaded into parts.
 
-use crate::base::{Mask, Name, Trie};
+use crate::base::{Mask, Name, Release, Trie};
 use triomphe::Arc;
 
 /// One unloading.
@@ -9,7 +9,7 @@ pub struct Receipt {
     /// When it happened among the kept edits, as in [`crate::base::Source`].
     pub sequence: u64,
     /// The release that the part is in.
-    pub release: u64,
+    pub release: Release,
     /// Of the part's entities. There is none if the world only knows that they are unloaded.
     pub digest: Option<u64>,
     /// The part was chosen entity by entity, and not by cluster or chunk.

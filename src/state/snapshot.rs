@@ -1,10 +1,11 @@
 //! All that a save holds, as one value whose clones share their storage.
 
-use super::{Floors, Kept, Section, Value, Versions};
+use super::objects::objects_digest;
+use super::{Floors, Kept, Section, ShippedObjects, Value, Versions};
 use crate::base::digest::Digest;
-use crate::base::{Name, NameMap};
+use crate::base::{Name, NameMap, Release};
 use crate::entity::{Entities, Events, Tracking};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 #[derive(Clone, Debug, Default)]
 pub struct State {
@@ -43,6 +44,12 @@ impl State {
         Digest(self.floors.arrangement()).number(variables).number(self.entities.digest())
     }
 
+    /// What saves would name this state by, if it were their baseline.
+    pub fn stamp(&self) -> Stamp {
+        let release = Release { maps: self.floors.release(), objects: objects_digest(&self.entities) };
+        Stamp { release, rest: self.digest_beside_maps().0 as u32 }
+    }
+
     /// Covers what the game can play with: not the tracking log, nor what is only carried along.
     pub fn hash(&self) -> u64 {
         let sections =
@@ -55,8 +62,8 @@ impl State {
 /// How a save names the baseline that it was made on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stamp {
-    /// Of the maps alone, so that update rules still apply if the game adds variables to its baseline.
-    pub release: u64,
+    /// Of the maps and objects alone, so that update rules still apply if the game adds variables to its baseline.
+    pub release: Release,
     /// Of the floors' order and flags, the variables and the entities.
     pub rest: u32,
 }
@@ -65,13 +72,18 @@ pub struct Stamp {
 pub struct Baseline {
     pub state: State,
     pub stamp: Stamp,
+    objects: OnceLock<ShippedObjects>,
 }
 
 impl Baseline {
     pub fn new(mut state: State) -> Self {
         state.remove_kept();
-        let stamp = Stamp { release: state.floors.release(), rest: state.digest_beside_maps().0 as u32 };
-        Self { state, stamp }
+        Self { stamp: state.stamp(), state, objects: OnceLock::new() }
+    }
+
+    /// They are indexed when a save or a load first needs them.
+    pub fn objects(&self) -> &ShippedObjects {
+        self.objects.get_or_init(|| ShippedObjects::of(&self.state.entities, &self.state.floors))
     }
 }
 

@@ -1,8 +1,9 @@
 //! Lists the edits that are set aside, and discards them.
 
 use super::record::Update;
+use super::records::Records;
 use super::report::{NoteCode, Report};
-use super::route::{Records, Route};
+use super::route::Route;
 use crate::entity::Id;
 use crate::state::{
     Baseline, BatchKind, ChunkDelta, Delta, Fate, Floor, FloorDelta, Kept, KeptBatch, LayerDelta, State,
@@ -19,7 +20,9 @@ pub fn list_aside(state: &State, baseline: Option<&Baseline>, updates: &[Arc<Upd
     let nothing = Baseline::new(State::default());
     let mut report = Report::default();
     let baseline = baseline.unwrap_or(&nothing);
-    describe_kept(state, &baseline.state, &Records::new(updates, baseline.stamp, false), &mut report);
+    let mut records = Records::new(updates, baseline);
+    records.likenesses = state.kept.likenesses.clone();
+    describe_kept(state, &baseline.state, &records, &mut report);
     report
 }
 
@@ -76,6 +79,7 @@ fn describe_chunk(chunk: &ChunkDelta, state: &State, route: &Route, report: &mut
         _ if chunk.fate == Fate::New => "the baseline uses the same ids",
         Some(here) if !(here.unloaded & chunk.slots).is_empty() => "they wait for the part that holds it",
         Some(_) if key.is_some() => "a later edit from another release lies over them",
+        _ if number.is_none() && key.is_some() => "not in the baseline, where its key may name another",
         _ => "not in the baseline",
     };
     let message = match key {

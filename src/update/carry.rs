@@ -2,6 +2,7 @@
 
 use super::aside::{describe_kept, weight};
 use super::claims::Claims;
+use super::doubts::{report_bare_keys, report_doubts, report_recognised};
 use super::extras::Extras;
 use super::marks::{can_mark, mark};
 use super::merge::{Merge, OnChange};
@@ -10,14 +11,16 @@ use super::origin::extract_shared;
 use super::part::Part;
 use super::pass::Pass;
 use super::record::Update;
+use super::records::Records;
 use super::report::{NoteCode, Report};
-use super::route::Records;
 use super::unloading::extract_unloaded;
 use crate::base::error::{Result, ensure};
-use crate::base::{Name, Source};
+use crate::base::{Name, Release, Source};
 use crate::delta::Scope;
 use crate::entity::IdMap;
-use crate::state::{Baseline, BatchKind, Delta, Fate, Holding, Kept, KeptBatch, SaveKind, Stamp, State};
+use crate::state::{
+    Baseline, BatchKind, Delta, Fate, Holding, Kept, KeptBatch, Likenesses, SaveKind, Stamp, State,
+};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -29,6 +32,31 @@ pub struct Saved {
     pub scope: Scope,
     pub delta: Delta,
     pub extras: Extras,
+}
+
+impl Saved {
+    /// What the save, and the world that a part joins, remember of the objects of other releases.
+    fn take_likenesses(&mut self, baseline: &Baseline, live: Option<&State>) -> Arc<Likenesses> {
+        let mut all = live.map(|live| live.kept.likenesses.clone()).unwrap_or_default();
+        for (saved, object) in std::mem::take(&mut self.extras.likenesses) {
+            if saved.release != baseline.stamp.release {
+                Arc::make_mut(&mut all).insert(saved, object);
+            }
+        }
+        all
+    }
+
+    /// A save of version 1.0 does not name its objects. Finds them out if it can, and tells whether they are known.
+    fn complete_stamp(&mut self, records: &Records) -> bool {
+        let Some(stamp) = self.stamp.as_mut().filter(|stamp| stamp.release.objects == 0) else { return true };
+        let Some(objects) = records.objects_of(*stamp) else { return false };
+        let without_objects = stamp.release;
+        stamp.release.objects = objects;
+        if objects != 0 {
+            self.extras.replace_release(without_objects, stamp.release);
+        }
+        true
+    }
 }
 
 /// Where a save is loaded.
@@ -65,7 +93,10 @@ pub fn place(
     let live = to.live.filter(|_| saved.kind != SaveKind::World);
     // The edits that wait in the world may come from a release with rules, though the part does not.
     let has_rules = saved.has_rules || live.is_some_and(|live| !live.kept.guessed_releases.is_empty());
-    let records = Records::new(to.updates, baseline.stamp, has_rules);
+    let mut records = Records::new(to.updates, baseline);
+    records.save_has_rules = has_rules;
+    records.likenesses = saved.take_likenesses(baseline, live);
+    let has_bare_keys = !saved.complete_stamp(&records);
     let release = saved.stamp.filter(|_| own_base.is_none()).unwrap_or(baseline.stamp).release;
     let mut carrying =
         Carrying { records: &records, baseline, to, release, first_sequence: 0, step: Kept::SEQUENCE_STEP };
@@ -73,6 +104,12 @@ pub fn place(
     let is_updated = own_base.is_none() && saved.stamp != Some(baseline.stamp);
     if is_updated {
         carrying.announce(&saved, report)?;
+        let route = records.route(release);
+        report_recognised(&route, report);
+        report_doubts(&route, &saved.delta, baseline, report);
+        if has_bare_keys {
+            report_bare_keys(&saved.delta, baseline, report);
+        }
     }
 
     let mut names = Names::new(&records, &baseline.state, live, saved.extras.aliases.clone());
@@ -103,7 +140,7 @@ pub fn place(
     }
     let releases =
         saved.extras.releases().chain([release]).chain(waiting.iter().map(|kept| kept.batch.release));
-    let guessed: BTreeSet<u64> = releases.filter(|release| records.route(*release).is_guess).collect();
+    let guessed: BTreeSet<Release> = releases.filter(|release| records.route(*release).is_guess).collect();
     let next_sequence = carrying.sequence_of_receipt(saved.extras.batches.len() + 1);
     let unknown = std::mem::take(&mut saved.extras.unknown);
     let brings_aside = saved.extras.sets_entities_aside();
@@ -118,6 +155,7 @@ pub fn place(
         unknown,
         parts_with_copies,
         next_sequence,
+        likenesses: records.likenesses.clone(),
         guessed_releases: guessed.into_iter().collect(),
         ..state.kept
     };
@@ -145,7 +183,7 @@ struct Carrying<'a> {
     baseline: &'a Baseline,
     to: Destination<'a>,
     /// The release of the save's delta.
-    release: u64,
+    release: Release,
     /// The first sequence number for the save. Its receipts and batches alternate from here, `step` apart.
     first_sequence: u64,
     step: u64,
@@ -172,12 +210,17 @@ impl<'a> Carrying<'a> {
         let now = self.records.present();
         let route = self.records.route(self.release);
         let what = match self.release {
-            then if then == now => "the maps are the same, but not the flags, variables or entities".into(),
-            then => format!("the save is from release {then:#018x}, and the baseline is {now:#018x}"),
+            then if then.maps == now.maps => {
+                "the maps are the same, but not the flags, variables or entities".into()
+            }
+            then => format!("the save is from release {then}, and the baseline is {now}"),
         };
         let message = format!("the baseline has changed since the save: {what}");
         ensure!(self.to.on_change != OnChange::Refuse, BaselineChanged, "{message}");
         report.note(NoteCode::BaselineChanged, 1, message);
+        let shared =
+            |step: &&Update| self.to.updates.iter().find(|update| update.start() == step.start()).cloned();
+        report.followed = route.steps.iter().filter_map(shared).collect();
         if !route.steps.is_empty() {
             let count = route.steps.len() as u64;
             report.note(
@@ -187,11 +230,11 @@ impl<'a> Carrying<'a> {
             );
         }
         let end = route.end(self.release);
-        let dead_end = Some(end).filter(|end| *end != now && (saved.has_rules || !self.records.is_empty()));
+        let dead_end =
+            Some(end).filter(|end| end.maps != now.maps && (saved.has_rules || !self.records.is_empty()));
         let guessed = saved.extras.releases().find(|release| self.records.route(*release).is_guess);
         if let Some(end) = dead_end.or(guessed) {
-            let message =
-                format!("no update record leads from release {end:#018x} to the baseline, {now:#018x}");
+            let message = format!("no update record leads from release {end} to the baseline, {now}");
             report.note(NoteCode::NoRecord, 1, message);
         }
         Ok(())
@@ -326,7 +369,7 @@ mod tests {
 
     #[test]
     fn a_part_with_more_batches_than_its_step_has_room_for_is_refused() {
-        let batch = Arc::new(Batch::new(BatchKind::Unplaced, 0, 0, Delta::default()));
+        let batch = Arc::new(Batch::new(BatchKind::Unplaced, Release::NONE, 0, Delta::default()));
         let saved = Saved {
             kind: SaveKind::Floors,
             stamp: None,

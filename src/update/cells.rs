@@ -7,7 +7,7 @@ use super::pass::{FloorEdits, LayerEdits, Pass};
 use super::report::{Conflict, NoteCode, Report};
 use super::route::Route;
 use super::way::Way;
-use crate::base::{Name, Source};
+use crate::base::{Name, Release, Source};
 use crate::grid::{Cells, SquareDelta};
 use crate::state::{Fate, Floor, FloorDelta, Layer};
 
@@ -51,7 +51,7 @@ struct Placing<'a> {
     shipped: Option<&'a Floor>,
     /// The floor as the edits' release shipped it, converted to the baseline's places and tiles.
     old: Option<&'a Floor>,
-    terms: u64,
+    terms: Release,
     source: Source,
     update_wins: bool,
     claims: &'a mut Claims,

@@ -3,7 +3,7 @@
 //! Edits are placed from the latest back, and each claims its thing. An earlier edit to a claimed thing is dropped
 //! if both are in the terms of one release. Otherwise they may only seem to be of one thing, so it is set aside.
 
-use crate::base::{Mask, Name};
+use crate::base::{Mask, Name, Release};
 use crate::state::Aspect;
 use std::collections::BTreeMap;
 
@@ -53,13 +53,13 @@ pub(super) enum Outcome {
 #[derive(Default)]
 pub(super) struct Claims {
     /// For each thing, the cells or entities that are claimed, and the release in whose terms each claim is.
-    claimed: BTreeMap<Thing, Vec<(u64, Mask)>>,
+    claimed: BTreeMap<Thing, Vec<(Release, Mask)>>,
     /// No earlier edits will follow, so nothing needs to be remembered.
     pub is_last_round: bool,
 }
 
 impl Claims {
-    pub fn judge(&self, thing: &Thing, terms: u64, edited: Mask) -> Verdict {
+    pub fn judge(&self, thing: &Thing, terms: Release, edited: Mask) -> Verdict {
         let mut claimed = Mask::NONE;
         let mut outdated = Mask::NONE;
         for (its_terms, mask) in self.claimed.get(thing).into_iter().flatten() {
@@ -71,7 +71,7 @@ impl Claims {
         Verdict { placed: edited & !claimed, set_aside: edited & claimed & !outdated }
     }
 
-    pub fn claim(&mut self, thing: Thing, terms: u64, edited: Mask) -> Verdict {
+    pub fn claim(&mut self, thing: Thing, terms: Release, edited: Mask) -> Verdict {
         let verdict = self.judge(&thing, terms, edited);
         if !self.is_last_round {
             self.claimed.entry(thing).or_default().push((terms, edited));
@@ -79,7 +79,7 @@ impl Claims {
         verdict
     }
 
-    pub fn claim_one(&mut self, thing: Thing, terms: u64) -> Outcome {
+    pub fn claim_one(&mut self, thing: Thing, terms: Release) -> Outcome {
         match self.claim(thing, terms, Mask::one(0)) {
             verdict if verdict.placed.has(0) => Outcome::Placed,
             verdict if verdict.set_aside.has(0) => Outcome::SetAside,

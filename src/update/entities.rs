@@ -4,8 +4,8 @@ use super::claims::Thing;
 use super::merge::Merge;
 use super::pass::{EntityEdits, Pass};
 use super::report::NoteCode;
-use crate::base::Mask;
 use crate::base::error::{Result, error};
+use crate::base::{Mask, Release};
 use crate::delta::agreement;
 use crate::entity::{CHUNKS, EntityChunk, FIRST_SPAWN_CHUNK, Id};
 use crate::state::{Aspect, ChunkDelta, Fate, IdInRelease};
@@ -51,13 +51,13 @@ impl Merge<'_> {
     }
 
     /// Converts the links in a chunk from `release`. The next save will list them under the release `kept_in`.
-    fn relink(&mut self, chunk: &mut Arc<EntityChunk>, release: u64, kept_in: u64) {
+    fn relink(&mut self, chunk: &mut Arc<EntityChunk>, release: Release, kept_in: Release) {
         if self.names.can_change_links(release) || !self.moved_ids.is_empty() {
             Arc::make_mut(chunk).relink(&mut |id| Some(self.link(IdInRelease { release, id }, kept_in)));
         }
     }
 
-    pub(super) fn link(&mut self, saved: IdInRelease, kept_in: u64) -> Id {
+    pub(super) fn link(&mut self, saved: IdInRelease, kept_in: Release) -> Id {
         self.moved_ids.get(&saved.id).copied().unwrap_or_else(|| self.names.link(saved, kept_in))
     }
 
@@ -126,6 +126,14 @@ impl Merge<'_> {
         saved.moved = false;
     }
 
+    /// The release in whose terms an edit is once it is placed. To find an object by its likeness is no guess.
+    fn terms_of(&self, release: Release, saved: &ChunkDelta) -> Release {
+        match self.records.likenesses.contains_key(&IdInRelease { release, id: Id(saved.number) }) {
+            true => self.records.present(),
+            false => self.records.terms(release),
+        }
+    }
+
     /// Destroys the shipped entities that the player destroyed, and creates those that took their slots.
     fn replace_entities(&mut self, pass: &mut Pass, saved: &mut ChunkDelta, number: u64) {
         let Some(chunk) = self.shipped.entities.chunk(number).or(self.state.entities.chunk(number)) else {
@@ -135,7 +143,8 @@ impl Merge<'_> {
         if slots.is_empty() || self.state.entities.chunk(number).is_none() {
             return;
         }
-        let verdict = self.claims.claim(Thing::Life { chunk: number }, pass.terms, slots);
+        let terms = self.terms_of(pass.release, saved);
+        let verdict = self.claims.claim(Thing::Life { chunk: number }, terms, slots);
         // An edit from another release has destroyed these already, though it may have meant other entities.
         let covered = verdict.set_aside & !saved.body.occupied;
         let covered_edits = saved.only(covered);
@@ -145,7 +154,7 @@ impl Merge<'_> {
         let mut placed = saved.only(slots & !covered);
         self.relink(&mut placed.body, pass.release, self.records.present());
         self.lay(number, &placed);
-        if pass.route.is_guess && saved.body.key.is_some() && !verdict.placed.is_empty() {
+        if terms != self.records.present() && saved.body.key.is_some() && !verdict.placed.is_empty() {
             pass.guessed.entities.push(placed);
         }
         *saved = saved.only(!slots);
@@ -169,7 +178,8 @@ impl Merge<'_> {
                 continue;
             };
             let shipped = self.shipped.entities.chunk(number);
-            let life = self.claims.judge(&Thing::Life { chunk: number }, pass.terms, saved.surviving());
+            let terms = self.terms_of(pass.release, saved);
+            let life = self.claims.judge(&Thing::Life { chunk: number }, terms, saved.surviving());
             // Edits to an unloaded entity wait for its part, which would otherwise overwrite them.
             let waiting = chunk.unloaded & !shipped.map_or(Mask::NONE, |shipped| shipped.unloaded);
             let open = life.placed & saved.fitting_slots(chunk) & !waiting;
@@ -177,10 +187,10 @@ impl Merge<'_> {
 
             let mut aspects = Vec::new();
             let had_no_aspect = open & !slots_of(&saved.aspects());
-            let source = pass.source;
+            let source = pass.source.in_terms_of(terms);
             let taken = saved.extract_aspects(|aspect, slots| {
                 let thing = Thing::Entity { chunk: number, aspect: aspect.clone() };
-                let verdict = self.claims.claim(thing, pass.terms, slots & open);
+                let verdict = self.claims.claim(thing, terms, slots & open);
                 aspects.push((aspect.clone(), verdict.placed));
                 open & !verdict.set_aside
             });
@@ -192,7 +202,7 @@ impl Merge<'_> {
             if placed.slots.is_empty() {
                 continue;
             }
-            let kept_in = if shipped.is_some() { pass.terms } else { self.records.present() };
+            let kept_in = if shipped.is_some() { terms } else { self.records.present() };
             self.relink(&mut placed.body, pass.release, kept_in);
             self.lay(number, &placed);
             let Some(shipped) = shipped else { continue };

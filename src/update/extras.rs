@@ -1,14 +1,14 @@
 //! The data that a save holds beside its delta, so that other releases can place its edits.
 
 use super::marks::MarkedEdits;
-use super::route::tried_without_rules;
+use super::records::tried_without_rules;
 use super::unloading::unloaded_holdings;
-use crate::base::{Name, Source};
+use crate::base::{Name, Release, Source};
 use crate::delta::Scope;
 use crate::entity::{EntityChunk, Id};
 use crate::state::{
     Aliases, Baseline, Batch, BatchKind, Carried, Delta, Fate, FloorDelta, Holding, IdInRelease, KeptBatch,
-    State,
+    Likenesses, State,
 };
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -22,6 +22,7 @@ pub struct Extras {
     pub holdings: Vec<Holding>,
     pub parts_with_copies: Vec<u64>,
     pub aliases: Aliases,
+    pub likenesses: Likenesses,
     /// The shipped floors that are unchanged, but on which the player has left entities.
     pub inhabited: Vec<Name>,
     pub unknown: Vec<Carried>,
@@ -37,7 +38,7 @@ impl Extras {
             unknown: kept.unknown.clone(),
             ..Self::of_batches(batches)
         };
-        extras.with_aliases(state, baseline, delta)
+        extras.with_meanings(state, baseline, delta, &Scope::default())
     }
 
     /// The extras for a save of ids, in which all entities are unloaded.
@@ -49,7 +50,7 @@ impl Extras {
             holding.number_here.is_none_or(|number| is_chosen(&number) || is_elsewhere(&number))
         });
         Self { holdings: holdings(state, baseline, delta, &[], chosen), ..Self::default() }
-            .with_aliases(state, baseline, delta)
+            .with_meanings(state, baseline, delta, scope)
     }
 
     /// The extras for a part. They include a copy of the set-aside edits to its floors and clusters.
@@ -81,36 +82,71 @@ impl Extras {
             baseline,
             Some(scope),
         );
-        Self::of_batches(batches).with_aliases(state, baseline, delta)
+        Self::of_batches(batches).with_meanings(state, baseline, delta, scope)
     }
 
     fn of_batches(batches: Vec<KeptBatch>) -> Self {
         Self { batches: batches.into_iter().map(|kept| kept.batch).collect(), ..Self::default() }
     }
 
-    /// Adds the aliases that anything in the save uses.
-    fn with_aliases(mut self, state: &State, baseline: Option<&Baseline>, delta: &Delta) -> Self {
-        let Some(baseline) = baseline.filter(|_| !state.kept.aliases.is_empty()) else { return self };
-        // `relink` serves only to visit the links: it runs on copies, and `None` leaves each link as it is.
-        let mut used = |release, id| {
-            let saved = IdInRelease { release, id };
-            self.aliases.extend(state.kept.aliases.get(&saved).map(|origin| (saved, *origin)));
-            None
-        };
-        let batches = self.batches.iter().map(|batch| (batch.release, &batch.edits));
-        for (release, edits) in batches.chain([(baseline.stamp.release, delta)]) {
-            for chunk in &edits.entities {
-                used(release, Id(chunk.number));
-                EntityChunk::clone(&chunk.body).relink(&mut |id| used(release, id));
-            }
-            for queue in &edits.events {
-                (**queue).clone().relink(&mut |id| used(release, id));
-            }
+    /// Adds what a later release needs to tell which entities the save's ids mean: their aliases and likenesses.
+    fn with_meanings(
+        mut self,
+        state: &State,
+        baseline: Option<&Baseline>,
+        delta: &Delta,
+        scope: &Scope,
+    ) -> Self {
+        let Some(baseline) = baseline else { return self };
+        let (kept, present) = (&state.kept, baseline.stamp.release);
+        if present.objects == 0 && kept.aliases.is_empty() && kept.likenesses.is_empty() {
+            return self;
         }
-        for holding in &self.holdings {
-            used(holding.receipt.release, Id(holding.number));
+        for saved in self.ids_in_use(present, delta, scope) {
+            let origin = kept.aliases.get(&saved).copied();
+            self.aliases.extend(origin.map(|origin| (saved, origin)));
+            let meant = origin.unwrap_or(saved);
+            let known = match meant.release == present {
+                true => baseline.objects().get(meant.id),
+                false => kept.likenesses.get(&meant),
+            };
+            self.likenesses.extend(known.map(|known| (meant, known.clone())));
         }
         self
+    }
+
+    /// The numbers of the save's chunks, and the ids with a key that its links hold.
+    fn ids_in_use(&self, present: Release, delta: &Delta, scope: &Scope) -> BTreeSet<IdInRelease> {
+        let mut used = BTreeSet::new();
+        let batches = self.batches.iter().map(|batch| (batch.release, &batch.edits));
+        for (release, edits) in batches.chain([(present, delta)]) {
+            used.extend(edits.entities.iter().map(|chunk| IdInRelease { release, id: Id(chunk.number) }));
+            // `relink` serves only to visit the links: it runs on copies, and `None` leaves each link as it is.
+            let mut visit = |id: Id| {
+                used.extend(id.is_keyed().then_some(IdInRelease { release, id }));
+                None
+            };
+            edits.entities.iter().for_each(|chunk| EntityChunk::clone(&chunk.body).relink(&mut visit));
+            edits.events.iter().for_each(|queue| (**queue).clone().relink(&mut visit));
+        }
+        let held = self.holdings.iter().map(|holding| (holding.receipt.release, holding.number));
+        let chosen =
+            scope.slots.iter().map(|(number, _)| (present, *number)).filter(|_| present.objects != 0);
+        used.extend(held.chain(chosen).map(|(release, number)| IdInRelease { release, id: Id(number) }));
+        used
+    }
+
+    /// Lets all that refers to the release `old` refer to `new`.
+    pub(super) fn replace_release(&mut self, old: Release, new: Release) {
+        let replaced = |release| if release == old { new } else { release };
+        for batch in self.batches.iter_mut().filter(|batch| batch.release == old) {
+            Arc::make_mut(batch).release = new;
+        }
+        for holding in &mut self.holdings {
+            holding.receipt.release = replaced(holding.receipt.release);
+        }
+        let in_new = |saved: &IdInRelease| IdInRelease { release: replaced(saved.release), id: saved.id };
+        self.aliases = self.aliases.iter().map(|(saved, origin)| (in_new(saved), in_new(origin))).collect();
     }
 
     pub fn sets_entities_aside(&self) -> bool {
@@ -118,7 +154,7 @@ impl Extras {
     }
 
     /// Lists the releases that the batches, receipts and aliases refer to. Some come more than once.
-    pub fn releases(&self) -> impl Iterator<Item = u64> {
+    pub fn releases(&self) -> impl Iterator<Item = Release> {
         let batches = self.batches.iter().map(|batch| batch.release);
         let holdings = self.holdings.iter().map(|holding| holding.receipt.release);
         batches.chain(holdings).chain(self.aliases.values().map(|origin| origin.release))
@@ -174,7 +210,7 @@ fn holdings<'a>(
     if holdings.is_empty() {
         return holdings;
     }
-    let release = baseline.map_or(0, |baseline| baseline.stamp.release);
+    let release = baseline.map_or(Release::NONE, |baseline| baseline.stamp.release);
     for mut unheld in unloaded_holdings(delta, u64::MAX, release) {
         for held in state.kept.receipts.of_chunk(unheld.number) {
             unheld.slots = unheld.slots & !held.slots;

@@ -3,8 +3,8 @@
 use super::merge::{Merge, OnChange};
 use super::pass::Pass;
 use super::report::NoteCode;
-use crate::base::Name;
 use crate::base::error::Result;
+use crate::base::{Name, Release};
 use crate::state::{Fate, Floor, FloorDelta};
 use std::collections::BTreeMap;
 
@@ -14,7 +14,7 @@ impl Merge<'_> {
         shipped.is_some_and(|floor| saved.fate == Fate::New || floor.fingerprint() != saved.fingerprint)
     }
 
-    pub(super) fn report_updated_floors(&mut self, release: u64, floors: &[FloorDelta]) {
+    pub(super) fn report_updated_floors(&mut self, release: Release, floors: &[FloorDelta]) {
         let route = self.records.route(release);
         for saved in floors {
             if let Some(id) = route.floor(&saved.id).filter(|id| self.is_updated(id, saved)) {

@@ -7,7 +7,7 @@ use crate::base::error::{Result, error};
 use crate::base::{Mask, Name};
 use crate::delta::Scope;
 use crate::entity::{Entities, EntityChunk, Id, IdMap};
-use crate::state::{Batch, Delta, Kept, KeptBatch, SaveKind, State};
+use crate::state::{Batch, Delta, Kept, KeptBatch, Likenesses, SaveKind, State};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -96,6 +96,10 @@ impl Graft<'_> {
                 batches.partition_point(|kept| kept.sequence <= *sequence),
                 KeptBatch { sequence: *sequence, batch },
             );
+        }
+        // The part was placed with the world's likenesses as well as its own.
+        if !saved.likenesses.is_empty() {
+            Arc::make_mut(&mut live.likenesses).extend(Likenesses::clone(&saved.likenesses));
         }
         for release in &saved.guessed_releases {
             if !live.guessed_releases.contains(release) {

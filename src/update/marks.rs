@@ -1,6 +1,6 @@
 //! Turns a state's marks into batches for a save, and turns them back for a load.
 
-use super::route::Records;
+use super::records::Records;
 use crate::base::{Mask, Name, Source};
 use crate::delta::{Scope, agreement};
 use crate::grid::{Creation, SquareDelta};
@@ -222,6 +222,8 @@ pub(super) fn can_mark(batch: &Batch, shipped: &State, records: &Records) -> boo
         });
         by_name.is_none_or(|z| z == layer.z)
     };
-    records.route(batch.release).steps.is_empty()
+    let route = records.route(batch.release);
+    route.steps.is_empty()
+        && !route.changes_keys()
         && edits.floors.iter().all(|floor| floor.layers.iter().all(|layer| has_its_saved_z(floor, layer)))
 }

@@ -2,9 +2,9 @@
 
 use super::claims::Claims;
 use super::names::Names;
+use super::records::Records;
 use super::report::Report;
-use super::route::Records;
-use crate::base::Name;
+use crate::base::{Name, Release};
 use crate::entity::IdMap;
 use crate::state::State;
 use std::collections::BTreeMap;
@@ -31,7 +31,7 @@ pub(super) type MadeLayers = BTreeMap<i32, Maker>;
 #[derive(Clone, Copy)]
 pub(super) struct Maker {
     pub sequence: u64,
-    pub terms: u64,
+    pub terms: Release,
 }
 
 pub(super) struct Merge<'a> {

@@ -3,10 +3,11 @@
 //! A link holds only a key's hash, so it can follow a rename only if the entity that it leads to is there.
 //! Otherwise an alias remembers the id and its release, for a later load that has the entity.
 
-use super::route::{Records, floors_in_key};
-use crate::base::Name;
+use super::keys::floors_in_key;
+use super::records::Records;
 use crate::base::digest::Digest;
 use crate::base::limits::MAX_NAME_BYTES;
+use crate::base::{Name, Release};
 use crate::entity::{EntityChunk, Id, IdMap};
 use crate::state::{Aliases, ChunkDelta, Fate, IdInRelease, State};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -42,8 +43,8 @@ pub(super) struct Names<'a> {
     made_ids: BTreeMap<IdInRelease, Id>,
     made_keys: BTreeMap<Id, Name>,
     /// For each id that a saved link holds, the releases that such links come from.
-    linked_in: BTreeMap<Id, BTreeSet<u64>>,
-    rekeyings: HashMap<u64, Rc<Rekeying>>,
+    linked_in: BTreeMap<Id, BTreeSet<Release>>,
+    rekeyings: HashMap<Release, Rc<Rekeying>>,
 }
 
 impl<'a> Names<'a> {
@@ -87,7 +88,7 @@ impl<'a> Names<'a> {
     }
 
     /// Names the chunks that the player made. This comes first, as links and edits may lead to them.
-    pub fn add_made(&mut self, release: u64, chunks: &[ChunkDelta], was_floor: impl Fn(&Name) -> bool) {
+    pub fn add_made(&mut self, release: Release, chunks: &[ChunkDelta], was_floor: impl Fn(&Name) -> bool) {
         for delta in chunks.iter().filter(|delta| delta.fate == Fate::New) {
             let saved = IdInRelease { release, id: Id(delta.number) };
             let origin = self.origin(saved);
@@ -108,7 +109,7 @@ impl<'a> Names<'a> {
     }
 
     /// Notes the ids that the links of these chunks hold.
-    pub fn add_links(&mut self, release: u64, chunks: &[ChunkDelta]) {
+    pub fn add_links(&mut self, release: Release, chunks: &[ChunkDelta]) {
         for delta in chunks {
             EntityChunk::clone(&delta.body).relink(&mut |id| {
                 if id.is_keyed() {
@@ -125,7 +126,7 @@ impl<'a> Names<'a> {
         &self,
         number: u64,
         chunk: &EntityChunk,
-        release: u64,
+        release: Release,
         was_floor: impl Fn(&Name) -> bool,
     ) -> (Naming, bool) {
         let route = self.records.route(release);
@@ -159,12 +160,12 @@ impl<'a> Names<'a> {
     }
 
     /// The new names of a chunk that the player made, or `None` if they stay as they are.
-    pub fn made(&self, release: u64, number: u64) -> Option<&Naming> {
+    pub fn made(&self, release: Release, number: u64) -> Option<&Naming> {
         self.made.get(&IdInRelease { release, id: Id(number) })
     }
 
     /// The number that a saved chunk has here, whether or not it is there. `None` if another took its key.
-    pub fn number(&self, release: u64, number: u64, key: Option<&Name>) -> Option<u64> {
+    pub fn number(&self, release: Release, number: u64, key: Option<&Name>) -> Option<u64> {
         let Some(key) = key else { return Some(number) };
         let origin = self.origin(IdInRelease { release, id: Id(number) });
         let followed =
@@ -173,13 +174,13 @@ impl<'a> Names<'a> {
     }
 
     /// Whether any link of this release can need another id or an alias.
-    pub fn can_change_links(&self, release: u64) -> bool {
+    pub fn can_change_links(&self, release: Release) -> bool {
         let route = self.records.route(release);
-        route.is_guess || route.renames_floors() || !self.saved_aliases.is_empty()
+        route.is_guess || route.changes_keys() || !self.saved_aliases.is_empty()
     }
 
     /// Converts the id in a link. The next save will list the link under the release `kept_in`.
-    pub fn link(&mut self, saved: IdInRelease, kept_in: u64) -> Id {
+    pub fn link(&mut self, saved: IdInRelease, kept_in: Release) -> Id {
         if !saved.id.is_keyed() {
             return saved.id;
         }
@@ -216,7 +217,7 @@ impl<'a> Names<'a> {
         if let Some(id) = self.made_ids.get(&origin) {
             return (*id, true);
         }
-        if !self.records.route(origin.release).renames_floors() {
+        if !self.records.route(origin.release).changes_keys() {
             return (origin.id, true);
         }
         let rekeying = self.rekeying(origin.release);
@@ -234,9 +235,9 @@ impl<'a> Names<'a> {
     }
 
     /// Maps each id of `release` that has changed to its new id.
-    pub fn changed_ids(&mut self, release: u64) -> IdMap {
+    pub fn changed_ids(&mut self, release: Release) -> IdMap {
         let mut ids = IdMap::new();
-        if self.records.route(release).renames_floors() {
+        if self.records.route(release).changes_keys() {
             ids = self.rekeying(release).new_ids.clone();
         }
         let made = self
@@ -247,7 +248,7 @@ impl<'a> Names<'a> {
         ids
     }
 
-    fn rekeying(&mut self, release: u64) -> Rc<Rekeying> {
+    fn rekeying(&mut self, release: Release) -> Rc<Rekeying> {
         if let Some(known) = self.rekeyings.get(&release) {
             return known.clone();
         }
@@ -280,5 +281,8 @@ impl<'a> Names<'a> {
 
 /// An id that no entity has, and that no link with another origin gets.
 fn unused_id(origin: IdInRelease) -> Id {
-    Id::of_key(&format!("{DISPLACED}{:x}", Digest(origin.release).number(origin.id.0).0))
+    Id::of_key(&format!(
+        "{DISPLACED}{:x}",
+        Digest(origin.release.maps ^ u64::from(origin.release.objects)).number(origin.id.0).0
+    ))
 }

@@ -1,9 +1,9 @@
 //! Relates a part to the world that it is loaded into.
 
 use super::names::Names;
-use super::route::Records;
+use super::records::Records;
 use super::unloading::part_digest;
-use crate::base::{Mask, Name};
+use crate::base::{Mask, Name, Release};
 use crate::delta::Scope;
 use crate::entity::Id;
 use crate::state::{
@@ -16,7 +16,7 @@ use std::sync::Arc;
 pub struct Part {
     /// The part's floors and entities, as the baseline names them.
     pub scope: Scope,
-    pub(super) release: u64,
+    pub(super) release: Release,
     /// The part's entities, as `release` numbers them.
     pub(super) saved_slots: Vec<(u64, Mask)>,
     /// The digest of the part's entities. It is computed only if the world has unloaded something.
@@ -36,7 +36,7 @@ impl Part {
     /// Reads a part's scope. It also removes from the delta the entries that only say that an entity is unloaded.
     pub(super) fn read(
         kind: SaveKind,
-        release: u64,
+        release: Release,
         saved: &Scope,
         delta: &mut Delta,
         names: &mut Names,

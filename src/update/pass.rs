@@ -1,8 +1,9 @@
 //! One batch of edits on its way through a merge. Each step takes out what it places, and the rest is set aside.
 
-use super::route::{Records, Route};
+use super::records::Records;
+use super::route::Route;
 use super::way::Way;
-use crate::base::{Name, Source};
+use crate::base::{Name, Release, Source};
 use crate::state::{
     Batch, BatchKind, Carried, ChunkDelta, Delta, Fate, FloorDelta, Floors, KeptBatch, LayerDelta, Value,
 };
@@ -34,9 +35,9 @@ pub(super) struct EntityEdits {
 
 pub(super) struct Pass<'a> {
     pub sequence: u64,
-    pub release: u64,
+    pub release: Release,
     /// The release in whose terms the edits are, once they are placed.
-    pub terms: u64,
+    pub terms: Release,
     pub route: Rc<Route<'a>>,
     /// The edits are the save's own delta, and not those of a batch.
     pub is_delta: bool,
@@ -55,7 +56,7 @@ pub(super) struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
-    pub fn new(records: &Records<'a>, sequence: u64, release: u64, edits: Delta) -> Self {
+    pub fn new(records: &Records<'a>, sequence: u64, release: Release, edits: Delta) -> Self {
         let route = records.route(release);
         let floor = |mut saved: FloorDelta| {
             let layer = |layer| LayerEdits {
@@ -125,6 +126,11 @@ impl<'a> Pass<'a> {
 }
 
 impl Source {
+    /// The latest edit stays as it is, since it is always in the present terms.
+    pub(super) fn in_terms_of(self, release: Release) -> Self {
+        if self == Self::LATEST { self } else { Self { release, ..self } }
+    }
+
     /// The mark for a placed edit. The latest edit needs none if it differs from the baseline.
     pub(super) fn mark_if(self, is_covered: bool) -> Option<Self> {
         (is_covered || self != Self::LATEST).then_some(self)

@@ -1,9 +1,10 @@
 //! An update record: the rules that lead from one release of the maps to the next.
 
-use crate::base::Name;
+use super::key_rules::KeyRules;
 use crate::base::digest::Digest;
 use crate::base::error::{Result, ensure};
-use crate::state::FloorDelta;
+use crate::base::{Name, Release};
+use crate::state::{FloorDelta, Stamp};
 use std::collections::HashMap;
 
 /// What an update did to a floor or a layer.
@@ -130,6 +131,28 @@ impl FromIterator<Rule> for Rules {
     }
 }
 
+/// A guess that the maker of a record could not settle. A load reports it if the save has edits that it concerns.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Doubt {
+    /// The floor's id in the old release, or `None` for all floors.
+    pub floor: Option<Name>,
+    /// The layer's name in the old release, or `None` for the whole floor.
+    pub layer: Option<Name>,
+    /// An entity's key in the old release. If there is one, the doubt concerns only that entity.
+    pub key: Option<Name>,
+    /// What the guess is, for people.
+    pub text: String,
+}
+
+/// How a record knows the objects of one of its two releases.
+#[derive(Clone, Copy, Debug)]
+pub struct RecordedObjects {
+    pub digest: u32,
+    /// That of the release's stamp, by which a save without the digest can be recognised.
+    pub rest: u32,
+}
+
 #[derive(Clone, Debug)]
 pub struct Update {
     /// Releases, as [`crate::state::Floors::release`] gives them.
@@ -138,6 +161,10 @@ pub struct Update {
     /// The bits of a tile that renumbering leaves alone.
     pub flip_mask: u32,
     pub rules: Rules,
+    /// Of the old release and of the new one. With them, `keys` has a rule for every object that needs one.
+    pub objects: Option<[RecordedObjects; 2]>,
+    pub keys: KeyRules,
+    pub doubts: Vec<Doubt>,
     /// The old release, moved by the rules, as a delta from the new one. Only layers that both have are in it.
     pub before: Vec<FloorDelta>,
 }
@@ -147,11 +174,45 @@ impl Update {
     pub const FLIP_MASK: u32 = 0xf000_0000;
 
     pub fn new(from: u64, to: u64) -> Self {
-        Self { from, to, flip_mask: Self::FLIP_MASK, rules: Rules::default(), before: Vec::new() }
+        Self {
+            from,
+            to,
+            flip_mask: Self::FLIP_MASK,
+            rules: Rules::default(),
+            objects: None,
+            keys: KeyRules::default(),
+            doubts: Vec::new(),
+            before: Vec::new(),
+        }
+    }
+
+    /// The stamps of the old release and of the new one, if the record knows their objects.
+    pub fn stamps(&self) -> Option<[Stamp; 2]> {
+        let stamp = |maps, RecordedObjects { digest, rest }| Stamp {
+            release: Release { maps, objects: digest },
+            rest,
+        };
+        self.objects.map(|[old, new]| [stamp(self.from, old), stamp(self.to, new)])
+    }
+
+    pub fn start(&self) -> Release {
+        self.stamps().map_or(Release::of_maps(self.from), |[old, _]| old.release)
+    }
+
+    pub fn end(&self) -> Release {
+        self.stamps().map_or(Release::of_maps(self.to), |[_, new]| new.release)
+    }
+
+    pub fn changes_maps(&self) -> bool {
+        self.from != self.to
     }
 
     /// Tells one set of rules from another.
     pub fn digest(&self, digest: Digest) -> Digest {
+        let digest = self
+            .keys
+            .iter()
+            .fold(digest, |digest, (old, new)| digest.text(old).text(new.as_deref().unwrap_or("")));
         self.rules.iter().fold(digest.number(self.to).number(self.flip_mask), |digest, rule| {
             let digest = [&rule.floor, &rule.layer]
                 .iter()

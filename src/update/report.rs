@@ -1,8 +1,10 @@
 //! What a load has to tell the game.
 
+use super::record::Update;
 use crate::base::Name;
 use crate::entity::IdMap;
 use crate::state::{Details, SaveKind};
+use std::sync::Arc;
 
 /// What a note is about. Each code is the `TV_NOTE_*` constant of the same name and number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +48,10 @@ pub enum NoteCode {
     FloorGone = 18,
     /// The part is from an earlier or a later moment than the world. It has been loaded.
     PartDiffers = 19,
+    /// Objects have other keys than in the save, and were found by their likeness.
+    ObjectsFound = 20,
+    /// The save has edits where a record is unsure, or to objects of which it knows only the keys.
+    Unsure = 21,
 }
 
 /// One thing that a load could not do plainly, or that the game may want to tell the player.
@@ -112,6 +118,8 @@ pub struct Report {
     pub conflicts: Vec<Conflict>,
     /// From each saved id that changed to the id that it has now.
     pub ids: IdMap,
+    /// The records that led from the save's release to the baseline.
+    pub followed: Vec<Arc<Update>>,
 }
 
 impl Report {

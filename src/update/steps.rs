@@ -6,7 +6,7 @@ use super::merge::Merge;
 use super::pass::Pass;
 use super::report::NoteCode;
 use crate::base::error::Result;
-use crate::base::{Mask, Name, Source};
+use crate::base::{Mask, Name, Release, Source};
 use crate::entity::Id;
 use crate::state::{BatchKind, ChunkDelta, Fate, Holding, IdInRelease};
 use std::collections::BTreeMap;
@@ -110,7 +110,7 @@ impl Merge<'_> {
     }
 
     /// Converts the links in the events, which are all of the save's own release.
-    pub(super) fn relink_events(&mut self, release: u64) {
+    pub(super) fn relink_events(&mut self, release: Release) {
         if !self.names.can_change_links(release) && self.moved_ids.is_empty() {
             return;
         }
@@ -124,7 +124,7 @@ impl Merge<'_> {
     /// Reports the entities that the player left on floors which the baseline lacks.
     pub(super) fn report_stranded(
         &mut self,
-        release: u64,
+        release: Release,
         chunks: &[ChunkDelta],
         was_floor: impl Fn(&Name) -> bool,
     ) {

@@ -2,7 +2,7 @@
 
 use crate::base::digest::Digest;
 use crate::base::error::{Result, ensure};
-use crate::base::{Mask, Shared};
+use crate::base::{Mask, Release, Shared};
 use crate::delta::Scope;
 use crate::entity::Entities;
 use crate::state::{ChunkDelta, Delta, Fate, Holding, Receipt, SaveKind, Snapshot, State};
@@ -30,7 +30,11 @@ pub fn unloaded_digest(delta: &Delta) -> u64 {
 }
 
 /// The shipped entities that a delta has as unloaded, with a receipt that names no part.
-pub(super) fn unloaded_holdings(delta: &Delta, sequence: u64, release: u64) -> impl Iterator<Item = Holding> {
+pub(super) fn unloaded_holdings(
+    delta: &Delta,
+    sequence: u64,
+    release: Release,
+) -> impl Iterator<Item = Holding> {
     let receipt = Receipt { sequence, release, digest: None, is_of_single_entities: false };
     let holding = move |chunk: &ChunkDelta| Holding {
         receipt,
@@ -43,7 +47,7 @@ pub(super) fn unloaded_holdings(delta: &Delta, sequence: u64, release: u64) -> i
 }
 
 /// Takes the unloaded entities out of the edits, since being unloaded is not an edit.
-pub(super) fn extract_unloaded(delta: &mut Delta, sequence: u64, release: u64) -> Vec<Holding> {
+pub(super) fn extract_unloaded(delta: &mut Delta, sequence: u64, release: Release) -> Vec<Holding> {
     let holdings: Vec<Holding> = unloaded_holdings(delta, sequence, release).collect();
     if !holdings.is_empty() {
         for chunk in &mut delta.entities {
@@ -75,7 +79,7 @@ pub fn unload(
     }
     let receipt = Receipt {
         sequence: live.kept.take_sequence(),
-        release: saved.baseline.as_ref().map_or(0, |baseline| baseline.stamp.release),
+        release: saved.baseline.as_ref().map_or(Release::NONE, |baseline| baseline.stamp.release),
         digest: Some(part_digest(scope, delta)),
         is_of_single_entities: kind == SaveKind::Entities,
     };

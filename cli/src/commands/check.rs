@@ -47,6 +47,8 @@ struct Verdict {
     /// The entities that the player left on floors which the update removed.
     stranded: Vec<Finding>,
     conflicts: Vec<Conflict>,
+    /// The guesses that touch the save. They are for the author to look at, and fail no check.
+    unsure: Vec<Finding>,
 }
 
 #[derive(Serialize)]
@@ -180,13 +182,15 @@ fn judge(path: &Path, world: &World) -> Result<Option<Verdict>> {
         (notes_of(NoteCode::SetAside), notes_of(NoteCode::FloorGone));
     let conflicts: Vec<_> = report.conflicts().iter().map(Conflict::of).collect();
     let ok = set_aside.is_empty() && stranded.is_empty() && conflicts.is_empty();
-    Ok(Some(Verdict { ok, lacks_record, set_aside, stranded, conflicts, ..Verdict::default() }))
+    let unsure = notes_of(NoteCode::Unsure);
+    Ok(Some(Verdict { ok, lacks_record, set_aside, stranded, conflicts, unsure, ..Verdict::default() }))
 }
 
 fn lines(verdicts: &[Verdict]) -> Vec<String> {
     let mut lines = Vec::new();
-    for Verdict { file, ok, error, set_aside, stranded, conflicts, .. } in verdicts {
+    for Verdict { file, ok, error, set_aside, stranded, conflicts, unsure, .. } in verdicts {
         let status = match (ok, error) {
+            (true, _) if !unsure.is_empty() => "ok, but for guesses".to_owned(),
             (true, _) => "ok".to_owned(),
             (_, Some(_)) => "does not load".to_owned(),
             _ => {
@@ -200,7 +204,9 @@ fn lines(verdicts: &[Verdict]) -> Vec<String> {
             }
         };
         lines.push(format!("{file}: {status}"));
-        lines.extend(set_aside.iter().chain(stranded).map(|finding| format!("  {}", finding.message)));
+        lines.extend(
+            set_aside.iter().chain(stranded).chain(unsure).map(|finding| format!("  {}", finding.message)),
+        );
         for Conflict { floor, z, x, y, old, update, player } in conflicts.iter().take(LISTED_CONFLICTS) {
             lines.push(format!("  floor {floor:?}, z {z}, cell {x},{y}: was {old}, the update has {update}, the player {player}"));
         }

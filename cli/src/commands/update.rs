@@ -24,7 +24,8 @@ Lines of an override file (old names first; - means gone, and * as FLOOR means e
   move FLOOR OLD_Z NEW_Z
   offset FLOOR X,Y [LAYER]
   tileset FLOOR OLD NEW
-  tiles FLOOR FIRST[-LAST] NEW_FIRST")]
+  tiles FLOOR FIRST[-LAST] NEW_FIRST
+  object OLD_KEY NEW_KEY")]
 pub struct Update {
     /// The packed maps that players have now
     old: PathBuf,
@@ -64,17 +65,15 @@ impl Update {
     pub fn run(&self) -> Result<Outcome> {
         let (old, new) = (saves::read_packed(&self.old)?, saves::read_packed(&self.new)?);
         ensure!(
-            old.release() != new.release(),
-            "{} and {} have the same floors and tiles, so saves need no record",
+            (old.release(), old.objects_digest()) != (new.release(), new.objects_digest()),
+            "{} and {} have the same floors and tiles, and the same objects, so saves need no record",
             self.old.display(),
             self.new.display()
         );
         let progress = output::progress(old.floors().count(), "comparing floors");
-        let Findings { rules, found, unsure, gone } =
-            self.findings(&Floors::of(&old), &Floors::of(&new), &|| progress.inc(1))?;
-        let mut update = tilevault::Update::new(old.release(), new.release());
-        rules.into_iter().try_for_each(|rule| update.add_rule(rule))?;
-        update.record_releases(&old, &new)?;
+        let findings = self.findings(&Floors::of(&old)?, &Floors::of(&new)?, &|| progress.inc(1))?;
+        let update = findings.to_record(&old, &new)?;
+        let Findings { found, unsure, gone, .. } = findings;
         let bytes = update.save()?;
         drop(progress);
         let inputs = [&self.old, &self.new].into_iter().chain(&self.overrides);
@@ -86,7 +85,7 @@ impl Update {
             bytes: bytes.len(),
             from: release_name(update.old_release()),
             to: release_name(update.new_release()),
-            rules: update.rules().len(),
+            rules: update.rules().len() + update.renamed_keys().len(),
             changed_cells: update.changed_cells(),
             found: found.into_iter().map(line).collect(),
             unsure: unsure.into_iter().map(line).collect(),

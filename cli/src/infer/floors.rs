@@ -1,20 +1,37 @@
 //! A release's floors, with their layers in a list, as the matching refers to layers by their index.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
-use tilevault::{FloorView, LayerView, Snapshot, Tileset};
+use tilevault::{FloorView, LayerView, ObjectEntry, Snapshot, Tileset};
 
 pub struct Floors<'a> {
     /// In the order of their creation.
     list: Vec<Floor<'a>>,
     index_by_id: HashMap<&'a str, usize>,
+    objects_by_floor: HashMap<Arc<str>, Vec<ObjectEntry>>,
+    keys: HashSet<Arc<str>>,
 }
 
 impl<'a> Floors<'a> {
-    pub fn of(snapshot: &'a Snapshot) -> Self {
+    pub fn of(snapshot: &'a Snapshot) -> tilevault::Result<Self> {
         let list: Vec<_> = snapshot.floors().map(Floor::of).collect();
         let index_by_id = list.iter().enumerate().map(|(index, floor)| (floor.id, index)).collect();
-        Self { list, index_by_id }
+        let mut floors = Self { list, index_by_id, objects_by_floor: HashMap::new(), keys: HashSet::new() };
+        for entry in snapshot.objects() {
+            let entry = entry?;
+            floors.keys.insert(entry.key.clone());
+            floors.objects_by_floor.entry(entry.cluster.clone()).or_default().push(entry);
+        }
+        Ok(floors)
+    }
+
+    pub fn objects_on(&self, floor: &str) -> &[ObjectEntry] {
+        self.objects_by_floor.get(floor).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn has_object(&self, key: &str) -> bool {
+        self.keys.contains(key)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Floor<'a>> {

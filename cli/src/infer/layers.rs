@@ -31,9 +31,9 @@ impl<'a, 'b> LayerMatcher<'a, 'b> {
     ) -> Vec<(Pair<'a>, Offset)> {
         let mut matcher = Self { old, new, overrides, findings, successors: BTreeMap::new() };
         let stated = matcher.follow_overrides();
-        matcher.match_the_rest(&stated);
         // Most floors stay as they are, and one quick look at those saves two slow ones.
         let is_unchanged = stated.is_empty() && old.looks_like(new);
+        matcher.match_the_rest(&stated, is_unchanged);
         if !is_unchanged {
             matcher.suggest(&stated);
         }
@@ -100,24 +100,29 @@ impl<'a, 'b> LayerMatcher<'a, 'b> {
         self.new.index_of_name(name).or(at_z.filter(|index| self.new.layers[*index].name().is_none()))
     }
 
-    fn match_the_rest(&mut self, stated: &BTreeSet<usize>) {
+    fn match_the_rest(&mut self, stated: &BTreeSet<usize>, is_unchanged: bool) {
         let mut free: BTreeSet<usize> = (0..self.new.layers.len()).collect();
         self.successors.values().for_each(|new| _ = free.remove(new));
         let mut open = Vec::new();
         for (old, layer) in
             self.old.layers.iter().copied().enumerate().filter(|(old, _)| !stated.contains(old))
         {
-            // A name settles it, but a z may now be another layer's.
-            let by_name = |new: usize| layer.name().is_some() && self.new.layers[new].name().is_some();
+            // Its name or its z may now be that of other contents. If none are found elsewhere, it holds after all.
             let usual =
-                self.usual_successor(layer).filter(|&new| by_name(new) || self.likeness(old, new) >= SIMILAR);
+                self.usual_successor(layer).filter(|&new| is_unchanged || self.likeness(old, new) >= SIMILAR);
             match usual.filter(|new| free.remove(new)) {
                 Some(new) => _ = self.successors.insert(old, new),
                 None => open.push(old),
             }
         }
 
-        let (sure, _) = choose(self.candidates(&open, &free));
+        let mut candidates = self.candidates(&open, &free);
+        // An empty layer has no contents that could have moved.
+        let stays_empty = |layer: LayerView| {
+            layer.count() == 0 && layer.name().is_some_and(|name| self.new.index_of_name(name).is_some())
+        };
+        candidates.retain(|candidate| !stays_empty(self.old.layers[candidate.old]));
+        let (sure, _) = choose(candidates);
         for candidate in sure {
             free.remove(&candidate.new);
             self.relink(candidate.old, candidate.new, candidate.evidence());

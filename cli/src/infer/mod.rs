@@ -3,16 +3,18 @@
 mod align;
 mod floors;
 mod layers;
+mod objects;
 mod overrides;
 mod plane;
 mod renames;
 mod statement;
 mod tilesets;
+mod traits;
 
 use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
-use tilevault::{Action, Rule};
+use tilevault::{Action, Rule, Snapshot, Update};
 
 use floors::Floor;
 pub use floors::Floors;
@@ -29,6 +31,8 @@ pub struct Finding {
 #[derive(Default)]
 pub struct Findings {
     pub rules: Vec<Rule>,
+    /// From each old key that needs a rule to the new one, or to none.
+    pub keys: BTreeMap<String, Option<String>>,
     /// What the rules say, for people.
     pub found: Vec<Finding>,
     /// Guesses that did not become rules.
@@ -38,6 +42,25 @@ pub struct Findings {
 }
 
 impl Findings {
+    /// The record that says all this.
+    pub fn to_record(&self, old: &Snapshot, new: &Snapshot) -> tilevault::Result<Update> {
+        let mut update = Update::new(old.release(), new.release());
+        self.rules.iter().try_for_each(|rule| update.add_rule(rule.clone()))?;
+        self.keys.iter().try_for_each(|(old, new)| update.rename_key(old, new.as_deref()))?;
+        self.unsure.iter().try_for_each(|guess| update.add_doubt(guess.statement.doubt()))?;
+        if old.objects_digest() != 0 || new.objects_digest() != 0 {
+            update.record_objects(old, new)?;
+        }
+        update.record_releases(old, new)?;
+        Ok(update)
+    }
+
+    fn rekey(&mut self, from: &str, to: Option<&str>, reason: &str) {
+        let (from, to) = (from.to_owned(), to.map(str::to_owned));
+        self.keys.insert(from.clone(), to.clone());
+        self.found(Statement::Object { from, to }, reason.into());
+    }
+
     fn rule(&mut self, floor: &str, layer: Option<&str>, action: Action) {
         self.rules.push(Rule { floor: Some(floor.into()), layer: layer.map(Into::into), action });
     }
@@ -68,6 +91,7 @@ pub fn infer(old: &Floors, new: &Floors, overrides: &Overrides, on_floor: &dyn F
         usages.push(tilesets::Usage::count((floor, successor), &layers));
     }
     tilesets::Renumberer::run(&usages, (old, new), overrides, &mut findings);
+    objects::match_objects((old, new), &successors, overrides, &mut findings);
     for list in [&mut findings.found, &mut findings.unsure] {
         list.sort_by(|a, b| a.statement.cmp(&b.statement));
     }
@@ -89,7 +113,9 @@ fn match_floors<'a>(
                 renamed
                     .extend(to.as_ref().and_then(|to| new.get(to)).map(|to| (floor, to, OVERRIDDEN.into())));
             }
-            (None, Some(same)) if !stated_targets.contains(floor.id) => {
+            (None, Some(same))
+                if !stated_targets.contains(floor.id) && renames::is_like_namesake(floor, same) =>
+            {
                 successors.insert(floor.id, same);
             }
             (None, _) => gone.push(floor),
@@ -110,6 +136,13 @@ fn match_floors<'a>(
         findings.rule(from.id, None, Action::RenameFloor(to.id.into()));
         findings.found(statement(from, to), reason);
         successors.insert(from.id, to);
+    }
+    // A floor that was redrawn, and whose tiles are nowhere else, is still the floor of its name.
+    let taken: HashSet<&str> = successors.values().map(|floor| floor.id).collect();
+    for floor in &gone {
+        if let Some(same) = new.get(floor.id).filter(|same| !taken.contains(same.id)) {
+            successors.entry(floor.id).or_insert(same);
+        }
     }
     for candidate in unsure {
         findings.unsure(statement(gone[candidate.old], added[candidate.new]), candidate.evidence());

@@ -11,6 +11,8 @@ use super::statement::{Statement, parse_lines};
 pub struct Overrides {
     /// By old id; `None` says that the floor was not renamed.
     pub floors: BTreeMap<String, Option<String>>,
+    /// By old key; `None` says that the object is gone.
+    pub objects: BTreeMap<String, Option<String>>,
     /// The other statements with their lines, by the floor that they name; `None` for every floor.
     by_floor: BTreeMap<Option<String>, Vec<(usize, Statement)>>,
 }
@@ -34,6 +36,7 @@ impl Overrides {
             | Statement::Move { floor, .. }
             | Statement::Offset { floor, .. } => Some(floor.clone()),
             Statement::Tileset { floor, .. } | Statement::Tiles { floor, .. } => floor.clone(),
+            Statement::Object { .. } => None,
         };
         if let Some(id) = &floor {
             ensure!(old.get(id).is_some(), "the old release has no floor {id:?}");
@@ -45,6 +48,13 @@ impl Overrides {
                     None => ensure!(new.get(&from).is_none(), "the new release still has a floor {from:?}"),
                 }
                 self.floors.insert(from, to);
+            }
+            Statement::Object { from, to } => {
+                ensure!(old.has_object(&from), "the old release has no object {from:?}");
+                if let Some(to) = &to {
+                    ensure!(new.has_object(to), "the new release has no object {to:?}");
+                }
+                self.objects.insert(from, to);
             }
             statement => {
                 if let Statement::Tileset { floor: None, from, to } = &statement {
@@ -91,6 +101,7 @@ fn claims_of(statement: &Statement) -> Vec<String> {
         Statement::Move { floor, from, to } => ends(format!("move {floor:?}"), from, Some(to.to_string())),
         Statement::Offset { floor, layer, .. } => ends(format!("offset {floor:?}"), layer, None),
         Statement::Tileset { floor, from, .. } => ends(format!("tileset {floor:?}"), from, None),
+        Statement::Object { from, to } => ends("object".into(), from, to.clone()),
         Statement::Tiles { .. } => Vec::new(),
     }
 }

@@ -89,6 +89,7 @@ pub fn floor_candidates(gone: &[&Floor], added: &[&Floor]) -> Vec<Candidate> {
         }
         let mut finalists: Vec<_> = shared.into_iter().collect();
         finalists.sort_by_key(|(_, count)| Reverse(*count));
+        finalists.retain(|(new, _)| added[*new].id != floor.id);
         for (new, _) in finalists.into_iter().take(FINALISTS) {
             // Two unrelated maps can both be mostly grass, but then they share few kinds of motif.
             let common = own.intersection(&added_motifs[new]).count();
@@ -103,6 +104,11 @@ pub fn floor_candidates(gone: &[&Floor], added: &[&Floor]) -> Vec<Candidate> {
         }
     }
     candidates
+}
+
+/// If not, the floor's contents may have moved to another name.
+pub fn is_like_namesake(old: &Floor, new: &Floor) -> bool {
+    old.looks_like(new) || floor_likeness(old, new) >= SIMILAR
 }
 
 fn file_name<'a>(floor: &Floor<'a>) -> &'a str {

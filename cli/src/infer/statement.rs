@@ -3,6 +3,7 @@
 use std::fmt;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use tilevault::Doubt;
 
 use super::plane::Offset;
 use crate::import::model::FLIP_BITS;
@@ -16,15 +17,17 @@ pub enum Statement {
     Offset { floor: String, by: Option<Offset>, layer: Option<String> },
     Tileset { floor: Option<String>, from: String, to: Option<String> },
     Tiles { floor: Option<String>, first: u32, last: u32, to: Option<u32> },
+    Object { from: String, to: Option<String> },
 }
 
-const FORMS: [&str; 6] = [
+const FORMS: [&str; 7] = [
     "floor OLD NEW",
     "layer FLOOR OLD NEW",
     "move FLOOR OLD_Z NEW_Z",
     "offset FLOOR X,Y [LAYER]",
     "tileset FLOOR OLD NEW",
     "tiles FLOOR FIRST[-LAST] NEW_FIRST",
+    "object OLD_KEY NEW_KEY",
 ];
 
 /// Each statement with its line number.
@@ -45,6 +48,7 @@ impl Statement {
         let unless = |word: &String, blank: &str| (word != blank).then(|| word.clone());
         Ok(match (keyword.as_str(), &words[1..]) {
             ("floor", [from, to]) => Self::Floor { from: from.clone(), to: unless(to, "-") },
+            ("object", [from, to]) => Self::Object { from: from.clone(), to: unless(to, "-") },
             ("layer", [floor, from, to]) => {
                 Self::Layer { floor: floor.clone(), from: from.clone(), to: unless(to, "-") }
             }
@@ -69,9 +73,32 @@ impl Statement {
             }
             _ => match FORMS.iter().find(|form| form.split(' ').next() == Some(&keyword)) {
                 Some(form) => bail!("write `{form}`, with quotes around a name that has spaces"),
-                None => bail!("{keyword:?} is not one of floor, layer, move, offset, tileset and tiles"),
+                None => {
+                    bail!("{keyword:?} is not one of floor, layer, move, offset, tileset, tiles and object")
+                }
             },
         })
+    }
+}
+
+impl Statement {
+    /// The statement as a guess, which concerns the saves with edits to what it names.
+    pub fn doubt(&self) -> Doubt {
+        let mut doubt = Doubt::default();
+        let (floor, layer) = match self {
+            Self::Floor { from: floor, .. } | Self::Move { floor, .. } => (Some(floor), None),
+            Self::Layer { floor, from, .. } => (Some(floor), Some(from)),
+            Self::Offset { floor, layer, .. } => (Some(floor), layer.as_ref()),
+            Self::Tileset { floor, .. } | Self::Tiles { floor, .. } => (floor.as_ref(), None),
+            Self::Object { from, .. } => {
+                doubt.key = Some(from.as_str().into());
+                (None, None)
+            }
+        };
+        doubt.floor = floor.map(|id| id.as_str().into());
+        doubt.layer = layer.map(|name| name.as_str().into());
+        doubt.text = self.to_string();
+        doubt
     }
 }
 
@@ -86,6 +113,7 @@ impl fmt::Display for Statement {
         let scope = |name: &Option<String>| name.as_ref().map_or("*".into(), word);
         match self {
             Self::Floor { from, to } => write!(out, "floor {} {}", word(from), target(to)),
+            Self::Object { from, to } => write!(out, "object {} {}", word(from), target(to)),
             Self::Layer { floor, from, to } => {
                 write!(out, "layer {} {} {}", word(floor), word(from), target(to))
             }

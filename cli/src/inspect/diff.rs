@@ -96,7 +96,7 @@ impl Diff {
         if release.baseline.is_none() && (first.is_some() || second.is_some()) {
             let Some((path, save)) = sides.iter().find(|(_, save)| decoded::stands_alone(save)) else {
                 ensure!(
-                    first.map(|stamp| stamp.release) == second.map(|stamp| stamp.release),
+                    first.map(|stamp| stamp.release.maps) == second.map(|stamp| stamp.release.maps),
                     "{} and {} were not saved on the same maps; give --baseline",
                     self.before.display(),
                     self.after.display()

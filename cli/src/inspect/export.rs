@@ -70,7 +70,7 @@ impl Export {
             ..shipped
         });
         let set_aside = save.extras.batches.iter().map(|batch| SetAside {
-            release: release_name(batch.release),
+            release: release_name(batch.release.maps),
             kind: match batch.kind {
                 BatchKind::Unplaced => "unplaced",
                 BatchKind::Covered => "covered",

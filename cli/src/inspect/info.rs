@@ -36,6 +36,8 @@ struct Report {
     head: Json,
     /// The release that packed maps are, or that a record leads to.
     release: Option<String>,
+    /// The digest of the editor's objects in that release, or in a save's baseline.
+    objects: Option<String>,
     /// The release that a record leads from.
     from_release: Option<String>,
     rules: usize,
@@ -110,19 +112,21 @@ impl Report {
             bytes: section.as_ref().map_or(0, |section| section.bytes.len()),
         });
         let release = match &save.update {
-            Some(update) => Some(update.to),
+            Some(update) => Some(update.end()),
             None if decoded::stands_alone(save) => {
-                Some(Release::default().load(save.clone())?.state.floors.release())
+                Some(Release::default().load(save.clone())?.state.stamp().release)
             }
             None => None,
         };
+        let objects = release.or(save.head.stamp.map(|stamp| stamp.release)).map(|release| release.objects);
         Ok(Self {
             file,
             bytes,
             head: describe::head(&save.head),
-            release: release.map(release_name),
+            release: release.map(|release| release_name(release.maps)),
+            objects: objects.filter(|digest| *digest != 0).map(|digest| format!("{digest:#010x}")),
             from_release: save.update.as_ref().map(|update| release_name(update.from)),
-            rules: save.update.as_ref().map_or(0, |update| update.rules.len()),
+            rules: save.update.as_ref().map_or(0, |update| update.rules.len() + update.keys.iter().len()),
             variables: delta.variables.len(),
             entities: delta
                 .entities
@@ -138,7 +142,7 @@ impl Report {
     }
 
     fn lines(&self, save: &Save) -> Vec<String> {
-        let baseline = save.head.stamp.map_or("none".into(), |stamp| release_name(stamp.release));
+        let baseline = save.head.stamp.map_or("none".into(), |stamp| release_name(stamp.release.maps));
         let mut facts = vec![
             ("file", format!("{}, {} bytes", self.file, self.bytes)),
             ("kind", word(save.head.kind)),

@@ -6,7 +6,7 @@ use super::migrate::schemas;
 use super::setup::Setup;
 use crate::base::Name;
 use crate::delta::Scope;
-use crate::format::object;
+use crate::state::objects;
 use crate::state::{SaveKind, State};
 use crate::update::{NoteCode, Report};
 use std::collections::{BTreeMap, BTreeSet};
@@ -35,7 +35,7 @@ pub(super) fn review_sections(
 
 /// Reports the types that nobody registered and the entities that a whole world lacks.
 pub(super) fn review_entities(state: &State, scope: &Scope, setup: &Setup, report: &mut Report) {
-    let is_unknown = |key: &&Name| setup.check_type_is_new(key).is_ok() && !key.starts_with(object::PREFIX);
+    let is_unknown = |key: &&Name| setup.check_type_is_new(key).is_ok() && !key.starts_with(objects::PREFIX);
     let unknown: BTreeSet<&Name> = schemas(state).map(|schema| &schema.key).filter(is_unknown).collect();
     for key in unknown {
         let components: usize = match report.kind {

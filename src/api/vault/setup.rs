@@ -258,10 +258,20 @@ impl Setup {
     }
 
     pub fn add_update(&mut self, update: Update) -> Result {
-        let from = update.from;
-        ensure!(from != update.to, InvalidArgument, "the update leads from release {from:#018x} to itself");
-        let taken = self.updates.iter().any(|known| known.from == from);
-        ensure!(!taken, Duplicate, "the world already has an update from release {from:#018x}");
+        let from = update.start();
+        ensure!(from != update.end(), InvalidArgument, "the update leads from release {from} to itself");
+        let knows_no_objects = |update: &Update| update.objects.is_none() && update.changes_maps();
+        let rivals = |known: &Arc<Update>| {
+            let both_leave_the_maps =
+                known.from == update.from && known.changes_maps() && update.changes_maps();
+            known.start() == from
+                || both_leave_the_maps && (knows_no_objects(known) || knows_no_objects(&update))
+        };
+        ensure!(
+            !self.updates.iter().any(rivals),
+            Duplicate,
+            "the world already has an update from release {from}"
+        );
         self.updates.push(Arc::new(update));
         Ok(())
     }

@@ -3,7 +3,8 @@
 use serde_json::{Value as Json, json};
 use tilevault::internals::delta::{ChunkDelta, Fate};
 use tilevault::internals::entity::{Entities, Id, Queue, Tracking};
-use tilevault::internals::format::object::{PREFIX, read_object};
+use tilevault::internals::format::object::read_object;
+use tilevault::internals::state::objects::PREFIX;
 
 use super::{base64, float, value, word};
 

@@ -86,7 +86,7 @@ pub fn head(head: &Head) -> Json {
         "format_version": FORMAT_VERSION,
         "kind": word(head.kind),
         "level": word(head.level),
-        "baseline": head.stamp.map(|stamp| release_name(stamp.release)),
+        "baseline": head.stamp.map(|stamp| release_name(stamp.release.maps)),
         "details": head.details.as_ref().map(details),
     })
 }
@@ -105,12 +105,19 @@ pub fn update(update: &Update) -> Json {
         };
         json!({ "floor": floor.as_deref(), "layer": layer.as_deref(), name: how })
     };
-    json!({
+    let mut described = json!({
         "from": release_name(update.from),
         "to": release_name(update.to),
         "flip_mask": update.flip_mask,
         "rules": update.rules.iter().map(rule).collect::<Json>(),
-    })
+    });
+    if !update.keys.is_empty() {
+        described["keys"] = update.keys.iter().map(|(old, new)| (&**old, new.as_deref())).collect();
+    }
+    if !update.doubts.is_empty() {
+        described["doubts"] = update.doubts.iter().map(|doubt| doubt.text.as_str()).collect();
+    }
+    described
 }
 
 #[derive(Serialize)]

@@ -1,0 +1,140 @@
+//! Finds the route from each saved release to the baseline.
+
+use super::record::Update;
+use super::route::Route;
+use crate::base::Release;
+use crate::base::digest::Digest;
+use crate::entity::Id;
+use crate::state::{Baseline, IdInRelease, Likenesses, Stamp};
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// A world's update records, as seen from its baseline.
+pub struct Records<'a> {
+    updates: &'a [Arc<Update>],
+    baseline: &'a Baseline,
+    /// What the save and the world remember of the objects of other releases.
+    pub likenesses: Arc<Likenesses>,
+    /// The game that made the save had update rules.
+    pub save_has_rules: bool,
+    routes: RefCell<HashMap<Release, Rc<Route<'a>>>>,
+}
+
+impl<'a> Records<'a> {
+    pub fn new(updates: &'a [Arc<Update>], baseline: &'a Baseline) -> Self {
+        Self {
+            updates,
+            baseline,
+            likenesses: Arc::default(),
+            save_has_rules: false,
+            routes: RefCell::default(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.updates.is_empty()
+    }
+
+    /// The baseline's release.
+    pub fn present(&self) -> Release {
+        self.baseline.stamp.release
+    }
+
+    /// The objects of a stamp that lacks their digest, if it is the stamp of the baseline or of a recorded release.
+    pub fn objects_of(&self, stamp: Stamp) -> Option<u32> {
+        let recorded = self.updates.iter().flat_map(|update| update.stamps()).flatten();
+        let mut known = [self.baseline.stamp].into_iter().chain(recorded);
+        let same =
+            known.find(|known| (known.release.maps, known.rest) == (stamp.release.maps, stamp.rest))?;
+        Some(same.release.objects)
+    }
+
+    pub fn route(&self, release: Release) -> Rc<Route<'a>> {
+        self.routes.borrow_mut().entry(release).or_insert_with(|| Rc::new(self.find_route(release))).clone()
+    }
+
+    /// The release in whose terms edits of `release` are, once they are placed.
+    pub fn terms(&self, release: Release) -> Release {
+        if self.route(release).is_guess { release } else { self.present() }
+    }
+
+    pub fn lead_to_baseline(&self, release: Release) -> bool {
+        self.route(release).end(release).maps == self.present().maps
+    }
+
+    /// A digest of the baseline and of the rules that place the edits of `release`.
+    pub fn tried(&self, release: Release) -> u64 {
+        let start = Digest(tried_without_rules(self.baseline.stamp));
+        self.route(release).steps.iter().fold(start, |digest, update| update.digest(digest)).0
+    }
+
+    fn find_route(&self, release: Release) -> Route<'a> {
+        let mut route = self.route_of_maps(release);
+        let has_rules_for_all_objects = route.end(release) == self.present()
+            && route.steps_for_other_objects.is_empty()
+            && route.steps.iter().all(|update| update.objects.is_some());
+        let of_release = IdInRelease { release, id: Id(0) }..=IdInRelease { release, id: Id(u64::MAX) };
+        let mut saved = self.likenesses.range(of_release).map(|(_, object)| object).peekable();
+        if !has_rules_for_all_objects && saved.peek().is_some() {
+            route.recognise(saved, self.baseline);
+        }
+        route
+    }
+
+    fn route_of_maps(&self, release: Release) -> Route<'a> {
+        let route = self.chain(release, self.present());
+        let end = route.end(release).maps;
+        if end == self.present().maps {
+            return route;
+        }
+        let is_later_release = self.chain(self.present(), release).end(self.present()).maps == release.maps;
+        // A chain that ends at a release which the game knows only lacks a record. Such edits follow the rest.
+        let is_known = self.updates.iter().any(|update| update.to == end);
+        if is_later_release || self.save_has_rules && !is_known {
+            return Route { is_guess: true, ..Route::default() };
+        }
+        route
+    }
+
+    /// Follows the records from the release `from` until `to` is reached or none leads on.
+    fn chain(&self, from: Release, to: Release) -> Route<'a> {
+        let mut route = Route::default();
+        let mut seen = HashSet::new();
+        let mut here = from;
+        while let Some(update) = self.record_from(here).filter(|_| here != to) {
+            seen.extend([here, update.start()]);
+            let leaves_the_right_maps = here.maps == to.maps && update.changes_maps();
+            if leaves_the_right_maps || seen.contains(&update.end()) {
+                break;
+            }
+            if update.objects.is_some() && here.objects != 0 && here != update.start() {
+                route.steps_for_other_objects.push(route.steps.len());
+            }
+            route.steps.push(update);
+            here = update.end();
+        }
+        // Records that change only objects are of no help if they do not arrive.
+        while here != to && route.steps.last().is_some_and(|update| !update.changes_maps()) {
+            route.steps.pop();
+        }
+        route
+    }
+
+    fn record_from(&self, release: Release) -> Option<&'a Update> {
+        let all = self.updates.iter().map(|update| &**update);
+        let from_its_maps = all.filter(|update| update.from == release.maps);
+        let exact = from_its_maps.clone().find(|update| update.start() == release);
+        // A save that does not name its objects is older than any that does, so it takes the earliest record.
+        let is_earliest =
+            |update: &&Update| !from_its_maps.clone().any(|other| other.end() == update.start());
+        let earliest = || from_its_maps.clone().find(is_earliest).filter(|_| release.objects == 0);
+        exact.or_else(earliest).or_else(|| from_its_maps.clone().find(|update| update.changes_maps()))
+    }
+}
+
+/// What [`Records::tried`] gives for edits that need no rule.
+pub(super) fn tried_without_rules(baseline: Stamp) -> u64 {
+    Digest(baseline.release.maps).number(baseline.rest).0
+}
