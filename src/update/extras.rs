@@ -105,12 +105,13 @@ impl Extras {
         for saved in self.ids_in_use(present, delta, scope) {
             let origin = kept.aliases.get(&saved).copied();
             self.aliases.extend(origin.map(|origin| (saved, origin)));
-            let meant = origin.unwrap_or(saved);
-            let known = match meant.release == present {
-                true => baseline.objects().get(meant.id),
-                false => kept.likenesses.get(&meant),
-            };
-            self.likenesses.extend(known.map(|known| (meant, known.clone())));
+            for meant in [saved].into_iter().chain(origin) {
+                let known = match meant.release == present {
+                    true => baseline.objects().get(meant.id),
+                    false => kept.likenesses.get(&meant),
+                };
+                self.likenesses.extend(known.map(|known| (meant, known.clone())));
+            }
         }
         self
     }

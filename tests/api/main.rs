@@ -18,6 +18,8 @@ mod limits;
 mod migration;
 mod mine;
 mod model;
+mod object_keys;
+mod object_model;
 mod parts;
 mod real_worlds;
 mod saves;

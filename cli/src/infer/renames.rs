@@ -108,7 +108,7 @@ pub fn floor_candidates(gone: &[&Floor], added: &[&Floor]) -> Vec<Candidate> {
 
 /// If not, the floor's contents may have moved to another name.
 pub fn is_like_namesake(old: &Floor, new: &Floor) -> bool {
-    old.looks_like(new) || floor_likeness(old, new) >= SIMILAR
+    old.looks_like(new) || floor_likeness(old, new) >= NEAR_EQUAL
 }
 
 fn file_name<'a>(floor: &Floor<'a>) -> &'a str {

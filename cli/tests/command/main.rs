@@ -5,6 +5,7 @@ mod discovery;
 mod example;
 mod game;
 mod golden;
+mod identity;
 mod inspect;
 mod ldtk;
 mod map;

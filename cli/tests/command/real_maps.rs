@@ -203,10 +203,14 @@ fn a_tile_placed_in_the_old_tuxemon_shows_the_same_picture_in_the_new() {
     for release in RELEASES {
         project.ok(&format!("pack {} -o {release}", quoted(&tuxemon_maps(release))));
     }
-    project.ok("update tuxemon.old tuxemon -o record");
+    let found = each(&project.ok("update tuxemon.old tuxemon -o record --json").json()["found"], "statement");
+    let found = Vec::from_iter(list(&found).iter().map(|line| shlex::split(line.as_str().unwrap()).unwrap()));
+    let has_moved = |floor: &str, layer: &str| {
+        found.iter().any(|words| words[..2] == ["layer", floor] && words[2..].iter().any(|name| name == layer))
+    };
     assert!(project.read("record").len() * 4 < project.read("tuxemon").len());
 
-    // One flipped tile of every tileset, in every layer that has the same name and size in both.
+    // One flipped tile of every tileset, in every layer that has the same name, size and contents in both.
     let (old, shipped) = (Game::start(&project, "tuxemon.old", &[]), Game::start(&project, "tuxemon", &[]));
     let export = project.ok("export tuxemon.old").json();
     let mut random = fastrand::Rng::with_seed(1);
@@ -218,7 +222,7 @@ fn a_tile_placed_in_the_old_tuxemon_shows_the_same_picture_in_the_new() {
         let mut placed = Vec::new();
         for name in list(&floor["layers"]).iter().map(|layer| layer["name"].as_str().unwrap()) {
             let (width, height) = size(old.layer(id, name));
-            if named_layer(&shipped, id, name).map(size) == Some((width, height)) {
+            if named_layer(&shipped, id, name).map(size) == Some((width, height)) && !has_moved(id, name) {
                 for (cell, sheet) in (0..width * height).zip(&sheets) {
                     let (x, y, tile) = (
                         (cell % width) as i32,
@@ -232,9 +236,15 @@ fn a_tile_placed_in_the_old_tuxemon_shows_the_same_picture_in_the_new() {
         }
         edits.extend((!placed.is_empty()).then_some((id, sheets, placed)));
     }
+    // The trees of this layer are in the next one now.
+    let mut cells = (0..20).flat_map(|y| (0..20).map(move |x| (x, y)));
+    let tree = cells.find(|(x, y)| old.tile("routec", "Tile Layer 2", *x, *y) != 0).unwrap();
+    old.set("routec", "Tile Layer 2", tree.0, tree.1, 0);
     old.save("player.sav");
 
     let new = Game::start(&project, "tuxemon", &["record"]).load("player.sav");
+    assert_ne!(shipped.tile("routec", "Tile Layer 3", tree.0, tree.1), 0);
+    assert_eq!(new.tile("routec", "Tile Layer 3", tree.0, tree.1), 0);
     let (mut renumbered, mut reordered) = (BTreeSet::new(), BTreeSet::new());
     for (id, old_sheets, placed) in &edits {
         let new_sheets = sheets_of(RELEASES[1], id);

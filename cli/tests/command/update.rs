@@ -91,13 +91,14 @@ fn one_cell_does_not_make_a_tileset_of_another_name_and_size_the_same() {
 }
 
 #[test]
-fn layers_keep_their_names_when_their_tiles_swap_but_the_author_is_told() {
+fn layers_whose_tiles_swap_are_followed_unless_the_author_says_otherwise() {
     let [first, second] = [18, 19].map(|seed| mapped(&meadow(seed, 8, 8), |tile| tile - 1));
     let map = |low, high| tmx(&(layer("low", low) + &layer("high", high)));
     let project = one_map(map(&first, &second), map(&second, &first));
-    assert_lines(&update(&project, ""), &[], &["layer a high low", "layer a low high"]);
-    update(project.write("rules.txt", "layer a high low\nlayer a low high"), "--overrides rules.txt");
+    assert_lines(&update(&project, ""), &["layer a high low", "layer a low high"], &[]);
     assert_eq!(carried(&project, |game| _ = game.set("a", "low", 0, 0, 99)).tile("a", "high", 0, 0), 99);
+    update(project.write("rules.txt", "layer a high high\nlayer a low low"), "--overrides rules.txt");
+    assert_eq!(carried(&project, |game| _ = game.set("a", "low", 0, 0, 99)).tile("a", "low", 0, 0), 99);
 }
 
 #[test]
