@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 use tilevault::{Level, LoadOptions, Optional, Snapshot, World};
 
+use crate::import::agreement::agree;
 use crate::import::model;
 use crate::import::sources::{self, Source};
 use crate::import::world::add_floor;
@@ -102,7 +103,7 @@ fn add_namesakes(world: &World, importer: &mut Importer, namesakes: &[Source]) -
         for floor in floors.into_iter().flatten() {
             match imported[..earlier].iter().find(|(_, other)| other.id == floor.id) {
                 None => imported.push((path, floor)),
-                Some((_, other)) if *other == floor => {}
+                Some((_, other)) if agree(other, &floor) => {}
                 Some((other, _)) => bail!(
                     "{} and {} differ, and both would be the floor {:?}; rename or leave out one",
                     other.display(),

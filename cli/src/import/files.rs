@@ -40,6 +40,31 @@ pub fn resolve(from: &Path, reference: &str) -> PathBuf {
     resolved
 }
 
+/// The path from the root of the system, with no `.` or `..` in it. Links are not followed.
+pub fn absolute(path: &Path) -> PathBuf {
+    let path = std::path::absolute(openable(path)).unwrap_or_else(|_| path.to_owned());
+    resolve(&path.join("_"), ".")
+}
+
+/// The way from `folder` to `path`, with `/`. It starts with `..` if the path lies outside the folder.
+pub fn relative(path: &Path, folder: &Path) -> String {
+    let (path, folder) = (absolute(path), absolute(folder));
+    let shared = path.iter().zip(&folder).take_while(|(a, b)| a == b).count();
+    let up = folder.iter().skip(shared).map(|_| Cow::from(".."));
+    up.chain(path.iter().skip(shared).map(OsStr::to_string_lossy)).collect::<Vec<_>>().join("/")
+}
+
+/// A reference that stands in the file `from`, as seen from `folder`. An empty or absolute one, or a URL, stays.
+pub fn restate(reference: &str, from: &Path, folder: &Path) -> String {
+    let reference = reference.replace('\\', "/");
+    let stays = reference.is_empty() || reference.starts_with('/') || reference.contains(":/");
+    if stays || from.parent() == Some(folder) {
+        reference
+    } else {
+        relative(&resolve(from, &reference), folder)
+    }
+}
+
 /// The folder's path in a form that the system can open: the current one is `.`.
 pub fn openable(folder: &Path) -> &Path {
     if folder.as_os_str().is_empty() { Path::new(".") } else { folder }

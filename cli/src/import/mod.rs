@@ -1,5 +1,6 @@
 //! Turns the files of Tiled and LDtk into plain floors.
 
+pub mod agreement;
 pub mod files;
 mod ldtk;
 pub mod limits;
@@ -58,9 +59,9 @@ impl<'a> Importer<'a> {
         let must_be_map = files::has_extension(path, files::MAP_EXTENSIONS);
         let recognised = files::text(bytes).and_then(|text| Ok((recognise(&text)?, text)));
         let floors = match recognised {
-            Ok((Some(Format::Tmx), text)) => vec![self.tiled_floor(path, id, tiled::xml::map(&text)?)?],
+            Ok((Some(Format::Tmx), text)) => self.tiled_floors(path, id, tiled::xml::map(&text)?)?,
             Ok((Some(Format::TiledJson), text)) => {
-                vec![self.tiled_floor(path, id, serde_json::from_str(&text)?)?]
+                self.tiled_floors(path, id, serde_json::from_str(&text)?)?
             }
             Ok((Some(Format::Ldtk), text)) => self.ldtk_floors(path, id, serde_json::from_str(&text)?)?,
             Ok((None, _)) if must_be_map => bail!("this is neither a Tiled map nor an LDtk project"),

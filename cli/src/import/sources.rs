@@ -4,13 +4,14 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-use regex_lite::Regex;
+use anyhow::{Context, Result, bail, ensure};
+use fancy_regex::Regex;
 use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 use walkdir::{DirEntry, WalkDir};
 
 use super::files::{self, GENERAL_EXTENSIONS, MAP_EXTENSIONS, has_extension};
+use super::ldtk::Copies;
 
 pub struct Source {
     pub path: PathBuf,
@@ -34,6 +35,8 @@ pub fn find(arguments: &[PathBuf], warnings: &mut Vec<String>) -> Result<Vec<Sou
     for (world, root) in std::mem::take(&mut finder.worlds) {
         finder.add_world(&world, &root).with_context(|| world.display().to_string())?;
     }
+    let copies: Vec<_> = finder.sources.iter().filter_map(|source| Copies::of(&source.path)).collect();
+    finder.sources.retain(|source| source.named || !copies.iter().any(|copies| copies.include(&source.path)));
     finder.sources.sort_by(|a, b| (&a.id, &a.path).cmp(&(&b.id, &b.path)));
     Ok(finder.sources)
 }
@@ -104,7 +107,11 @@ impl Finder<'_> {
             for entry in fs::read_dir(files::openable(&path.with_file_name("")))? {
                 let name = entry?.file_name();
                 let map_path = path.with_file_name(&name);
-                if pattern.is_match(&name.to_string_lossy()) && map_path.is_file() && may_be_map(&map_path) {
+                let matches = pattern.is_match(&*name.to_string_lossy());
+                if matches.with_context(|| format!("the pattern {regexp:?}"))?
+                    && map_path.is_file()
+                    && may_be_map(&map_path)
+                {
                     self.add_map(&map_path, root, false)?;
                 }
             }
@@ -154,13 +161,8 @@ fn is_hidden_or_backup(entry: &DirEntry) -> bool {
 }
 
 fn floor_id(path: &Path, root: &Path) -> Result<String> {
-    let whole = |path: &Path| std::path::absolute(path).map(|path| files::resolve(&path.join("_"), "."));
-    let (path, root) = (whole(path)?.with_extension(""), whole(files::openable(root))?);
-    let shared = path.iter().zip(&root).take_while(|(a, b)| a == b).count();
-    // A world may name a map outside the folder.
-    let mut parts = vec![".."; root.iter().count() - shared];
-    for part in path.iter().skip(shared) {
-        parts.push(part.to_str().context("the name is not UTF-8, as a floor's id must be; rename it")?);
-    }
-    Ok(parts.join("/").nfc().collect())
+    let id = files::relative(&path.with_extension(""), root);
+    let was_replaced = id.contains(char::REPLACEMENT_CHARACTER) && path.to_str().is_none();
+    ensure!(!was_replaced, "the name is not UTF-8, as a floor's id must be; rename it");
+    Ok(id.nfc().collect())
 }

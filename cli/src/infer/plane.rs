@@ -82,3 +82,37 @@ impl<'a> Plane<'a> {
         })
     }
 }
+
+/// A tileset's size where the files understate it. Tiled counts the tiles in the image, which the pack never saw.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    /// Up to the end of the last row from which the floor shows a tile.
+    pub shown: u32,
+    /// Up to the next tileset's first id, if that makes whole rows.
+    pub room: Option<u32>,
+}
+
+/// One for each of the floor's tilesets. Only a tileset that is one image of a known size can be understated.
+pub fn extents(floor: &Floor) -> Vec<Extent> {
+    let mut used = vec![0; floor.tilesets.len()];
+    for Cell { tile, .. } in
+        floor.layers.iter().filter(|layer| !is_int_grid(**layer)).flat_map(|layer| layer.cells())
+    {
+        let id = tile & !FLIP_BITS;
+        if let Some(at) = floor.tilesets.iter().rposition(|tileset| tileset.first <= id) {
+            used[at] = used[at].max(id - floor.tilesets[at].first + 1);
+        }
+    }
+    let extent = |(at, tileset): (usize, &Tileset)| {
+        if tileset.count == 0 || tileset.columns == 0 {
+            return Extent { shown: tileset.count, room: None };
+        }
+        let room = floor.tilesets.get(at + 1).and_then(|next| next.first.checked_sub(tileset.first));
+        let rows = used[at].div_ceil(tileset.columns).saturating_mul(tileset.columns);
+        Extent {
+            shown: rows.min(room.unwrap_or(rows)).max(tileset.count),
+            room: room.filter(|room| room.is_multiple_of(tileset.columns)),
+        }
+    };
+    floor.tilesets.iter().enumerate().map(extent).collect()
+}

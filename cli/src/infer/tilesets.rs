@@ -8,7 +8,7 @@ use tilevault::{Action, Rule, Tileset};
 
 use super::align::Pair;
 use super::floors::{Floor, Floors};
-use super::plane::{Offset, is_int_grid, span};
+use super::plane::{Extent, Offset, extents, is_int_grid, span};
 use super::{Findings, Overrides, Statement};
 use crate::import::model::FLIP_BITS;
 use crate::output::counted;
@@ -45,14 +45,18 @@ pub struct Usage<'a> {
     new: &'a Floor<'a>,
     used: Vec<u64>,
     tallies: HashMap<(usize, usize), Tally>,
+    /// Of the old and the new tilesets, if they differ.
+    extents: Option<[Vec<Extent>; 2]>,
 }
 
 impl<'a> Usage<'a> {
     pub fn count((old, new): (&'a Floor<'a>, &'a Floor<'a>), layers: &[(Pair, Offset)]) -> Self {
-        let mut usage = Self { old, new, used: vec![0; old.tilesets.len()], tallies: HashMap::new() };
+        let mut usage =
+            Self { old, new, used: vec![0; old.tilesets.len()], tallies: HashMap::new(), extents: None };
         if old.tilesets == new.tilesets {
             return usage;
         }
+        usage.extents = Some([old, new].map(extents));
         for ((old_plane, new_plane), offset) in layers {
             for (x, y, was) in old_plane.filled() {
                 let Some((from, Some(is))) = was.tileset.zip(new_plane.at(x, y, *offset)) else { continue };
@@ -65,6 +69,20 @@ impl<'a> Usage<'a> {
             }
         }
         usage
+    }
+
+    /// An old tileset and its successor, with the sizes that the maps show them to have.
+    fn true_to_size(&self, from: usize, to: usize) -> (Tileset, Tileset) {
+        let (mut was, mut is) = (self.old.tilesets[from].clone(), self.new.tilesets[to].clone());
+        if let Some([old, new]) = &self.extents {
+            let (old, new) = (old[from], new[to]);
+            let old_count = old.shown.max(old.room.unwrap_or(0));
+            // Room after a tileset that shrank shows only that the map was not saved since.
+            let still_understated = old_count > was.count && is.count >= was.count;
+            let new_room = if still_understated { new.room.unwrap_or(is.count) } else { 0 };
+            (was.count, is.count) = (old_count, new.shown.max(new_room));
+        }
+        (was, is)
     }
 
     fn tally(&self, from: usize, to: usize) -> Tally {
@@ -161,7 +179,7 @@ impl<'a> Renumberer<'a> {
                 }
                 continue;
             };
-            let is = &usage.new.tilesets[to];
+            let (was, is) = &usage.true_to_size(from, to);
             let tally = self.pooled.get(&(was.name.clone(), is.name.clone())).copied().unwrap_or_default();
             let reflowed = tally.same_index > tally.same_place;
             let moves = moves(was, is, reflowed);

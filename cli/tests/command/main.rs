@@ -2,6 +2,7 @@
 
 mod check;
 mod discovery;
+mod editor_files;
 mod example;
 mod game;
 mod golden;

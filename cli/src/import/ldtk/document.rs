@@ -1,6 +1,6 @@
 //! The parts of LDtk's files that are read, lenient enough for every version since 0.5.
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 #[derive(Deserialize)]
@@ -81,6 +81,11 @@ pub struct Layer {
     pub grid_size: u32,
     #[serde(rename = "__tilesetDefUid")]
     pub tileset: Option<i64>,
+    /// In pixels. The positions of the layer's tiles and entities leave it out.
+    #[serde(rename = "__pxTotalOffsetX", default)]
+    pub offset_x: f64,
+    #[serde(rename = "__pxTotalOffsetY", default)]
+    pub offset_y: f64,
     pub layer_def_uid: Option<i64>,
     pub int_grid_csv: Option<Vec<u32>>,
     /// The form before 0.8, whose values start at 0.
@@ -103,8 +108,9 @@ pub struct OldIntCell {
 #[derive(Deserialize)]
 pub struct Tile {
     pub px: [i32; 2],
-    /// The tile's index; without it, `src` says where it is in the image.
-    pub t: Option<u32>,
+    /// The tile's index, which is null if a rule gave no tile. Old files lack it, and `src` says where it is.
+    #[serde(default, deserialize_with = "present")]
+    pub t: Option<Option<u32>>,
     #[serde(default)]
     pub src: [i64; 2],
     /// Bit 0 flips left and right, bit 1 top and bottom.
@@ -138,4 +144,9 @@ pub struct Field {
     pub kind: String,
     #[serde(rename = "__value", default)]
     pub value: Value,
+}
+
+/// Tells a field that is null from one that is absent.
+fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Option<u32>>, D::Error> {
+    Option::deserialize(deserializer).map(Some)
 }

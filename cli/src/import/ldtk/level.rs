@@ -19,7 +19,7 @@ pub struct Builder<'a> {
     pub floor: Floor,
     /// Tiles that lie off the grid or outside their layer.
     pub loose_tiles: usize,
-    /// Tiles that lie beyond their tileset's image.
+    /// Tiles that are null, or lie beyond their tileset's image.
     pub blank_tiles: usize,
     definitions: &'a Definitions,
     budget: &'a mut Budget,
@@ -54,7 +54,7 @@ impl<'a> Builder<'a> {
         if has_tiles || tileset.is_some() || matches!(layer.kind.as_str(), "Tiles" | "AutoLayer") {
             self.add_tiles(layer, tileset)?;
         }
-        layer.entity_instances.iter().try_for_each(|entity| self.add_entity(entity, &layer.name))
+        layer.entity_instances.iter().try_for_each(|entity| self.add_entity(entity, layer))
     }
 
     /// Adds a layer of zeros and returns its index.
@@ -125,8 +125,8 @@ impl<'a> Builder<'a> {
             key: format!("{}#{}@{x},{y}", self.floor.id, layer.name),
             class: LOOSE_TILE_CLASS.into(),
             layer: layer.name.clone(),
-            x: x.into(),
-            y: y.into(),
+            x: f64::from(x) + layer.offset_x,
+            y: f64::from(y) + layer.offset_y,
             width: layer.grid_size.into(),
             height: layer.grid_size.into(),
             tile,
@@ -134,7 +134,7 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn add_entity(&mut self, entity: &Entity, layer: &str) -> Result<()> {
+    fn add_entity(&mut self, entity: &Entity, layer: &document::Layer) -> Result<()> {
         let [x, y] = entity.px;
         let size = entity.def_uid.and_then(|uid| self.definitions.entity_sizes.get(&uid));
         let (width, height) = size.copied().unwrap_or_default();
@@ -150,9 +150,9 @@ impl<'a> Builder<'a> {
         self.add_object(Object {
             key: entity.iid.clone().filter(|iid| !iid.is_empty()).unwrap_or_else(stand_in),
             class: entity.class.clone(),
-            layer: layer.to_owned(),
-            x,
-            y,
+            layer: layer.name.clone(),
+            x: x + layer.offset_x,
+            y: y + layer.offset_y,
             width: entity.width.unwrap_or(width),
             height: entity.height.unwrap_or(height),
             tile: self.definitions.tilesets.picture(&entity.tile),

@@ -1,5 +1,6 @@
 //! LDtk's projects: one floor a level.
 
+mod copies;
 mod document;
 mod level;
 mod tilesets;
@@ -12,6 +13,7 @@ use anyhow::{Context, Result};
 use super::limits::Budget;
 use super::model::{Floor, Property};
 use super::{Importer, files};
+pub use copies::Copies;
 use level::{Builder, LOOSE_TILE_CLASS};
 
 /// What a project's levels look up, by uid.
@@ -72,7 +74,10 @@ impl Importer<'_> {
             self.warn(path, message);
         }
         if blank > 0 {
-            self.warn(path, format_args!("{blank} tiles lie beyond their tileset's image and are left out"));
+            self.warn(
+                path,
+                format_args!("{blank} tiles lie beyond their tileset's image or are null, and are left out"),
+            );
         }
         self.rekey_copies(path, &mut floors);
         Ok(floors)

@@ -68,9 +68,9 @@ impl Numbered {
         (index < self.tileset.count).then(|| self.tileset.first_id + index)
     }
 
-    /// `None` for a tile beyond the tileset's image, which LDtk keeps when the image shrinks.
+    /// `None` for a null tile, and for one beyond the tileset's image, which LDtk keeps when the image shrinks.
     pub fn value(&self, tile: &Tile) -> Option<u32> {
         let flip = |bit: u8, flag: u32| if tile.f & bit == 0 { 0 } else { flag };
-        Some(self.id(tile.t.or_else(|| self.index_at(tile.src))?)? | flip(1, FLIP_X) | flip(2, FLIP_Y))
+        Some(self.id(tile.t.unwrap_or_else(|| self.index_at(tile.src))?)? | flip(1, FLIP_X) | flip(2, FLIP_Y))
     }
 }

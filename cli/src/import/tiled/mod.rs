@@ -20,7 +20,18 @@ use super::limits::{Budget, MAX_LAYERS_PER_FLOOR, check_count, check_nesting};
 use super::model::{Floor, Layer, Object, UniqueNames};
 
 impl Importer<'_> {
-    pub(super) fn tiled_floor(&mut self, path: &Path, id: &str, map: document::Map) -> Result<Floor> {
+    /// The map's floor, or none for a map of automapping rules.
+    pub(super) fn tiled_floors(&mut self, path: &Path, id: &str, map: document::Map) -> Result<Vec<Floor>> {
+        // Tiled has one tileset built in, whose tiles mean something only in a rule.
+        let is_built_in = |source: &String| source.trim_start_matches("qrc").starts_with(":/");
+        if map.tilesets.iter().filter_map(|tileset| tileset.source.as_ref()).any(is_built_in) {
+            self.warn(path, format_args!("passed over: it holds automapping rules"));
+            return Ok(Vec::new());
+        }
+        Ok(vec![self.tiled_floor(path, id, map)?])
+    }
+
+    fn tiled_floor(&mut self, path: &Path, id: &str, map: document::Map) -> Result<Floor> {
         let mut budget = Budget::default();
         let mut table = tilesets::Table::read(self, path, map.tilesets)?;
         let mut flat = Vec::new();

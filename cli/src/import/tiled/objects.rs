@@ -1,6 +1,6 @@
 //! Resolves an object against its template and its tile.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
@@ -25,6 +25,7 @@ impl Resolver<'_, '_> {
     pub fn object(&mut self, own: &document::Object, key: String, layer: &str) -> Result<Object> {
         let mut tile = own.gid.unwrap_or(0);
         let mut template = None;
+        let mut template_path = PathBuf::new();
         if let Some(reference) = &own.template {
             let path = files::resolve(self.map_path, reference);
             let found = template.insert(self.template(&path)?);
@@ -32,6 +33,7 @@ impl Resolver<'_, '_> {
                 let adopted = self.table.adopt(self.importer, &path, found);
                 tile = adopted.with_context(|| format!("template {}", path.display()))?;
             }
+            template_path = path;
         }
         let blank = document::Object::default();
         let base = template.as_ref().map_or(&blank, |template| &template.object);
@@ -56,17 +58,22 @@ impl Resolver<'_, '_> {
         ensure!(numbers.iter().all(|number| number.is_finite()), "its position or size is not a number");
         self.budget.spend_object(&object)?;
 
-        let mut flattener =
-            Flattener { floor_id: self.floor_id, properties: &mut object.properties, budget: self.budget };
+        let folder = self.map_path.parent().unwrap_or(self.map_path);
+        let mut flattener = Flattener {
+            floor_id: self.floor_id,
+            folder,
+            properties: &mut object.properties,
+            budget: self.budget,
+        };
         for (name, text) in shape(own).or_else(|| shape(base)).into_iter().flatten() {
             flattener.set(name, Property::String(text))?;
         }
         if own.visible.or(base.visible) == Some(false) {
             flattener.set("@visible", Property::Bool(false))?;
         }
-        flattener.add_all(&of_tile["properties"], &of_tile["propertytypes"])?;
-        flattener.add_all(&base.properties, &base.propertytypes)?;
-        flattener.add_all(&own.properties, &own.propertytypes)?;
+        flattener.add_all(self.table.path_of(tile), &of_tile["properties"], &of_tile["propertytypes"])?;
+        flattener.add_all(&template_path, &base.properties, &base.propertytypes)?;
+        flattener.add_all(self.map_path, &own.properties, &own.propertytypes)?;
         Ok(object)
     }
 

@@ -14,6 +14,8 @@ use crate::import::{Importer, files};
 
 /// A tileset, apart from where any map numbers it.
 pub struct TilesetFile {
+    /// The file in which it stands, which may be a map.
+    path: PathBuf,
     name: String,
     count: u32,
     columns: u32,
@@ -22,7 +24,7 @@ pub struct TilesetFile {
 }
 
 impl TilesetFile {
-    fn new(tileset: document::Tileset) -> Result<Self> {
+    fn new(path: &Path, tileset: document::Tileset) -> Result<Self> {
         check_name("tileset name", &tileset.name)?;
         let fit = |pixels: i64, tile: u32| {
             let (margin, spacing) = (i64::from(tileset.margin), i64::from(tileset.spacing));
@@ -40,7 +42,7 @@ impl TilesetFile {
             (tiles.keys().map(|id| id.saturating_add(1)).fold(tileset.tilecount, u32::max), 0)
         };
         let tile_size = (tileset.tilewidth, tileset.tileheight);
-        Ok(Self { name: tileset.name, count, columns, tile_size, tiles })
+        Ok(Self { path: path.to_owned(), name: tileset.name, count, columns, tile_size, tiles })
     }
 }
 
@@ -78,7 +80,7 @@ impl Table {
             let first_id = tileset.firstgid;
             match &tileset.source {
                 Some(source) => table.add_file(importer, files::resolve(map, source), first_id)?,
-                None => table.add(first_id, Rc::new(TilesetFile::new(tileset)?))?,
+                None => table.add(first_id, Rc::new(TilesetFile::new(map, tileset)?))?,
             }
         }
         Ok(table)
@@ -102,7 +104,7 @@ impl Table {
                 let tileset =
                     if xml::is_xml(text) { xml::tileset_file(text)? } else { serde_json::from_str(text)? };
                 ensure!(tileset.source.is_none(), "a tileset file cannot refer to another");
-                TilesetFile::new(tileset)
+                TilesetFile::new(&path, tileset)
             })?;
             importer.tilesets.insert(path.clone(), Rc::new(file));
         }
@@ -129,11 +131,19 @@ impl Table {
         Ok((self.first_ids[&source] + index) | (gid & FLIP_BITS))
     }
 
+    fn entry(&self, gid: u32) -> Option<&(u32, Rc<TilesetFile>)> {
+        self.entries[..self.entries.partition_point(|(first_id, _)| *first_id <= gid & !FLIP_BITS)].last()
+    }
+
+    /// The file in which a tile's tileset stands.
+    pub fn path_of(&self, gid: u32) -> &Path {
+        self.entry(gid).map_or(Path::new(""), |(_, file)| &file.path)
+    }
+
     /// What the tileset says of a tile (class and properties), and the tile's size in pixels.
     pub fn tile(&self, gid: u32) -> (&Value, (f64, f64)) {
         let id = gid & !FLIP_BITS;
-        let earlier = &self.entries[..self.entries.partition_point(|(first_id, _)| *first_id <= id)];
-        let Some((first_id, file)) = earlier.last() else { return (&Value::Null, (0.0, 0.0)) };
+        let Some((first_id, file)) = self.entry(gid) else { return (&Value::Null, (0.0, 0.0)) };
         let tile = file.tiles.get(&(id - first_id)).unwrap_or(&Value::Null);
         let side = |own: &str, image: &str, usual: u32| {
             tile[own].as_f64().or(tile[image].as_f64()).unwrap_or(usual.into())
