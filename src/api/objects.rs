@@ -3,13 +3,12 @@
 use super::arguments::{check_name, check_text, name};
 use super::entities::Entity;
 use super::snapshot::Snapshot;
-use super::variables::{FromValue, check_value};
+use super::variables::{FromValue, check_value, read_property};
 use super::world::World;
 use crate::base::Name;
-use crate::base::error::{Kind, Result, error};
+use crate::base::error::{Result, error};
 use crate::entity::Id;
 use crate::format::object::{Object, read_object};
-use crate::state::Value;
 use crate::state::objects::{StoredObject, objects_digest};
 
 impl World {
@@ -45,13 +44,7 @@ impl World {
         let id = entity.id();
         let value = self.object(entity)?.properties.remove(name);
         let value = value.ok_or_else(|| error!(NotFound, "{id} has no property {name:?}"))?;
-        let read = T::from_value(&value).or_else(|error| match value {
-            Value::Int(whole) if error.kind() == Kind::WrongType => {
-                T::from_value(&Value::Float(whole as f64)).or(Err(error))
-            }
-            _ => Err(error),
-        });
-        read.map_err(|error| error.within(format_args!("property {name:?} of {id}")))
+        read_property(&value).map_err(|error| error.within(format_args!("property {name:?} of {id}")))
     }
 }
 

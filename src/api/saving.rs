@@ -92,6 +92,12 @@ impl SaveOptions {
         Self { standalone: true, ..self }
     }
 
+    /// Adds the floors' [`MapInfo`](crate::MapInfo), which makes the save a pack. It must be a whole world that
+    /// stands alone.
+    pub fn with_map_info(self) -> Self {
+        Self { with_map_info: true, ..self }
+    }
+
     /// Frees the components of a part's entities once it is saved. Their ids stay reserved.
     pub fn unload(self) -> Self {
         Self { unload: true, ..self }

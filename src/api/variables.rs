@@ -2,7 +2,7 @@
 
 use super::arguments::{check_text, name};
 use super::world::World;
-use crate::base::error::{Result, error};
+use crate::base::error::{Kind, Result, error};
 use crate::base::limits::{MAX_VALUE_BYTES, check_size};
 use crate::state::Value;
 use std::sync::Arc;
@@ -31,6 +31,16 @@ from_value! {
     bool: Value::bool;
     String: |value| value.string().map(str::to_owned);
     Vec<u8>: |value| value.bytes().map(<[u8]>::to_vec);
+}
+
+/// Reads an integer as a float too, as editors do not always tell the two apart.
+pub(super) fn read_property<T: FromValue>(value: &Value) -> Result<T> {
+    T::from_value(value).or_else(|error| match value {
+        Value::Int(whole) if error.kind() == Kind::WrongType => {
+            T::from_value(&Value::Float(*whole as f64)).or(Err(error))
+        }
+        _ => Err(error),
+    })
 }
 
 pub(super) fn check_value(value: &Value) -> Result {

@@ -165,7 +165,7 @@ pub const fn size_of_field<Whole, Field>(_: fn(&Whole) -> &Field) -> usize {
 /// Far more than any of the structs will have; a larger `struct_size` was never set.
 const MAX_STRUCT_SIZE: usize = 4096;
 
-unsafe fn struct_size<T: Growing>(pointer: *const T, what: &str) -> Result<usize> {
+pub unsafe fn struct_size<T: Growing>(pointer: *const T, what: &str) -> Result<usize> {
     // SAFETY: the caller promised a struct, and each starts with its size.
     let size = unsafe { non_null(pointer, what)?.cast::<usize>().read_unaligned() };
     let size = if size == 0 { T::FIRST_SIZE } else { size };

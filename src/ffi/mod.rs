@@ -58,6 +58,8 @@ mod tracking;
 
 mod object;
 
+mod map;
+
 mod options;
 
 mod report;
@@ -71,7 +73,7 @@ mod hook;
 mod update;
 
 pub use self::{
-    changes::*, chunk::*, component::*, entity::*, event::*, floor::*, history::*, hook::*, layer::*,
+    changes::*, chunk::*, component::*, entity::*, event::*, floor::*, history::*, hook::*, layer::*, map::*,
     names::*, object::*, options::*, reader::*, report::*, save::*, section::*, slot::*, snapshot::*,
     status::*, tiles::*, tracking::*, types::*, update::*, variable::*, world::*, writer::*,
 };

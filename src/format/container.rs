@@ -34,6 +34,7 @@ pub enum SegmentType {
     Aliases,
     Objects,
     Keys,
+    Maps,
 }
 
 impl SegmentType {
@@ -41,7 +42,7 @@ impl SegmentType {
         use SegmentType::*;
         let all = [
             Head, Scope, Whole, Shipped, Floors, Variables, Sections, Entities, Events, Tracking, Rules,
-            Aside, Receipts, Aliases, Objects, Keys,
+            Aside, Receipts, Aliases, Objects, Keys, Maps,
         ];
         all.into_iter().find(|known| (known.tag(), SEGMENT_VERSION) == (tag, version))
     }

@@ -13,6 +13,7 @@ mod floors;
 mod head;
 mod key_rules;
 mod likenesses;
+mod map_info;
 pub mod object;
 mod rules;
 mod save;
@@ -23,6 +24,7 @@ mod whole;
 pub use crate::state::Details;
 pub use container::Encoded;
 pub use head::Head;
+pub use map_info::Maps;
 pub use save::{Layout, Save, Whole, check, decode, decode_update, encode, encode_update, read_head};
 pub use stored_versions::{Versioned, stored_versions};
 

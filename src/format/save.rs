@@ -5,6 +5,7 @@ use super::container::{Encoded, Incoming, MAGIC, Outgoing, Reader, SegmentType};
 use super::contents::{Contents, block_segment, misplaced, push_delta, read_block_segment};
 use super::extras::{push_extras, take_aliases, take_batch, take_receipts};
 use super::likenesses::{SavedObjects, take_objects};
+use super::map_info::{Maps, put_maps, take_maps};
 use super::{Head, Level, floors, head, key_rules, rules, whole};
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::Budget;
@@ -29,6 +30,8 @@ pub struct Save {
     pub whole: Option<Whole>,
     pub delta: Delta,
     pub extras: Extras,
+    /// Only a pack has them.
+    pub maps: Option<Maps>,
     /// The rules of an update record, whose `before` is `delta.floors`.
     pub update: Option<Update>,
 }
@@ -57,6 +60,9 @@ pub fn encode(save: &Save) -> Result<Encoded<'_>> {
     }
     push_delta(&mut segments, &save.delta, level, save.whole.is_some())?;
     push_extras(&mut segments, &save.extras, save.head.stamp, &save.delta, level)?;
+    if let Some(maps) = &save.maps {
+        segments.push(block_segment(SegmentType::Maps, level, |out| put_maps(out, maps))?);
+    }
     Ok(Encoded::new(|following| head::encode(&save.head, following), segments))
 }
 
@@ -189,6 +195,12 @@ fn read_optional(save: &mut Save, segments: &[(SegmentType, &Incoming)], budget:
         read_block_segment(segment, budget, |input, budget| {
             key_rules::take_key_rules(input, update, budget)
         })?;
+    }
+    // Version 1.0 repeats the pack's segment in a player's save, where it means nothing.
+    if save.head.stamp.is_none() {
+        for segment in of_type(SegmentType::Maps) {
+            save.maps = Some(read_block_segment(segment, budget, take_maps)?);
+        }
     }
     save.extras.likenesses = objects.likenesses;
     Ok(())

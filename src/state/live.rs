@@ -1,6 +1,6 @@
 //! The state of a running game.
 
-use super::{Baseline, History, State};
+use super::{Baseline, History, MapInfos, State};
 use std::sync::Arc;
 
 /// The state that the game plays with, and what it is compared with.
@@ -11,4 +11,10 @@ pub struct LiveState {
     pub history: History,
     /// How many past ticks of entity changes to keep; 0 records none.
     pub tracked_ticks: u32,
+}
+
+impl LiveState {
+    pub fn map_infos(&self) -> &MapInfos {
+        &self.baseline.as_ref().map_or(&self.state, |baseline| &baseline.state).map_infos
+    }
 }

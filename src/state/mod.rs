@@ -9,6 +9,7 @@ mod history;
 mod kept;
 mod likeness;
 mod live;
+mod map_info;
 pub mod objects;
 mod receipts;
 mod snapshot;
@@ -25,6 +26,7 @@ pub use kept::{
 };
 pub use likeness::{Kin, KnownObject, Likeness, ShippedObjects};
 pub use live::LiveState;
+pub use map_info::{MapInfo, MapInfos, Properties, TilesetInfo};
 pub use receipts::{Holding, Receipt, Receipts};
 pub use snapshot::{Baseline, Snapshot, Stamp, State};
 pub use value::{Section, Value};

@@ -1,7 +1,7 @@
 //! All that a save holds, as one value whose clones share their storage.
 
 use super::objects::objects_digest;
-use super::{Floors, Kept, Section, ShippedObjects, Value, Versions};
+use super::{Floors, Kept, MapInfos, Section, ShippedObjects, Value, Versions};
 use crate::base::digest::Digest;
 use crate::base::{Name, NameMap, Release};
 use crate::entity::{Entities, Events, Tracking};
@@ -16,6 +16,8 @@ pub struct State {
     pub events: Events,
     pub tracking: Tracking,
     pub kept: Kept,
+    /// In a world with a baseline, the baseline's count instead.
+    pub map_infos: MapInfos,
 }
 
 impl State {

@@ -27,9 +27,10 @@ class ChunkType(enum.IntEnum):
     ASIDE = 12
     RECEIPTS = 13
     ALIASES = 14
+    MAPS = 17
 
 
-OPTIONAL = (ChunkType.RECEIPTS, ChunkType.ALIASES)
+OPTIONAL = (ChunkType.RECEIPTS, ChunkType.ALIASES, ChunkType.MAPS)
 
 
 @dataclass

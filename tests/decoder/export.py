@@ -31,9 +31,30 @@ def export(save):
         out["scope"] = _scope(save.scope)
     if save.whole is not None:
         out["whole"] = _delta(dataclasses.replace(save.shipped, floors=save.whole))
+    if save.maps:
+        out["maps"] = _maps(save.maps)
     if save.rules:
         out["update"] = _rules(save.rules)
     return out
+
+
+def _maps(maps):
+    def values(properties):
+        return {name: _variable(value) for name, value in properties.items()}
+
+    def tileset(info):
+        tiles = {str(number): values(tile) for number, tile in info.tiles.items()}
+        return {"properties": values(info.properties), "tiles": tiles}
+
+    def floor(info):
+        return {
+            "properties": values(info.properties),
+            "layers": [values(layer) for layer in info.layers],
+            "tilesets": [{"first": first, "index": index} for first, index in info.tilesets],
+        }
+
+    floors = {name: floor(info) for name, info in maps.floors.items()}
+    return {"tilesets": [tileset(info) for info in maps.tilesets], "floors": floors}
 
 
 def _base64(data):

@@ -11,6 +11,7 @@ from container import Chunk, ChunkType, Head, read_file, read_nested, sift
 from entities import EntityChunk, read_entities
 from extras import Receipts, read_aliases, read_receipts
 from floors import Floor, read_floors, read_whole
+from maps import Maps, read_maps
 from tables import (
     Queue,
     Rules,
@@ -26,7 +27,7 @@ from tables import (
 )
 from wire import Fate, Reader, require
 
-AFTER_HEAD = range(ChunkType.SCOPE, ChunkType.ALIASES + 1)
+AFTER_HEAD = range(ChunkType.SCOPE, ChunkType.MAPS + 1)
 IN_DELTA = range(ChunkType.FLOORS, ChunkType.TRACKING + 1)
 ASIDE_KINDS = ("unplaced", "covered", "origin")
 IN_SHIPPED = range(ChunkType.VARIABLES, ChunkType.ENTITIES + 1)
@@ -62,6 +63,7 @@ class Save:
     asides: list[Aside] = field(default_factory=list)
     receipts: Receipts | None = None
     aliases: dict[tuple[int, int], tuple[int, int]] = field(default_factory=dict)
+    maps: Maps | None = None
     inhabited: list[str] = field(default_factory=list)
 
 
@@ -87,6 +89,10 @@ def decode(data):
                     receipts.append(read_receipts(reader))
                 case ChunkType.ALIASES:
                     save.aliases |= read_aliases(reader)
+                case ChunkType.MAPS if head.stamp:
+                    reader.rest()
+                case ChunkType.MAPS:
+                    save.maps = read_maps(reader)
                 case _:
                     _read_into(save.delta, chunk.type, reader, save.whole)
     _check_against_head(save)

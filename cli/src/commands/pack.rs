@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
-use tilevault::{Level, LoadOptions, Optional, Snapshot, World};
+use tilevault::{Level, LoadOptions, Optional, SaveOptions, Snapshot, World};
 
 use crate::import::agreement::agree;
 use crate::import::model;
@@ -91,7 +91,8 @@ impl Pack {
 /// Files with one id, such as a map and its JSON export, are packed once if they agree.
 fn add_namesakes(world: &World, importer: &mut Importer, namesakes: &[Source]) -> Result<()> {
     let mut imported: Vec<(&Path, model::Floor)> = Vec::new();
-    for Source { path, id, named } in namesakes {
+    for Source { path, id, named, root, .. } in namesakes {
+        importer.enter(path, root);
         let bytes = files::read(path).with_context(|| path.display().to_string())?;
         let floors = importer.import(path, id, &bytes)?;
         ensure!(
@@ -113,7 +114,11 @@ fn add_namesakes(world: &World, importer: &mut Importer, namesakes: &[Source]) -
             }
         }
     }
-    for (path, floor) in imported {
+    let place = namesakes.iter().find_map(|source| source.place.as_ref());
+    for (path, mut floor) in imported {
+        if let Some(place) = place {
+            place.describe(&mut floor.info.properties);
+        }
         let taken = world.floor(&floor.id).optional()?.is_some();
         ensure!(
             !taken,
@@ -127,7 +132,7 @@ fn add_namesakes(world: &World, importer: &mut Importer, namesakes: &[Source]) -
 }
 
 fn encode(snapshot: &Snapshot) -> Result<Vec<u8>> {
-    let bytes = snapshot.save(Level::High)?;
+    let bytes = snapshot.save(SaveOptions::new(Level::High).with_map_info())?;
     // Maps can be packed that are too large for the limits of a load.
     World::new()?
         .load_with(&bytes, &LoadOptions::new().preview())

@@ -65,6 +65,18 @@ pub fn restate(reference: &str, from: &Path, folder: &Path) -> String {
     }
 }
 
+/// Like [`restate`], but spelt as on the disk, since the game may run where the letter case matters.
+pub fn image_path(reference: &str, from: &Path, folder: &Path) -> String {
+    let from = locate(from);
+    let path = restate(reference, &from, folder);
+    let found = locate(&folder.join(&path));
+    found
+        .strip_prefix(folder)
+        .map_or(path, |below| below.to_string_lossy().replace('\\', "/"))
+        .nfc()
+        .collect()
+}
+
 /// The folder's path in a form that the system can open: the current one is `.`.
 pub fn openable(folder: &Path) -> &Path {
     if folder.as_os_str().is_empty() { Path::new(".") } else { folder }

@@ -2,6 +2,7 @@
 
 pub mod agreement;
 pub mod files;
+mod info;
 mod ldtk;
 pub mod limits;
 pub mod model;
@@ -25,6 +26,10 @@ pub type ReadFile<'a> = &'a dyn Fn(&Path) -> Result<Vec<u8>>;
 /// Imports the maps of one world, whose objects' keys must differ.
 pub struct Importer<'a> {
     read_file: ReadFile<'a>,
+    /// The folder from which the paths in descriptions start.
+    root: PathBuf,
+    classes: Rc<tiled::Classes>,
+    classes_by_folder: HashMap<PathBuf, Rc<tiled::Classes>>,
     tilesets: HashMap<PathBuf, Rc<tiled::TilesetFile>>,
     templates: HashMap<PathBuf, Rc<tiled::Template>>,
     iids: HashSet<String>,
@@ -42,11 +47,29 @@ impl<'a> Importer<'a> {
     pub fn new(read_file: ReadFile<'a>) -> Self {
         Self {
             read_file,
+            root: PathBuf::new(),
+            classes: Rc::default(),
+            classes_by_folder: HashMap::new(),
             tilesets: HashMap::new(),
             templates: HashMap::new(),
             iids: HashSet::new(),
             warnings: Vec::new(),
         }
+    }
+
+    /// Prepares for a file in a folder that is being packed, by finding its Tiled project on the disk.
+    pub fn enter(&mut self, path: &Path, root: &Path) {
+        let classes = self.classes_by_folder.entry(path.with_file_name("")).or_insert_with_key(|folder| {
+            Rc::new(tiled::Classes::for_folder(folder).unwrap_or_else(|error| {
+                self.warnings.push(format!("passed over a Tiled project: {error:#}"));
+                tiled::Classes::default()
+            }))
+        });
+        // A tileset's description depends on both.
+        if self.root != root || self.classes.path != classes.path {
+            self.tilesets.clear();
+        }
+        (self.root, self.classes) = (root.to_owned(), classes.clone());
     }
 
     /// The floors in the file at `path`, or `None` if it is some other kind of JSON or XML file.

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use tilevault::MapInfo;
+
 /// Tiled's bits for flipped and rotated tiles, which LDtk's tiles are given too.
 pub const FLIP_BITS: u32 = 0xF000_0000;
 pub const FLIP_X: u32 = 0x8000_0000;
@@ -17,6 +19,7 @@ pub struct Floor {
     /// In drawing order; a layer's z is its index.
     pub layers: Vec<Layer>,
     pub objects: Vec<Object>,
+    pub info: MapInfo,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,16 +1,18 @@
 //! Finds the map files among the files, folders and `.world` files that the user gave.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use fancy_regex::Regex;
 use serde::Deserialize;
+use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 use walkdir::{DirEntry, WalkDir};
 
 use super::files::{self, GENERAL_EXTENSIONS, MAP_EXTENSIONS, has_extension};
+use super::info::whole;
 use super::ldtk::Copies;
 
 pub struct Source {
@@ -19,11 +21,29 @@ pub struct Source {
     pub id: String,
     /// The user or a `.world` file named it, so it has to be a map.
     pub named: bool,
+    /// The folder that its id starts from.
+    pub root: PathBuf,
+    pub place: Option<Place>,
+}
+
+/// Where a `.world` file puts a map, in pixels.
+pub struct Place {
+    world: String,
+    position: [i64; 2],
+}
+
+impl Place {
+    pub fn describe(&self, map: &mut tilevault::Properties) {
+        let [x, y] = self.position;
+        let settings =
+            [("@world", self.world.as_str().into()), ("@world.x", x.into()), ("@world.y", y.into())];
+        map.extend(settings.map(|(name, value)| (name.into(), value)));
+    }
 }
 
 /// Every file that may be a map, once, in the order of their ids.
 pub fn find(arguments: &[PathBuf], warnings: &mut Vec<String>) -> Result<Vec<Source>> {
-    let mut finder = Finder { sources: Vec::new(), seen: HashSet::new(), worlds: Vec::new(), warnings };
+    let mut finder = Finder { sources: Vec::new(), seen: HashMap::new(), worlds: Vec::new(), warnings };
     for path in arguments {
         if fs::metadata(path).with_context(|| path.display().to_string())?.is_dir() {
             finder.add_folder(path)?;
@@ -43,7 +63,8 @@ pub fn find(arguments: &[PathBuf], warnings: &mut Vec<String>) -> Result<Vec<Sou
 
 struct Finder<'a> {
     sources: Vec<Source>,
-    seen: HashSet<PathBuf>,
+    /// Each file's index in `sources`.
+    seen: HashMap<PathBuf, usize>,
     /// Each with the folder that its maps' ids start from.
     worlds: Vec<(PathBuf, PathBuf)>,
     warnings: &'a mut Vec<String>,
@@ -73,16 +94,24 @@ impl Finder<'_> {
             self.worlds.push((path.to_owned(), root.to_owned()));
             return Ok(());
         }
-        self.add_map(path, root, named)
+        self.add_map(path, root, named).map(drop)
     }
 
-    fn add_map(&mut self, path: &Path, root: &Path, named: bool) -> Result<()> {
+    fn add_map(&mut self, path: &Path, root: &Path, named: bool) -> Result<&mut Source> {
         let folder = fs::canonicalize(files::openable(&path.with_file_name("")))?;
-        if self.seen.insert(folder.join(path.file_name().unwrap_or_default())) {
+        let index =
+            *self.seen.entry(folder.join(path.file_name().unwrap_or_default())).or_insert(self.sources.len());
+        if index == self.sources.len() {
             let id = floor_id(path, root).with_context(|| path.display().to_string())?;
-            self.sources.push(Source { path: path.to_owned(), id, named });
+            self.sources.push(Source {
+                path: path.to_owned(),
+                id,
+                named,
+                root: root.to_owned(),
+                place: None,
+            });
         }
-        Ok(())
+        Ok(&mut self.sources[index])
     }
 
     fn add_world(&mut self, path: &Path, root: &Path) -> Result<()> {
@@ -94,26 +123,36 @@ impl Finder<'_> {
                 return Ok(());
             }
         };
+        let place = |position| Place { world: files::relative(&path.with_extension(""), root), position };
         for map in &world.maps {
             let map_path = files::locate(&files::resolve(path, &map.file_name));
             if map_path.is_file() {
-                self.add_map(&map_path, root, true)?;
+                let position = ["x", "y"].map(|key| whole(&map.settings[key]).unwrap_or(0));
+                self.add_map(&map_path, root, true)?.place.get_or_insert(place(position));
             } else {
                 self.warnings.push(format!("{}: the map {:?} is missing", path.display(), map.file_name));
             }
         }
-        for Pattern { regexp } in &world.patterns {
+        for Pattern { regexp, settings } in &world.patterns {
             let pattern = Regex::new(regexp).with_context(|| format!("the pattern {regexp:?}"))?;
             for entry in fs::read_dir(files::openable(&path.with_file_name("")))? {
                 let name = entry?.file_name();
                 let map_path = path.with_file_name(&name);
-                let matches = pattern.is_match(&*name.to_string_lossy());
-                if matches.with_context(|| format!("the pattern {regexp:?}"))?
-                    && map_path.is_file()
-                    && may_be_map(&map_path)
-                {
-                    self.add_map(&map_path, root, false)?;
-                }
+                let name = name.to_string_lossy();
+                let found = pattern.captures(&*name).with_context(|| format!("the pattern {regexp:?}"))?;
+                let Some(found) = found.filter(|_| map_path.is_file() && may_be_map(&map_path)) else {
+                    continue;
+                };
+                // The pattern's two groups count steps across and down.
+                let position = [(1, "multiplierX", "offsetX"), (2, "multiplierY", "offsetY")].map(
+                    |(group, step, start)| {
+                        let steps: i64 =
+                            found.get(group).and_then(|group| group.as_str().parse().ok()).unwrap_or(0);
+                        let distance = steps.saturating_mul(whole(&settings[step]).unwrap_or(1));
+                        distance.saturating_add(whole(&settings[start]).unwrap_or(0))
+                    },
+                );
+                self.add_map(&map_path, root, false)?.place.get_or_insert(place(position));
             }
         }
         Ok(())
@@ -132,11 +171,15 @@ pub struct World {
 struct WorldMap {
     #[serde(rename = "fileName")]
     file_name: String,
+    #[serde(flatten)]
+    settings: Value,
 }
 
 #[derive(Deserialize)]
 struct Pattern {
     regexp: String,
+    #[serde(flatten)]
+    settings: Value,
 }
 
 impl World {

@@ -1,14 +1,16 @@
 //! Puts imported floors into a world.
 
 use anyhow::{Context, Result};
-use tilevault::{Floor, Object, Rect, Tileset, Value, World};
+use tilevault::{Floor, Object, Rect, Tileset, World};
 
-use super::model::{self, Property, TileRect};
+use super::info::Info;
+use super::model::{self, TileRect};
 
 /// The floor is active, and its objects go into the cluster that has its id.
 pub fn add_floor(world: &World, source: model::Floor) -> Result<()> {
     let floor = world.create_floor(&source.id)?;
     floor.set_active(true)?;
+    floor.set_map_info(source.info)?;
     for source in source.tilesets {
         floor.add_tileset(tileset(source))?;
     }
@@ -47,20 +49,10 @@ fn object(source: model::Object) -> Object {
     object.height = source.height;
     object.rotation = source.rotation;
     object.tile = source.tile;
-    object.properties =
-        source.properties.into_iter().map(|(name, property)| (name.into(), value(property))).collect();
+    object.properties = Info::of(source.properties).0;
     object
 }
 
 fn tileset(model::Tileset { name, first_id, count, columns }: model::Tileset) -> Tileset {
     Tileset::new(if name.is_empty() { "unnamed" } else { &name }, first_id, count, columns)
-}
-
-fn value(property: Property) -> Value {
-    match property {
-        Property::Int(number) => Value::Int(number),
-        Property::Float(number) => Value::Float(number),
-        Property::Bool(flag) => Value::Bool(flag),
-        Property::String(text) | Property::Reference(text) => Value::String(text.into()),
-    }
 }

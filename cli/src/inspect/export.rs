@@ -102,6 +102,9 @@ fn head(save: &Save) -> Json {
     if let Some(details) = &save.head.details {
         head["details"]["thumbnail_base64"] = base64(&details.thumbnail).into();
     }
+    if let Some(maps) = &save.maps {
+        head["maps"] = describe::maps::maps(&maps.infos);
+    }
     match &save.update {
         Some(update) => head["update"] = describe::update(update),
         None if save.head.kind != SaveKind::World => head["scope"] = scope(&save.scope),

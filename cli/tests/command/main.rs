@@ -2,6 +2,7 @@
 
 mod check;
 mod discovery;
+mod drawing;
 mod editor_files;
 mod example;
 mod game;
@@ -10,6 +11,7 @@ mod identity;
 mod inspect;
 mod ldtk;
 mod map;
+mod map_info;
 mod objects;
 mod project;
 mod real_maps;

@@ -199,8 +199,8 @@ fn maps_as_windows_and_macos_save_them_pack_like_clean_ones() {
         .write("macos/sets e\u{301}/land.tsx", &set);
     project.write("macos/my maps/._cafe\u{301}.tmx", [0, 5, 22, 7]);
     let utf16: Vec<u8> =
-        windows(&map("../../clean/sets é/land.tsx")).encode_utf16().flat_map(u16::to_le_bytes).collect();
-    project.write("notepad/my maps/café.tmx", utf16);
+        windows(&map("../sets é/land.tsx")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    project.write("notepad/my maps/café.tmx", utf16).write("notepad/sets é/land.tsx", &set);
     for folder in ["windows", "macos/", "./notepad"] {
         project.ok(&format!("pack {folder} -o other.tv"));
         assert_eq!(project.read("other.tv"), project.read("clean.tv"), "{folder}");

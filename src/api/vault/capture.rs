@@ -6,7 +6,7 @@ use super::hooks::ask;
 use super::setup::{HookCall, Moment, SectionSetup};
 use crate::base::error::Result;
 use crate::format::Level;
-use crate::state::{SaveKind, Section, Snapshot};
+use crate::state::{SaveKind, Section, Snapshot, State};
 use std::ops::ControlFlow::{Break, Continue};
 
 pub fn capture(world: &impl Access) -> Result<Snapshot> {
@@ -30,7 +30,7 @@ pub(super) fn capture_sections(
 ) -> Result<Snapshot> {
     with_fresh_sections(&Sound(world), level, wanted, |vault| {
         Ok(Snapshot {
-            state: vault.live.state.clone(),
+            state: State { map_infos: vault.live.map_infos().clone(), ..vault.live.state.clone() },
             baseline: vault.live.baseline.clone(),
             versions: vault.setup.versions.clone(),
             has_rules: vault.setup.updates.iter().any(|update| !update.rules.is_empty()),

@@ -15,7 +15,7 @@ pub struct Resolved {
 }
 
 pub fn resolve(save: Save, to: Destination) -> Result<Resolved> {
-    let Save { head, scope, whole, mut delta, extras, .. } = save;
+    let Save { head, scope, whole, mut delta, extras, maps, .. } = save;
     ensure!(
         head.kind != SaveKind::Update,
         WrongType,
@@ -40,7 +40,10 @@ pub fn resolve(save: Save, to: Destination) -> Result<Resolved> {
         (None, ..) => check_stands_alone(&delta).map(|()| Some(State::default()))?,
     };
     let saved = Saved { kind: head.kind, stamp: head.stamp, has_rules: head.has_rules, scope, delta, extras };
-    let Placed { state, part } = place(saved, own_base.as_ref(), to, &mut report)?;
+    let Placed { mut state, part } = place(saved, own_base.as_ref(), to, &mut report)?;
+    if let Some(maps) = maps.filter(|maps| maps.release == state.floors.release()) {
+        state.map_infos = maps.infos;
+    }
     Ok(Resolved { state, part, sections, report })
 }
 

@@ -4,7 +4,7 @@ use crate::base::error::{Result, ensure};
 use crate::base::{Mask, Name};
 use crate::delta::{ChunkDelta, Delta, Fate, FloorDelta, Scope};
 use crate::entity::{Entities, EntityChunk, Id};
-use crate::format::{Details, Head, Level, Save, Whole};
+use crate::format::{Details, Head, Level, Maps, Save, Whole};
 use crate::state::{Floors, SaveKind, Snapshot, State, Versions};
 use crate::update::{Extras, check_part_is_not_hollow};
 use std::borrow::Cow;
@@ -21,6 +21,7 @@ pub struct SaveOptions {
     pub(crate) without_events: bool,
     pub(crate) without_sections: bool,
     pub(crate) standalone: bool,
+    pub(crate) with_map_info: bool,
     pub(crate) unload: bool,
     /// For a slot: keep no backup.
     pub(crate) without_backup: bool,
@@ -43,6 +44,7 @@ impl SaveOptions {
             ("chunks", !self.chunks.is_empty(), &[Chunks]),
             ("entities", !self.entities.is_empty(), &[Entities]),
             ("group", self.group.is_some(), &[Sections]),
+            ("with_map_info", self.with_map_info, &[World]),
             ("TV_SAVE_UNLOAD", self.unload, &[Floors, Clusters, Chunks, Entities]),
         ];
         for (option, given, kinds) in uses {
@@ -136,6 +138,16 @@ pub fn select(snapshot: &Snapshot, options: &SaveOptions) -> Result<Save> {
             check_part_is_not_hollow(live, &save.scope, &save.delta)?;
             save.extras = Extras::of_part(live, shipped, &save.delta, &save.scope, &options.clusters);
         }
+    }
+    if options.with_map_info {
+        let is_complete = baseline.is_none() && !options.active_floors_only;
+        ensure!(
+            is_complete,
+            InvalidArgument,
+            "with_map_info needs a save that stands alone, with all its floors"
+        );
+        let maps = Maps { release: live.floors.release(), infos: live.map_infos.clone() };
+        save.maps = Some(maps).filter(|maps| !maps.infos.is_empty());
     }
     if options.level == Level::None {
         save.whole = Some(whole(base, live, &save)?);

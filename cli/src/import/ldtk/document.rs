@@ -9,6 +9,9 @@ pub struct Project {
     pub levels: Vec<Level>,
     #[serde(default)]
     pub worlds: Vec<World>,
+    /// The fields that only describe it.
+    #[serde(flatten)]
+    pub settings: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -33,6 +36,9 @@ pub struct TilesetDefinition {
     pub columns: Option<u32>,
     #[serde(rename = "__cHei")]
     pub rows: Option<u32>,
+    /// The fields that only describe it.
+    #[serde(flatten)]
+    pub settings: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -49,12 +55,18 @@ pub struct LayerDefinition {
     pub uid: i64,
     pub tileset_def_uid: Option<i64>,
     pub auto_tileset_def_uid: Option<i64>,
+    /// The fields that only describe it.
+    #[serde(flatten)]
+    pub settings: Value,
 }
 
 #[derive(Deserialize)]
 pub struct World {
     pub identifier: String,
     pub levels: Vec<Level>,
+    /// The fields that only describe it.
+    #[serde(flatten)]
+    pub settings: Value,
 }
 
 #[derive(Deserialize)]
@@ -64,6 +76,11 @@ pub struct Level {
     /// Topmost first. Absent when the level has a file of its own.
     pub layer_instances: Option<Vec<Layer>>,
     pub external_rel_path: Option<String>,
+    #[serde(default)]
+    pub field_instances: Vec<Field>,
+    /// The fields that only describe it.
+    #[serde(flatten)]
+    pub settings: Value,
 }
 
 #[derive(Deserialize)]
@@ -96,6 +113,9 @@ pub struct Layer {
     pub auto_layer_tiles: Vec<Tile>,
     #[serde(default)]
     pub entity_instances: Vec<Entity>,
+    /// The fields that only describe it.
+    #[serde(flatten)]
+    pub settings: Value,
 }
 
 #[derive(Deserialize)]

@@ -6,7 +6,9 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use super::Definitions;
+use super::describe::{self, Paths};
 use super::document::{self, Entity};
+use crate::import::info::Info;
 use crate::import::limits::{Budget, MAX_LAYERS_PER_FLOOR, check_count, check_name, check_nesting};
 use crate::import::model::{
     Floor, INT_GRID_SUFFIX, Layer, Object, Properties, Property, TileRect, UniqueNames,
@@ -32,8 +34,10 @@ impl<'a> Builder<'a> {
         check_name("floor id", &id)?;
         let tilesets = definitions.tilesets.table();
         budget.spend(tilesets.iter().map(|tileset| 64 + tileset.name.len() as u64).sum())?;
+        let mut floor = Floor { id, tilesets, ..Floor::default() };
+        floor.info.tilesets = definitions.tilesets.infos();
         Ok(Self {
-            floor: Floor { id, tilesets, ..Floor::default() },
+            floor,
             loose_tiles: 0,
             blank_tiles: 0,
             definitions,
@@ -43,18 +47,62 @@ impl<'a> Builder<'a> {
         })
     }
 
+    pub fn level_fields(&mut self, level: &document::Level, paths: &Paths) -> Result<Info> {
+        let mut properties = Properties::new();
+        for field in &level.field_instances {
+            let restated = field.kind.contains("FilePath").then(|| match &field.value {
+                Value::Array(items) => items.iter().map(|item| paths.of(item)).collect(),
+                single => Value::from(paths.of(single)),
+            });
+            let value = restated.as_ref().unwrap_or(&field.value);
+            self.add_field(&mut properties, &field.name, field.kind.contains("Float"), value, 0)?;
+        }
+        Ok(Info::of(properties))
+    }
+
     pub fn add_layer(&mut self, layer: &document::Layer) -> Result<()> {
         check_name("layer name", &layer.name)?;
         if layer.kind == "IntGrid" {
             self.add_int_grid(layer)?;
+            self.describe("values", layer, Some(self.floor.layers.len() - 1), self.floor.objects.len())?;
         }
         let tileset =
             layer.tileset.or_else(|| self.definitions.layer_tilesets.get(&layer.layer_def_uid?).copied());
         let has_tiles = !(layer.grid_tiles.is_empty() && layer.auto_layer_tiles.is_empty());
         if has_tiles || tileset.is_some() || matches!(layer.kind.as_str(), "Tiles" | "AutoLayer") {
+            let (bottom, first_loose) = (self.floor.layers.len(), self.floor.objects.len());
             self.add_tiles(layer, tileset)?;
+            let top = self.floor.layers.len() - 1;
+            (bottom..top)
+                .try_for_each(|z| self.describe("tiles", layer, Some(z), self.floor.objects.len()))?;
+            self.describe("tiles", layer, Some(top), first_loose)?;
         }
-        layer.entity_instances.iter().try_for_each(|entity| self.add_entity(entity, layer))
+        if layer.kind == "Entities" || !layer.entity_instances.is_empty() {
+            let first = self.floor.objects.len();
+            layer.entity_instances.iter().try_for_each(|entity| self.add_entity(entity, layer))?;
+            self.describe("objects", layer, None, first)?;
+        }
+        Ok(())
+    }
+
+    /// Describes a layer, which holds the floor's objects from `first_object` on.
+    fn describe(
+        &mut self,
+        kind: &str,
+        layer: &document::Layer,
+        z: Option<usize>,
+        first_object: usize,
+    ) -> Result<()> {
+        let definition = layer.layer_def_uid.and_then(|uid| self.definitions.layer_settings.get(&uid));
+        let mut info = describe::layer(kind, layer, definition.unwrap_or(&Value::Null));
+        info.set_some("@z", z.map(|z| z as i64));
+        let objects = &self.floor.objects[first_object..];
+        if z.is_none() || !objects.is_empty() {
+            info.set_list("@objects", objects.iter().map(|object| object.key.as_str()));
+        }
+        self.budget.spend(info.0.len() as u64 * 128)?;
+        self.floor.info.layers.push(info.0);
+        Ok(())
     }
 
     /// Adds a layer of zeros and returns its index.

@@ -1,10 +1,13 @@
 //! Numbers a project's tiles as Tiled would: each tileset takes the ids after the one before.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
+use tilevault::TilesetInfo;
 
+use super::describe::{self, Paths};
 use super::document::{Tile, TilesetDefinition};
 use crate::import::limits::{MAX_TILESETS_PER_FLOOR, check_count};
 use crate::import::model::{FLIP_BITS, FLIP_X, FLIP_Y, Tileset};
@@ -16,23 +19,28 @@ pub struct Numbered {
     tileset: Tileset,
     padding: i64,
     step: i64,
+    info: Arc<TilesetInfo>,
 }
 
 impl Tilesets {
-    pub fn new(mut definitions: Vec<TilesetDefinition>) -> Result<Self> {
+    pub fn new(mut definitions: Vec<TilesetDefinition>, paths: &Paths) -> Result<Self> {
         check_count("tilesets", definitions.len(), MAX_TILESETS_PER_FLOOR)?;
         definitions.sort_by_key(|definition| definition.uid);
         let mut numbered = BTreeMap::new();
         let mut first_id = 1_u32;
         for definition in definitions {
-            let TilesetDefinition { identifier: name, padding, .. } = definition;
+            let (name, padding) = (definition.identifier.clone(), definition.padding);
             let step = definition.tile_grid_size.saturating_add(definition.spacing).max(1);
             let fit = |pixels: u32| pixels.saturating_sub(padding.saturating_mul(2)).div_ceil(step);
             let columns = definition.columns.unwrap_or(fit(definition.px_wid));
             let count = columns.saturating_mul(definition.rows.unwrap_or(fit(definition.px_hei)));
             ensure!(count <= !FLIP_BITS - first_id, "tileset {name:?}: there are more tiles than tile ids");
             let tileset = Tileset { name, first_id, count, columns };
-            numbered.insert(definition.uid, Numbered { tileset, padding: padding.into(), step: step.into() });
+            let info = Arc::new(describe::tileset(&definition, columns, paths));
+            numbered.insert(
+                definition.uid,
+                Numbered { tileset, info, padding: padding.into(), step: step.into() },
+            );
             first_id += count;
         }
         Ok(Self(numbered))
@@ -40,6 +48,10 @@ impl Tilesets {
 
     pub fn table(&self) -> Vec<Tileset> {
         self.0.values().map(|numbered| numbered.tileset.clone()).collect()
+    }
+
+    pub fn infos(&self) -> Vec<(u32, Arc<TilesetInfo>)> {
+        self.0.values().map(|numbered| (numbered.tileset.first_id, numbered.info.clone())).collect()
     }
 
     pub fn get(&self, uid: Option<i64>) -> Result<&Numbered> {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::de::{Error, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 #[derive(Default, Deserialize)]
@@ -13,6 +13,9 @@ pub struct Map {
     pub nextobjectid: u32,
     pub tilesets: Vec<Tileset>,
     pub layers: Vec<Layer>,
+    /// The fields that only describe it.
+    #[serde(flatten)]
+    pub settings: Value,
 }
 
 /// A tile layer, object layer, image layer or group.
@@ -31,6 +34,9 @@ pub struct Layer {
     pub chunks: Vec<Chunk>,
     pub objects: Vec<Object>,
     pub layers: Vec<Layer>,
+    /// The fields that only describe it.
+    #[serde(flatten)]
+    pub settings: Value,
 }
 
 #[derive(Deserialize)]
@@ -48,7 +54,7 @@ pub enum Data {
 }
 
 /// What an object leaves out comes from its template.
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(default)]
 pub struct Object {
     pub id: u32,
@@ -76,13 +82,13 @@ pub struct Object {
     pub propertytypes: Value,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 pub struct Point {
     pub x: f64,
     pub y: f64,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(default)]
 pub struct Text {
     pub text: String,
@@ -108,6 +114,9 @@ pub struct Tileset {
     pub tiles: Value,
     pub tileproperties: Value,
     pub tilepropertytypes: Value,
+    /// The fields that only describe it.
+    #[serde(flatten)]
+    pub settings: Value,
 }
 
 #[derive(Deserialize)]

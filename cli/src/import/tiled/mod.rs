@@ -1,5 +1,7 @@
 //! Tiled's maps: one floor each.
 
+mod classes;
+mod describe;
 mod document;
 mod objects;
 mod properties;
@@ -11,11 +13,15 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use tilevault::MapInfo;
 
+pub use classes::Classes;
+use describe::{Described, Describer};
 pub use document::Template;
 pub use tilesets::TilesetFile;
 
 use super::Importer;
+use super::info::Info;
 use super::limits::{Budget, MAX_LAYERS_PER_FLOOR, check_count, check_nesting};
 use super::model::{Floor, Layer, Object, UniqueNames};
 
@@ -34,6 +40,8 @@ impl Importer<'_> {
     fn tiled_floor(&mut self, path: &Path, id: &str, map: document::Map) -> Result<Floor> {
         let mut budget = Budget::default();
         let mut table = tilesets::Table::read(self, path, map.tilesets)?;
+        let mut describer = Describer { importer: self, file: path, floor_id: id, budget: &mut budget };
+        let (of_map, of_layers) = (describer.map(&map.settings)?, describer.layers(&map.layers)?);
         let mut flat = Vec::new();
         flatten(map.layers, 0, &mut flat)?;
         let (tile_layers, others): (Vec<_>, Vec<_>) =
@@ -47,8 +55,34 @@ impl Importer<'_> {
             budget: &mut budget,
         };
         let objects = read_objects(resolver, &others, map.nextobjectid)?;
-        Ok(Floor { id: id.to_owned(), tilesets: table.into_tilesets(), layers, objects })
+        let mut info = map_info(of_map, of_layers, &objects);
+        info.tilesets = table.infos();
+        Ok(Floor { info, id: id.to_owned(), tilesets: table.into_tilesets(), layers, objects })
     }
+}
+
+/// Ties the described layers to the floor's layers and objects, which are in the same order.
+fn map_info(map: Info, layers: Vec<Described>, objects: &[Object]) -> MapInfo {
+    let mut keys = objects.iter().map(|object| object.key.as_str());
+    let mut next_z = 0..;
+    let tied = layers.into_iter().map(|layer| match layer {
+        Described::Tiles(mut info) => {
+            for name in ["@tile_width", "@tile_height"] {
+                info.set_some(name, map.0.get(name).cloned());
+            }
+            info.set_some("@z", next_z.next());
+            info.0
+        }
+        Described::Objects(mut info, count) => {
+            info.set_list("@objects", keys.by_ref().take(count));
+            info.0
+        }
+        Described::Image(info) => info.0,
+    });
+    let mut info = MapInfo::default();
+    info.layers = tied.collect();
+    info.properties = map.0;
+    info
 }
 
 fn flatten(layers: Vec<document::Layer>, depth: usize, flat: &mut Vec<document::Layer>) -> Result<()> {

@@ -62,6 +62,8 @@ impl Resolver<'_, '_> {
         let mut flattener = Flattener {
             floor_id: self.floor_id,
             folder,
+            classes: &self.importer.classes,
+            faults: None,
             properties: &mut object.properties,
             budget: self.budget,
         };
@@ -71,6 +73,7 @@ impl Resolver<'_, '_> {
         if own.visible.or(base.visible) == Some(false) {
             flattener.set("@visible", Property::Bool(false))?;
         }
+        flattener.add_defaults(&object.class)?;
         flattener.add_all(self.table.path_of(tile), &of_tile["properties"], &of_tile["propertytypes"])?;
         flattener.add_all(&template_path, &base.properties, &base.propertytypes)?;
         flattener.add_all(self.map_path, &own.properties, &own.propertytypes)?;
@@ -92,7 +95,7 @@ impl Resolver<'_, '_> {
 }
 
 /// The properties that describe a shape other than a rectangle.
-fn shape(object: &document::Object) -> Option<Vec<(&'static str, String)>> {
+pub fn shape(object: &document::Object) -> Option<Vec<(&'static str, String)>> {
     let named = |shape: &str| ("@shape", shape.to_owned());
     let listed = |points: &[Point]| {
         let pairs: Vec<_> = points.iter().map(|Point { x, y }| format!("{x},{y}")).collect();

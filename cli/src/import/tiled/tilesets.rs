@@ -3,12 +3,15 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
+use tilevault::TilesetInfo;
 
+use super::describe::Describer;
 use super::{document, xml};
-use crate::import::limits::{MAX_TILESETS_PER_FLOOR, check_count, check_name};
+use crate::import::limits::{Budget, MAX_TILESETS_PER_FLOOR, check_count, check_name};
 use crate::import::model::{FLIP_BITS, Tileset};
 use crate::import::{Importer, files};
 
@@ -21,10 +24,11 @@ pub struct TilesetFile {
     columns: u32,
     tile_size: (u32, u32),
     tiles: HashMap<u32, Value>,
+    info: Arc<TilesetInfo>,
 }
 
 impl TilesetFile {
-    fn new(path: &Path, tileset: document::Tileset) -> Result<Self> {
+    fn new(importer: &mut Importer, path: &Path, mut tileset: document::Tileset) -> Result<Self> {
         check_name("tileset name", &tileset.name)?;
         let fit = |pixels: i64, tile: u32| {
             let (margin, spacing) = (i64::from(tileset.margin), i64::from(tileset.spacing));
@@ -34,7 +38,7 @@ impl TilesetFile {
         let across = fit(tileset.imagewidth, tileset.tilewidth);
         let down = fit(tileset.imageheight, tileset.tileheight);
         let stated_or = |stated: u32, worked_out: u32| if stated > 0 { stated } else { worked_out };
-        let tiles = tiles_by_id(tileset.tiles, &tileset.tileproperties, &tileset.tilepropertytypes);
+        let tiles = tiles_by_id(tileset.tiles.take(), &tileset.tileproperties, &tileset.tilepropertytypes);
         let (count, columns) = if tileset.image.is_some() || tiles.is_empty() {
             (stated_or(tileset.tilecount, across.saturating_mul(down)), stated_or(tileset.columns, across))
         } else {
@@ -42,7 +46,9 @@ impl TilesetFile {
             (tiles.keys().map(|id| id.saturating_add(1)).fold(tileset.tilecount, u32::max), 0)
         };
         let tile_size = (tileset.tilewidth, tileset.tileheight);
-        Ok(Self { path: path.to_owned(), name: tileset.name, count, columns, tile_size, tiles })
+        let mut describer = Describer { importer, file: path, floor_id: "", budget: &mut Budget::default() };
+        let info = Arc::new(describer.tileset(&tileset, columns, &tiles)?);
+        Ok(Self { info, path: path.to_owned(), name: tileset.name, count, columns, tile_size, tiles })
     }
 }
 
@@ -80,7 +86,7 @@ impl Table {
             let first_id = tileset.firstgid;
             match &tileset.source {
                 Some(source) => table.add_file(importer, files::resolve(map, source), first_id)?,
-                None => table.add(first_id, Rc::new(TilesetFile::new(map, tileset)?))?,
+                None => table.add(first_id, Rc::new(TilesetFile::new(importer, map, tileset)?))?,
             }
         }
         Ok(table)
@@ -100,12 +106,14 @@ impl Table {
 
     fn add_file(&mut self, importer: &mut Importer, path: PathBuf, first_id: u32) -> Result<()> {
         if !importer.tilesets.contains_key(&path) {
-            let file = importer.parse_file("tileset", &path, |text| {
+            let tileset = importer.parse_file("tileset", &path, |text| {
                 let tileset =
                     if xml::is_xml(text) { xml::tileset_file(text)? } else { serde_json::from_str(text)? };
                 ensure!(tileset.source.is_none(), "a tileset file cannot refer to another");
-                TilesetFile::new(&path, tileset)
+                Ok(tileset)
             })?;
+            let file = TilesetFile::new(importer, &path, tileset)
+                .with_context(|| format!("tileset {}", path.display()))?;
             importer.tilesets.insert(path.clone(), Rc::new(file));
         }
         self.add(first_id, importer.tilesets[&path].clone())?;
@@ -150,6 +158,10 @@ impl Table {
         };
         let (width, height) = file.tile_size;
         (tile, (side("width", "imagewidth", width), side("height", "imageheight", height)))
+    }
+
+    pub fn infos(&self) -> Vec<(u32, Arc<TilesetInfo>)> {
+        self.entries.iter().map(|(first_id, file)| (*first_id, file.info.clone())).collect()
     }
 
     pub fn into_tilesets(self) -> Vec<Tileset> {

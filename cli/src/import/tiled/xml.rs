@@ -26,6 +26,7 @@ pub fn map(text: &str) -> Result<Map> {
             nextobjectid: number(root, "nextobjectid")?,
             tilesets: children(root, "tileset").map(tileset).collect::<Result<_>>()?,
             layers: layers(root, 0)?,
+            settings: settings(root)?,
         })
     })
 }
@@ -63,7 +64,9 @@ fn layers(parent: Node, depth: usize) -> Result<Vec<Layer>> {
     for node in parent.children() {
         let mut layer = match node.tag_name().name() {
             "layer" => tile_layer(node)?,
+            "imagelayer" => Layer { kind: "imagelayer".into(), ..Layer::default() },
             "objectgroup" => Layer {
+                kind: "objectgroup".into(),
                 objects: children(node, "object").map(object).collect::<Result<_>>()?,
                 ..Layer::default()
             },
@@ -72,6 +75,7 @@ fn layers(parent: Node, depth: usize) -> Result<Vec<Layer>> {
         };
         layer.id = number(node, "id")?;
         layer.name = string(node, "name").unwrap_or_default();
+        layer.settings = settings(node)?;
         found.push(layer);
     }
     Ok(found)
@@ -148,7 +152,17 @@ fn tileset(node: Node) -> Result<Tileset> {
             "type": string(tile, "class").or(string(tile, "type")),
             "properties": properties(tile, 0)?,
         });
+        if let Some(animation) = child(tile, "animation") {
+            found["animation"] = children(animation, "frame").map(attributes).collect();
+        }
+        if let Some(group) = child(tile, "objectgroup") {
+            let shapes: Vec<_> = children(group, "object").filter_map(|shape| object(shape).ok()).collect();
+            found["objectgroup"] = json!({ "objects": shapes });
+        }
         if let Some(image) = child(tile, "image") {
+            found["image"] = json!(image.attribute("source"));
+            found["x"] = json!(tile.attribute("x"));
+            found["y"] = json!(tile.attribute("y"));
             for (side, image_side) in [("width", "imagewidth"), ("height", "imageheight")] {
                 found[side] = json!(optional::<i64>(tile, side)?);
                 found[image_side] = json!(optional::<i64>(image, side)?);
@@ -171,8 +185,27 @@ fn tileset(node: Node) -> Result<Tileset> {
         imagewidth: image.map_or(Ok(0), |image| number(image, "width"))?,
         imageheight: image.map_or(Ok(0), |image| number(image, "height"))?,
         tiles: children(node, "tile").map(tile).collect::<Result<_>>()?,
+        settings: settings(node)?,
         ..Tileset::default()
     })
+}
+
+/// What describes a map, a layer or a tileset, under the names that JSON has for it.
+fn settings(node: Node) -> Result<Value> {
+    let mut settings = attributes(node);
+    settings["properties"] = properties(node, 0)?;
+    if let Some(image) = child(node, "image") {
+        settings["image"] = json!(image.attribute("source"));
+        settings["transparentcolor"] = json!(image.attribute("trans"));
+    }
+    if let Some(offset) = child(node, "tileoffset") {
+        settings["tileoffset"] = attributes(offset);
+    }
+    Ok(settings)
+}
+
+fn attributes(node: Node) -> Value {
+    node.attributes().map(|attribute| (attribute.name(), attribute.value())).collect()
 }
 
 fn properties(owner: Node, depth: usize) -> Result<Value> {
@@ -189,7 +222,9 @@ fn property(node: Node, depth: usize) -> Result<Value> {
         "list" => children(node, "item").map(|item| property(item, depth + 1)).collect::<Result<_>>()?,
         _ => string(node, "value").unwrap_or_else(|| inner_text(node)).into(),
     };
-    Ok(json!({ "name": node.attribute("name"), "type": kind, "value": value }))
+    Ok(
+        json!({ "name": node.attribute("name"), "type": kind, "propertytype": node.attribute("propertytype"), "value": value }),
+    )
 }
 
 fn children<'a, 'text>(node: Node<'a, 'text>, tag: &'static str) -> impl Iterator<Item = Node<'a, 'text>> {

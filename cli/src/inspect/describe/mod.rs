@@ -2,6 +2,7 @@
 
 pub mod entities;
 pub mod floors;
+pub mod maps;
 
 use std::cell::Cell;
 
