@@ -79,7 +79,9 @@ fn describe_chunk(chunk: &ChunkDelta, state: &State, route: &Route, report: &mut
         _ if chunk.fate == Fate::New => "the baseline uses the same ids",
         Some(here) if !(here.unloaded & chunk.slots).is_empty() => "they wait for the part that holds it",
         Some(_) if key.is_some() => "a later edit from another release lies over them",
-        _ if number.is_none() && key.is_some() => "not in the baseline, where its key may name another",
+        _ if key.is_some() && state.entities.chunk(chunk.number).is_some() => {
+            "not in the baseline, where its key names another"
+        }
         _ => "not in the baseline",
     };
     let message = match key {

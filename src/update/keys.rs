@@ -74,8 +74,7 @@ impl Route<'_> {
         let mut claimed = HashSet::new();
         for (saved, usual, found) in searched {
             let key = found.map(|(_, object)| object.key.clone()).filter(|key| claimed.insert(key.clone()));
-            let is_in_use = |key: &Name| baseline.state.entities.chunk(Id::of_key(key).chunk()).is_some();
-            if key != usual.filter(is_in_use) {
+            if key.is_none() || key != usual {
                 self.recognised
                     .add(saved.key.clone(), key)
                     .expect("each key comes once, and is claimed once");

@@ -207,9 +207,9 @@ impl<'a> Names<'a> {
         in_world.is_some_and(|other| *other != origin) || releases.any(|release| *release != origin.release)
     }
 
-    /// Converts an id that will not be saved, and so needs no alias.
+    /// Converts the id of a shipped entity itself. Aliases are for links, so none is used and none is made.
     pub fn id(&mut self, saved: IdInRelease) -> Id {
-        if saved.id.is_keyed() { self.follow(self.origin(saved)).0 } else { saved.id }
+        if saved.id.is_keyed() { self.follow(saved).0 } else { saved.id }
     }
 
     /// Converts an id, and tells whether the result is sure to mean the same entity.

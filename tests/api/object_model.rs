@@ -87,6 +87,7 @@ impl Model {
             let entity = game.entity(*number);
             assert_eq!(entity.is_none(), self.destroyed.contains(number), "object {number}; {log}");
             if let Some(entity) = entity {
+                assert_eq!(game.world.presence(entity).unwrap(), Presence::Loaded, "object {number}; {log}");
                 let gold = game.gold.get(entity).optional().unwrap();
                 assert_eq!(gold, self.gold.get(number).copied(), "gold of {number}; {log}");
             }
@@ -121,7 +122,6 @@ fn play(seed: u64) {
         (can_be_recorded(step) && random.u8(..4) > 0).then(|| record(&releases[step], &releases[step + 1]))
     }));
 
-    for r in &releases { println!("R {:x} {:?}", r.maps.release(), r.keys); } //DBG
     let mut game = Game::start(&releases[0], &[]);
     let hero = game.world.create_entity("party").unwrap();
     let (mut model, mut log) = (Model::default(), format!("game {seed}:"));
@@ -151,8 +151,7 @@ fn play(seed: u64) {
                 log += &format!(" release {index}{},", if part.is_some() { " with a part" } else { "" });
                 game = Game::start(&releases[index], &records[..index]);
                 for bytes in [save].iter().chain(&part) {
-                    let report = game.world.load(bytes).unwrap();
-                    println!("{:?} {:#?}", game.release.keys, Vec::from_iter(report.notes().iter().map(|note| &note.message))); //DBG
+                    game.world.load(bytes).unwrap();
                 }
             }
             _ => {}

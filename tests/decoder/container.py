@@ -27,10 +27,12 @@ class ChunkType(enum.IntEnum):
     ASIDE = 12
     RECEIPTS = 13
     ALIASES = 14
+    OBJECTS = 15
+    KEYS = 16
     MAPS = 17
 
 
-OPTIONAL = (ChunkType.RECEIPTS, ChunkType.ALIASES, ChunkType.MAPS)
+OPTIONAL = (ChunkType.RECEIPTS, ChunkType.ALIASES, ChunkType.OBJECTS, ChunkType.KEYS, ChunkType.MAPS)
 
 
 @dataclass

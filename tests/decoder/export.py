@@ -35,6 +35,10 @@ def export(save):
         out["maps"] = _maps(save.maps)
     if save.rules:
         out["update"] = _rules(save.rules)
+    if save.keys and save.keys.rules:
+        out["update"]["keys"] = save.keys.rules
+    if save.keys and save.keys.doubts:
+        out["update"]["doubts"] = [text for *_, text in save.keys.doubts]
     return out
 
 

@@ -11,6 +11,7 @@ from container import Chunk, ChunkType, Head, read_file, read_nested, sift
 from entities import EntityChunk, read_entities
 from extras import Receipts, read_aliases, read_receipts
 from floors import Floor, read_floors, read_whole
+from identity import Keys, Objects, read_keys, read_objects
 from maps import Maps, read_maps
 from tables import (
     Queue,
@@ -64,6 +65,8 @@ class Save:
     receipts: Receipts | None = None
     aliases: dict[tuple[int, int], tuple[int, int]] = field(default_factory=dict)
     maps: Maps | None = None
+    objects: Objects | None = None
+    keys: Keys | None = None
     inhabited: list[str] = field(default_factory=list)
 
 
@@ -87,6 +90,11 @@ def decode(data):
                     save.asides.append(_aside(reader, save))
                 case ChunkType.RECEIPTS:
                     receipts.append(read_receipts(reader))
+                case ChunkType.OBJECTS:
+                    save.objects = read_objects(reader)
+                case ChunkType.KEYS:
+                    require(head.kind == "update", "a save has Keys")
+                    save.keys = read_keys(reader)
                 case ChunkType.ALIASES:
                     save.aliases |= read_aliases(reader)
                 case ChunkType.MAPS if head.stamp:

@@ -57,3 +57,14 @@ class Parts(unittest.TestCase):
         self.assertTrue(save.head.has_rules)
         in_batches = {floor.fingerprint for aside in save.asides for floor in aside.edits.floors}
         self.assertEqual(in_batches, {floor.fingerprint for floor in save.delta.floors})
+
+
+class Objects(unittest.TestCase):
+    def test_a_save_and_a_record_name_the_same_objects(self):
+        save, record = load("objects-low.sav"), load("objects.tvu")
+        self.assertEqual(save.objects.rest, save.head.stamp.rest)
+        self.assertEqual([save.objects.digest, save.objects.rest], record.keys.objects[:2])
+        (chest,) = save.objects.likenesses[save.head.stamp.release, save.objects.digest]
+        self.assertEqual((chest.key, chest.cluster, chest.kin), ("cave#1", "cave", 2))
+        self.assertTrue(chest.kin_positions >> chest.position % 32 & 1)
+        self.assertEqual(record.keys.rules, {"cave#1": "cave#3", "cave#3": "cave#1"})

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use tilevault::{FloorView, LayerView, ObjectEntry, Snapshot, Tileset};
+use tilevault::{FloorView, LayerView, ObjectEntry, Snapshot, Subject, Tileset};
 
 pub struct Floors<'a> {
     /// In the order of their creation.
@@ -15,7 +15,7 @@ pub struct Floors<'a> {
 
 impl<'a> Floors<'a> {
     pub fn of(snapshot: &'a Snapshot) -> tilevault::Result<Self> {
-        let list: Vec<_> = snapshot.floors().map(Floor::of).collect();
+        let list: Vec<_> = snapshot.floors().map(|floor| Floor::of(floor, snapshot)).collect();
         let index_by_id = list.iter().enumerate().map(|(index, floor)| (floor.id, index)).collect();
         let mut floors = Self { list, index_by_id, objects_by_floor: HashMap::new(), keys: HashSet::new() };
         for entry in snapshot.objects() {
@@ -45,14 +45,17 @@ impl<'a> Floors<'a> {
 
 pub struct Floor<'a> {
     pub id: &'a str,
+    /// The id that LDtk gave the level.
+    pub iid: Option<String>,
     pub tilesets: &'a [Tileset],
     /// By rising z.
     pub layers: Vec<LayerView<'a>>,
 }
 
 impl<'a> Floor<'a> {
-    fn of(floor: FloorView<'a>) -> Self {
-        Self { id: floor.id(), tilesets: floor.tilesets(), layers: floor.layers().collect() }
+    fn of(floor: FloorView<'a>, snapshot: &Snapshot) -> Self {
+        let iid = snapshot.map_info(floor.id()).and_then(|info| info.property(Subject::Map, "@iid").ok());
+        Self { id: floor.id(), iid, tilesets: floor.tilesets(), layers: floor.layers().collect() }
     }
 
     pub fn index_of(&self, z: i32) -> Option<usize> {

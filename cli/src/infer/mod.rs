@@ -8,15 +8,15 @@ mod overrides;
 mod plane;
 mod renames;
 mod statement;
+mod successors;
 mod tilesets;
 mod traits;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 use tilevault::{Action, Rule, Snapshot, Update};
 
-use floors::Floor;
 pub use floors::Floors;
 pub use overrides::Overrides;
 pub use statement::Statement;
@@ -77,7 +77,7 @@ impl Findings {
 /// Calls `on_floor` for each old floor. Fails only on an override that does not fit the releases.
 pub fn infer(old: &Floors, new: &Floors, overrides: &Overrides, on_floor: &dyn Fn()) -> Result<Findings> {
     let mut findings = Findings::default();
-    let successors = match_floors(old, new, overrides, &mut findings);
+    let successors = successors::match_floors(old, new, overrides, &mut findings);
     let mut usages = Vec::new();
     for floor in old.iter() {
         on_floor();
@@ -96,56 +96,4 @@ pub fn infer(old: &Floors, new: &Floors, overrides: &Overrides, on_floor: &dyn F
         list.sort_by(|a, b| a.statement.cmp(&b.statement));
     }
     Ok(findings)
-}
-
-/// Each old id's floor in the new release.
-fn match_floors<'a>(
-    old: &Floors<'a>,
-    new: &'a Floors<'a>,
-    overrides: &Overrides,
-    findings: &mut Findings,
-) -> BTreeMap<&'a str, &'a Floor<'a>> {
-    let stated_targets: HashSet<&str> = overrides.floors.values().flatten().map(String::as_str).collect();
-    let (mut successors, mut renamed, mut gone) = (BTreeMap::new(), Vec::new(), Vec::new());
-    for floor in old.iter() {
-        match (overrides.floors.get(floor.id), new.get(floor.id)) {
-            (Some(to), _) => {
-                renamed
-                    .extend(to.as_ref().and_then(|to| new.get(to)).map(|to| (floor, to, OVERRIDDEN.into())));
-            }
-            (None, Some(same))
-                if !stated_targets.contains(floor.id) && renames::is_like_namesake(floor, same) =>
-            {
-                successors.insert(floor.id, same);
-            }
-            (None, _) => gone.push(floor),
-        }
-    }
-    let is_added = |floor: &&Floor| !successors.contains_key(floor.id) && !stated_targets.contains(floor.id);
-    let added: Vec<&Floor> = new.iter().filter(is_added).collect();
-
-    let statement = |from: &Floor, to: &Floor| Statement::Floor {
-        from: from.id.to_string(),
-        to: Some(to.id.to_string()),
-    };
-    let (sure, unsure) = renames::choose(renames::floor_candidates(&gone, &added));
-    renamed.extend(
-        sure.iter().map(|candidate| (gone[candidate.old], added[candidate.new], candidate.evidence())),
-    );
-    for (from, to, reason) in renamed {
-        findings.rule(from.id, None, Action::RenameFloor(to.id.into()));
-        findings.found(statement(from, to), reason);
-        successors.insert(from.id, to);
-    }
-    // A floor that was redrawn, and whose tiles are nowhere else, is still the floor of its name.
-    let taken: HashSet<&str> = successors.values().map(|floor| floor.id).collect();
-    for floor in &gone {
-        if let Some(same) = new.get(floor.id).filter(|same| !taken.contains(same.id)) {
-            successors.entry(floor.id).or_insert(same);
-        }
-    }
-    for candidate in unsure {
-        findings.unsure(statement(gone[candidate.old], added[candidate.new]), candidate.evidence());
-    }
-    successors
 }

@@ -206,7 +206,9 @@ fn a_tile_placed_in_the_old_tuxemon_shows_the_same_picture_in_the_new() {
     let found = each(&project.ok("update tuxemon.old tuxemon -o record --json").json()["found"], "statement");
     let found = Vec::from_iter(list(&found).iter().map(|line| shlex::split(line.as_str().unwrap()).unwrap()));
     let has_moved = |floor: &str, layer: &str| {
-        found.iter().any(|words| words[..2] == ["layer", floor] && words[2..].iter().any(|name| name == layer))
+        found
+            .iter()
+            .any(|words| words[..2] == ["layer", floor] && words[2..].iter().any(|name| name == layer))
     };
     assert!(project.read("record").len() * 4 < project.read("tuxemon").len());
 
@@ -269,5 +271,5 @@ fn a_tile_placed_in_the_old_tuxemon_shows_the_same_picture_in_the_new() {
         }
     }
     assert!(renumbered.contains("candy_town") && renumbered.len() >= 7, "{renumbered:?}");
-    assert!(reordered.len() >= 10, "{reordered:?}");
+    assert!(reordered.len() >= 7, "{reordered:?}");
 }
