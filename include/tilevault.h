@@ -23,6 +23,7 @@
 //   Events
 //   Tracking
 //   Objects from a map editor
+//   Maps as their editor describes them
 //   Levels, and the options of saves and loads
 //   Reports
 //   Saving and loading
@@ -1194,6 +1195,91 @@ tv_status tv_property_get_string(tv_world world,
                                  size_t *length);
 
 // =================================================================================================================
+// Maps as their editor describes them
+// =================================================================================================================
+
+// Whose properties to read: the map's own. The index is 0.
+#define TV_SUBJECT_MAP 0
+
+// Those of one of the editor's layers. The index is below tv_map_count_layers, and is not the layer's z.
+#define TV_SUBJECT_LAYER 1
+
+// Those of a tileset. The index is that of tv_floor_get_tileset, as shipped.
+#define TV_SUBJECT_TILESET 2
+
+// Those of a tile. The index is its value in a cell or an object, with or without flips.
+#define TV_SUBJECT_TILE 3
+
+// How to draw a picture: swap x and y, before the other flips. On a hexagonal map: turn it by 60 degrees.
+#define TV_FLIP_DIAGONAL 1
+
+// Swap left and right.
+#define TV_FLIP_X 2
+
+// Swap top and bottom.
+#define TV_FLIP_Y 4
+
+// On a hexagonal map: turn it by 120 degrees. Both turns are clockwise.
+#define TV_FLIP_TURN_120 8
+
+// A rectangle of an image that shows a tile, in pixels.
+typedef struct tv_picture {
+  size_t struct_size;
+  // The index of the tile's tileset.
+  uint32_t tileset;
+  // Any of TV_FLIP_*.
+  uint32_t flips;
+  uint32_t x;
+  uint32_t y;
+  // Both are 0 if it takes a whole image whose size the editor did not record.
+  uint32_t width;
+  uint32_t height;
+  // How far to the right of its place, and below it, to draw it.
+  int32_t offset_x;
+  int32_t offset_y;
+} tv_picture;
+
+// Gives the number of the editor's layers of tiles, objects and images, whose indexes go from the bottom up.
+// Each of these calls reads what `tilevault pack` put into the baseline, which no load or undo changes. For a
+// floor that no editor made they give TV_ERROR_NOT_FOUND.
+tv_status tv_map_count_layers(tv_floor floor, uint32_t *out);
+
+// Gives what shows a tile value, time_ms after the animations began, and copies its image's path from the
+// packed folder. The empty tile is TV_ERROR_NOT_FOUND, and so is one without an image.
+tv_status tv_map_get_picture(tv_floor floor,
+                             uint32_t tile,
+                             uint64_t time_ms,
+                             struct tv_picture *out,
+                             char *buffer,
+                             size_t capacity,
+                             size_t *length);
+
+// Lists the names of the properties of a map, layer, tileset or tile. subject is one of TV_SUBJECT_*. The names
+// that start with "@" are the editor's own settings, such as "@opacity"; docs/maps.md lists them.
+tv_status tv_map_list_properties(tv_floor floor, uint32_t subject, uint32_t index, tv_names *out);
+
+// Gives a property's TV_VALUE_*.
+tv_status tv_map_get_type(tv_floor floor, uint32_t subject, uint32_t index, const char *name, uint32_t *out);
+
+// Gives a property of a map, layer, tileset or tile, with the errors of tv_variable_get_int.
+tv_status tv_map_get_int(tv_floor floor, uint32_t subject, uint32_t index, const char *name, int64_t *out);
+
+// Like tv_map_get_int. It reads an integer too, as editors do not always tell the two apart.
+tv_status tv_map_get_float(tv_floor floor, uint32_t subject, uint32_t index, const char *name, double *out);
+
+// Like tv_map_get_int.
+tv_status tv_map_get_bool(tv_floor floor, uint32_t subject, uint32_t index, const char *name, bool *out);
+
+// Like tv_map_get_int.
+tv_status tv_map_get_string(tv_floor floor,
+                            uint32_t subject,
+                            uint32_t index,
+                            const char *name,
+                            char *buffer,
+                            size_t capacity,
+                            size_t *length);
+
+// =================================================================================================================
 // Levels, and the options of saves and loads
 // =================================================================================================================
 
@@ -1406,6 +1492,13 @@ typedef struct tv_load_options {
 // from an earlier or a later moment than the world, as after a crash between the two writes.
 #define TV_NOTE_PART_DIFFERS 19
 
+// count objects have other keys than in the save, and were found by their likeness. Their edits went along.
+#define TV_NOTE_OBJECTS_FOUND 20
+
+// The save has edits where an update record is unsure: on this floor, and the layer or key name. Or the save is
+// of version 1.0, and only their keys placed the edits to count objects.
+#define TV_NOTE_UNSURE 21
+
 // What a load has to tell: notes, conflicts and changed ids.
 typedef uint64_t tv_report;
 
@@ -1465,6 +1558,31 @@ tv_status tv_report_list_ids(tv_report report, tv_entity *saved, size_t capacity
 
 // Gives the id that a saved entity has now, which is the saved one unless the load changed it.
 tv_status tv_report_map_id(tv_report report, tv_entity saved, tv_entity *out);
+
+// Gives the id that a floor of the save's release has now, for the floors that your own data names. If another
+// floor has taken its id, it is TV_ERROR_NOT_FOUND.
+tv_status tv_report_map_floor(tv_report report,
+                              const char *floor,
+                              char *buffer,
+                              size_t capacity,
+                              size_t *length);
+
+// Gives where a cell of the save's release is now. floor and layer are named as in that release. With a NULL
+// layer, the rules for the whole floor decide. The result may lie outside a map that shrank.
+tv_status tv_report_map_cell(tv_report report,
+                             const char *floor,
+                             const char *layer,
+                             int32_t x,
+                             int32_t y,
+                             int32_t *new_x,
+                             int32_t *new_y);
+
+// Like tv_report_map_cell, for the value of a tile. One that the update removed is TV_ERROR_NOT_FOUND.
+tv_status tv_report_map_tile(tv_report report,
+                             const char *floor,
+                             const char *layer,
+                             uint32_t tile,
+                             uint32_t *out);
 
 // Frees the report and its strings.
 tv_status tv_report_destroy(tv_report report);
@@ -1719,6 +1837,24 @@ tv_status tv_update_renumber(tv_update update,
                              uint32_t count,
                              uint32_t new_first);
 
+// An entity has a new key. Both are whole keys, whatever became of the floor. Its edits and the links to it go
+// along. With a NULL new_key it is gone, and its edits are set aside even if another entity has its key now.
+tv_status tv_update_rename_key(tv_update update, const char *key, const char *new_key);
+
+// Ties the update to the objects of its two releases, and declares that each object without a rule keeps its key.
+// With that, an update can lead between two releases that have the same number.
+tv_status tv_update_record_objects(tv_update update,
+                                   tv_snapshot old_release,
+                                   tv_snapshot new_release);
+
+// Adds a guess that did not become a rule. A load gives text in a TV_NOTE_UNSURE if the save has edits to the
+// entity key, or else to that layer or floor. Each of those three may be NULL.
+tv_status tv_update_add_doubt(tv_update update,
+                              const char *floor,
+                              const char *layer,
+                              const char *key,
+                              const char *text);
+
 // Sets the bits that renumbering leaves alone. The default is Tiled's, 0xF0000000.
 tv_status tv_update_set_flip_mask(tv_update update, uint32_t mask);
 
@@ -1727,7 +1863,8 @@ tv_status tv_update_set_flip_mask(tv_update update, uint32_t mask);
 tv_status tv_update_record_releases(tv_update update, tv_snapshot old_release, tv_snapshot new_release);
 
 // Gives a world a copy of an update. A load follows the updates from the save's release to the baseline's.
-// At most one may lead from each release. Add them all before the first load.
+// At most one may lead from each release, as told by its number and any recorded objects.
+// Add them all before the first load.
 tv_status tv_world_add_update(tv_world world, tv_update update);
 
 // Reports the edits that loads have set aside, and the chunks of newer versions, which saves carry along.

@@ -5,7 +5,7 @@ use crate::game::{MAPS, World};
 use anyhow::Context;
 use std::path::Path;
 use std::sync::LazyLock;
-use tilevault::{Level, Snapshot};
+use tilevault::{Level, SaveOptions, Snapshot};
 use tilevault_cli::import::world::add_floor;
 use tilevault_cli::import::{Importer, sources};
 use tilevault_cli::infer::{Floors, Overrides, infer};
@@ -23,7 +23,7 @@ pub fn maps(input: &[u8]) {
     };
     let world = tilevault::World::new().unwrap();
     if floors.into_iter().try_for_each(|floor| add_floor(&world, floor)).is_ok() {
-        let save = world.save(Level::Low).unwrap();
+        let save = world.save(SaveOptions::new(Level::Low).with_map_info()).unwrap();
         assert_eq!(loaded(&save).hash().unwrap(), world.hash().unwrap());
     }
 }

@@ -127,3 +127,32 @@ fn take_properties(input: &mut Input, budget: &mut Budget) -> Result<Properties>
         })
         .collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::error::Kind;
+    use std::collections::BTreeMap;
+
+    #[test]
+    fn equal_tilesets_are_stored_once_and_damage_is_refused() {
+        let properties = Properties::from([("name".into(), 1.into())]);
+        let tiles = BTreeMap::from([0, 7, u32::MAX].map(|number| (number, properties.clone())));
+        let tileset = TilesetInfo { properties: properties.clone(), tiles };
+        let tilesets = Vec::from([1, 9].map(|first| (first, Arc::new(tileset.clone()))));
+        let info = Arc::new(MapInfo { layers: vec![properties.clone()], properties, tilesets });
+        let maps = Maps { release: 5, infos: Arc::new(BTreeMap::from([("town".into(), info)])) };
+        let mut bytes = Vec::new();
+        put_maps(&mut bytes, &maps);
+
+        let take = |bytes: &[u8]| take_maps(&mut Input(bytes), &mut Budget::default());
+        let infos = take(&bytes).unwrap().infos;
+        assert_eq!(infos, maps.infos);
+        assert!(Arc::ptr_eq(&infos["town"].tilesets[0].1, &infos["town"].tilesets[1].1));
+        for length in 0..bytes.len() {
+            assert_eq!(take(&bytes[..length]).unwrap_err().kind(), Kind::Damaged);
+        }
+        *bytes.last_mut().unwrap() = 1;
+        assert!(take(&bytes).unwrap_err().to_string().contains("uses tileset 1"));
+    }
+}

@@ -78,6 +78,14 @@ namespace Tilevault
         public const uint TV_TRACK_ADDED = 2;
         public const uint TV_TRACK_CHANGED = 3;
         public const uint TV_TRACK_REMOVED = 4;
+        public const uint TV_SUBJECT_MAP = 0;
+        public const uint TV_SUBJECT_LAYER = 1;
+        public const uint TV_SUBJECT_TILESET = 2;
+        public const uint TV_SUBJECT_TILE = 3;
+        public const uint TV_FLIP_DIAGONAL = 1;
+        public const uint TV_FLIP_X = 2;
+        public const uint TV_FLIP_Y = 4;
+        public const uint TV_FLIP_TURN_120 = 8;
         public const uint TV_LEVEL_NONE = 0;
         public const uint TV_LEVEL_LOW = 1;
         public const uint TV_LEVEL_HIGH = 2;
@@ -122,6 +130,8 @@ namespace Tilevault
         public const uint TV_NOTE_NO_RECORD = 17;
         public const uint TV_NOTE_FLOOR_GONE = 18;
         public const uint TV_NOTE_PART_DIFFERS = 19;
+        public const uint TV_NOTE_OBJECTS_FOUND = 20;
+        public const uint TV_NOTE_UNSURE = 21;
         public const uint TV_HOOK_BEFORE_SAVE = 1;
         public const uint TV_HOOK_AFTER_SAVE = 2;
         public const uint TV_HOOK_BEFORE_LOAD = 4;
@@ -203,6 +213,19 @@ namespace Tilevault
             public double @width;
             public double @height;
             public double @rotation;
+        }
+
+        public struct tv_picture
+        {
+            public UIntPtr @struct_size;
+            public uint @tileset;
+            public uint @flips;
+            public uint @x;
+            public uint @y;
+            public uint @width;
+            public uint @height;
+            public int @offset_x;
+            public int @offset_y;
         }
 
         public struct tv_details
@@ -879,6 +902,30 @@ namespace Tilevault
         public static extern int tv_property_get_string(ulong @world, ulong @entity, byte* @name, byte* @buffer, UIntPtr @capacity, UIntPtr* @length);
 
         [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_map_count_layers(ulong @floor, uint* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_map_get_picture(ulong @floor, uint @tile, ulong @time_ms, tv_picture* @out, byte* @buffer, UIntPtr @capacity, UIntPtr* @length);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_map_list_properties(ulong @floor, uint @subject, uint @index, ulong* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_map_get_type(ulong @floor, uint @subject, uint @index, byte* @name, uint* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_map_get_int(ulong @floor, uint @subject, uint @index, byte* @name, long* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_map_get_float(ulong @floor, uint @subject, uint @index, byte* @name, double* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_map_get_bool(ulong @floor, uint @subject, uint @index, byte* @name, byte* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_map_get_string(ulong @floor, uint @subject, uint @index, byte* @name, byte* @buffer, UIntPtr @capacity, UIntPtr* @length);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_report_get_kind(ulong @report, uint* @kind, uint* @level);
 
         [DllImport(Library, CallingConvention = Cdecl)]
@@ -901,6 +948,15 @@ namespace Tilevault
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_report_map_id(ulong @report, ulong @saved, ulong* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_report_map_floor(ulong @report, byte* @floor, byte* @buffer, UIntPtr @capacity, UIntPtr* @length);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_report_map_cell(ulong @report, byte* @floor, byte* @layer, int @x, int @y, int* @new_x, int* @new_y);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_report_map_tile(ulong @report, byte* @floor, byte* @layer, uint @tile, uint* @out);
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_report_destroy(ulong @report);
@@ -994,6 +1050,15 @@ namespace Tilevault
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_update_renumber(ulong @update, byte* @floor, byte* @layer, uint @first, uint @count, uint @new_first);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_update_rename_key(ulong @update, byte* @key, byte* @new_key);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_update_record_objects(ulong @update, ulong @old_release, ulong @new_release);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_update_add_doubt(ulong @update, byte* @floor, byte* @layer, byte* @key, byte* @text);
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_update_set_flip_mask(ulong @update, uint @mask);

@@ -72,6 +72,14 @@ TV_TRACK_DESTROYED: Final = 1
 TV_TRACK_ADDED: Final = 2
 TV_TRACK_CHANGED: Final = 3
 TV_TRACK_REMOVED: Final = 4
+TV_SUBJECT_MAP: Final = 0
+TV_SUBJECT_LAYER: Final = 1
+TV_SUBJECT_TILESET: Final = 2
+TV_SUBJECT_TILE: Final = 3
+TV_FLIP_DIAGONAL: Final = 1
+TV_FLIP_X: Final = 2
+TV_FLIP_Y: Final = 4
+TV_FLIP_TURN_120: Final = 8
 TV_LEVEL_NONE: Final = 0
 TV_LEVEL_LOW: Final = 1
 TV_LEVEL_HIGH: Final = 2
@@ -116,6 +124,8 @@ TV_NOTE_BACKUP_USED: Final = 16
 TV_NOTE_NO_RECORD: Final = 17
 TV_NOTE_FLOOR_GONE: Final = 18
 TV_NOTE_PART_DIFFERS: Final = 19
+TV_NOTE_OBJECTS_FOUND: Final = 20
+TV_NOTE_UNSURE: Final = 21
 TV_HOOK_BEFORE_SAVE: Final = 1
 TV_HOOK_AFTER_SAVE: Final = 2
 TV_HOOK_BEFORE_LOAD: Final = 4
@@ -192,6 +202,19 @@ class tv_object(c.Structure):
         ("width", c.c_double),
         ("height", c.c_double),
         ("rotation", c.c_double),
+    )
+
+class tv_picture(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_size_t),
+        ("tileset", c.c_uint32),
+        ("flips", c.c_uint32),
+        ("x", c.c_uint32),
+        ("y", c.c_uint32),
+        ("width", c.c_uint32),
+        ("height", c.c_uint32),
+        ("offset_x", c.c_int32),
+        ("offset_y", c.c_int32),
     )
 
 class tv_details(c.Structure):
@@ -483,6 +506,14 @@ tv_property_get_int: Callable[..., int] = declare("tv_property_get_int", c.c_int
 tv_property_get_float: Callable[..., int] = declare("tv_property_get_float", c.c_int32, c.c_uint64, c.c_uint64, c.c_char_p, c.POINTER(c.c_double))
 tv_property_get_bool: Callable[..., int] = declare("tv_property_get_bool", c.c_int32, c.c_uint64, c.c_uint64, c.c_char_p, c.POINTER(c.c_bool))
 tv_property_get_string: Callable[..., int] = declare("tv_property_get_string", c.c_int32, c.c_uint64, c.c_uint64, c.c_char_p, c.c_char_p, c.c_size_t, c.POINTER(c.c_size_t))
+tv_map_count_layers: Callable[..., int] = declare("tv_map_count_layers", c.c_int32, c.c_uint64, c.POINTER(c.c_uint32))
+tv_map_get_picture: Callable[..., int] = declare("tv_map_get_picture", c.c_int32, c.c_uint64, c.c_uint32, c.c_uint64, c.POINTER(tv_picture), c.c_char_p, c.c_size_t, c.POINTER(c.c_size_t))
+tv_map_list_properties: Callable[..., int] = declare("tv_map_list_properties", c.c_int32, c.c_uint64, c.c_uint32, c.c_uint32, c.POINTER(c.c_uint64))
+tv_map_get_type: Callable[..., int] = declare("tv_map_get_type", c.c_int32, c.c_uint64, c.c_uint32, c.c_uint32, c.c_char_p, c.POINTER(c.c_uint32))
+tv_map_get_int: Callable[..., int] = declare("tv_map_get_int", c.c_int32, c.c_uint64, c.c_uint32, c.c_uint32, c.c_char_p, c.POINTER(c.c_int64))
+tv_map_get_float: Callable[..., int] = declare("tv_map_get_float", c.c_int32, c.c_uint64, c.c_uint32, c.c_uint32, c.c_char_p, c.POINTER(c.c_double))
+tv_map_get_bool: Callable[..., int] = declare("tv_map_get_bool", c.c_int32, c.c_uint64, c.c_uint32, c.c_uint32, c.c_char_p, c.POINTER(c.c_bool))
+tv_map_get_string: Callable[..., int] = declare("tv_map_get_string", c.c_int32, c.c_uint64, c.c_uint32, c.c_uint32, c.c_char_p, c.c_char_p, c.c_size_t, c.POINTER(c.c_size_t))
 tv_report_get_kind: Callable[..., int] = declare("tv_report_get_kind", c.c_int32, c.c_uint64, c.POINTER(c.c_uint32), c.POINTER(c.c_uint32))
 tv_report_get_details: Callable[..., int] = declare("tv_report_get_details", c.c_int32, c.c_uint64, c.POINTER(tv_details))
 tv_report_count: Callable[..., int] = declare("tv_report_count", c.c_int32, c.c_uint64, c.POINTER(c.c_size_t))
@@ -491,6 +522,9 @@ tv_report_count_conflicts: Callable[..., int] = declare("tv_report_count_conflic
 tv_report_get_conflict: Callable[..., int] = declare("tv_report_get_conflict", c.c_int32, c.c_uint64, c.c_size_t, c.POINTER(tv_conflict))
 tv_report_list_ids: Callable[..., int] = declare("tv_report_list_ids", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64), c.c_size_t, c.POINTER(c.c_size_t))
 tv_report_map_id: Callable[..., int] = declare("tv_report_map_id", c.c_int32, c.c_uint64, c.c_uint64, c.POINTER(c.c_uint64))
+tv_report_map_floor: Callable[..., int] = declare("tv_report_map_floor", c.c_int32, c.c_uint64, c.c_char_p, c.c_char_p, c.c_size_t, c.POINTER(c.c_size_t))
+tv_report_map_cell: Callable[..., int] = declare("tv_report_map_cell", c.c_int32, c.c_uint64, c.c_char_p, c.c_char_p, c.c_int32, c.c_int32, c.POINTER(c.c_int32), c.POINTER(c.c_int32))
+tv_report_map_tile: Callable[..., int] = declare("tv_report_map_tile", c.c_int32, c.c_uint64, c.c_char_p, c.c_char_p, c.c_uint32, c.POINTER(c.c_uint32))
 tv_report_destroy: Callable[..., int] = declare("tv_report_destroy", c.c_int32, c.c_uint64)
 tv_world_save: Callable[..., int] = declare("tv_world_save", c.c_int32, c.c_uint64, c.c_uint32, c.POINTER(tv_save_options), c.c_void_p, c.c_size_t, c.POINTER(c.c_size_t))
 tv_world_save_to: Callable[..., int] = declare("tv_world_save_to", c.c_int32, c.c_uint64, c.c_uint32, c.POINTER(tv_save_options), tv_write_fn, c.c_void_p)
@@ -522,6 +556,9 @@ tv_update_rename_layer: Callable[..., int] = declare("tv_update_rename_layer", c
 tv_update_move_layer: Callable[..., int] = declare("tv_update_move_layer", c.c_int32, c.c_uint64, c.c_char_p, c.c_int32, c.c_int32)
 tv_update_shift: Callable[..., int] = declare("tv_update_shift", c.c_int32, c.c_uint64, c.c_char_p, c.c_char_p, c.c_int32, c.c_int32)
 tv_update_renumber: Callable[..., int] = declare("tv_update_renumber", c.c_int32, c.c_uint64, c.c_char_p, c.c_char_p, c.c_uint32, c.c_uint32, c.c_uint32)
+tv_update_rename_key: Callable[..., int] = declare("tv_update_rename_key", c.c_int32, c.c_uint64, c.c_char_p, c.c_char_p)
+tv_update_record_objects: Callable[..., int] = declare("tv_update_record_objects", c.c_int32, c.c_uint64, c.c_uint64, c.c_uint64)
+tv_update_add_doubt: Callable[..., int] = declare("tv_update_add_doubt", c.c_int32, c.c_uint64, c.c_char_p, c.c_char_p, c.c_char_p, c.c_char_p)
 tv_update_set_flip_mask: Callable[..., int] = declare("tv_update_set_flip_mask", c.c_int32, c.c_uint64, c.c_uint32)
 tv_update_record_releases: Callable[..., int] = declare("tv_update_record_releases", c.c_int32, c.c_uint64, c.c_uint64, c.c_uint64)
 tv_world_add_update: Callable[..., int] = declare("tv_world_add_update", c.c_int32, c.c_uint64, c.c_uint64)
