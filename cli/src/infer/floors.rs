@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use tilevault::{FloorView, LayerView, ObjectEntry, Snapshot, Subject, Tileset};
+use tilevault::{FloorView, LayerView, MapInfo, ObjectEntry, Snapshot, Subject, Tileset};
 
 pub struct Floors<'a> {
     /// In the order of their creation.
@@ -48,14 +48,17 @@ pub struct Floor<'a> {
     /// The id that LDtk gave the level.
     pub iid: Option<String>,
     pub tilesets: &'a [Tileset],
+    /// A pack of version 1.0 has none.
+    pub info: Option<&'a MapInfo>,
     /// By rising z.
     pub layers: Vec<LayerView<'a>>,
 }
 
 impl<'a> Floor<'a> {
-    fn of(floor: FloorView<'a>, snapshot: &Snapshot) -> Self {
-        let iid = snapshot.map_info(floor.id()).and_then(|info| info.property(Subject::Map, "@iid").ok());
-        Self { id: floor.id(), iid, tilesets: floor.tilesets(), layers: floor.layers().collect() }
+    fn of(floor: FloorView<'a>, snapshot: &'a Snapshot) -> Self {
+        let info = snapshot.map_info(floor.id());
+        let iid = info.and_then(|info| info.property(Subject::Map, "@iid").ok());
+        Self { id: floor.id(), iid, info, tilesets: floor.tilesets(), layers: floor.layers().collect() }
     }
 
     pub fn index_of(&self, z: i32) -> Option<usize> {

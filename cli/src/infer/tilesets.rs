@@ -1,7 +1,7 @@
 //! Works out tile renumbering from the tileset tables, and from the maps where names do not tell.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use tilevault::{Action, Rule, Tileset};
@@ -85,6 +85,15 @@ impl<'a> Usage<'a> {
         (was, is)
     }
 
+    /// The old ids of the tiles that were deleted from a collection of images, which leaves gaps in its ids.
+    fn deleted_tiles(&self, from: usize, to: usize) -> Vec<u32> {
+        let (Some(was), Some(is)) = (images(self.old, from), images(self.new, to)) else { return Vec::new() };
+        let tileset = &self.old.tilesets[from];
+        // Those past its new end go with the rest of the renumbering.
+        let end = span(tileset).min(span(&self.new.tilesets[to]));
+        was.difference(&is).filter(|number| **number < end).map(|number| tileset.first + number).collect()
+    }
+
     fn tally(&self, from: usize, to: usize) -> Tally {
         Tally { used: self.used[from], ..self.tallies.get(&(from, to)).copied().unwrap_or_default() }
     }
@@ -103,6 +112,13 @@ impl<'a> Usage<'a> {
 
 fn layout(tileset: &Tileset) -> (u32, u32) {
     (tileset.count, tileset.columns)
+}
+
+/// The numbers of a collection's tiles, if the tileset is one and the pack describes it.
+fn images(floor: &Floor, index: usize) -> Option<BTreeSet<u32>> {
+    let (_, tileset) = floor.info?.tilesets.get(index)?;
+    let with_image = tileset.tiles.iter().filter(|(_, tile)| tile.contains_key("@image"));
+    (!tileset.properties.contains_key("@image")).then(|| with_image.map(|(number, _)| *number).collect())
 }
 
 fn has(floor: &Floor, name: &Name) -> bool {
@@ -186,6 +202,10 @@ impl<'a> Renumberer<'a> {
             if !moves.is_empty() || evidence.is_some() {
                 let changes = evidence.into_iter().chain(describe(was, is, reflowed));
                 findings.found(statement(to), changes.collect::<Vec<_>>().join("; "));
+            }
+            for tile in usage.deleted_tiles(from, to) {
+                ranges.push((tile, 1, 0));
+                findings.gone.push(format!("tile {tile} of tileset {:?} of floor {id:?}", was.name));
             }
             ranges.extend(moves);
         }

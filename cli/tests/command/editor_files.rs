@@ -36,6 +36,17 @@ fn a_tile_that_the_map_shows_corrects_a_stale_image_size() {
     assert_eq!(carried(11, [map(12, 1), map(4, 1)]), 0);
 }
 
+#[test]
+fn a_tile_that_is_deleted_from_its_collection_is_set_aside() {
+    let map = |first: u32, ids: &[u32]| {
+        let tile = |id| format!(r#"<tile id="{id}"><image source="{id}.png"/></tile>"#);
+        let tiles = String::from_iter(ids.iter().map(tile));
+        format!(r#"<tileset firstgid="{first}" name="props">{tiles}</tileset>{}"#, ground(first))
+    };
+    let maps = || [map(1, &[0, 3, 5, 8]), map(21, &[0, 5, 8])];
+    assert_eq!([4, 6].map(|tile| carried(tile, maps())), [0, 26]);
+}
+
 fn ldtk(layer: Value) -> Value {
     let mut full = json!({ "__identifier": "L", "__cWid": 2, "__cHei": 1, "__gridSize": 8 });
     full.as_object_mut().unwrap().extend(layer.as_object().unwrap().clone());

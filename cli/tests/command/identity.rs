@@ -233,30 +233,3 @@ fn golden_likenesses_and_key_rules_still_find_the_chest() {
         assert_eq!(destroyed(world, &project.read("objects-low.sav")), (vec!["cave#3".into()], false));
     }
 }
-
-#[test] //TMP
-fn aa_write_golden() {
-    let project = Project::new();
-    pack_objects(
-        &project,
-        "v1",
-        &[(1, "chest", 16, 5), (2, "chest", 32, 5), (3, "door", 48, 0), (4, "sign", 0, 1)],
-    );
-    pack_objects(
-        &project,
-        "v2",
-        &[(3, "chest", 16, 5), (2, "chest", 32, 5), (1, "door", 48, 0), (9, "sign", 80, 2)],
-    );
-    project.ok("update v1.tv v2.tv -o objects.tvu");
-    project
-        .write("objects-low.sav", save_without(&project, "v1.tv", "cave#1"))
-        .write("objects-v2.tv", project.read("v2.tv"));
-    for name in ["objects-v2.tv", "objects.tvu", "objects-low.sav"] {
-        std::fs::write(checkout().join("tests/golden").join(name), project.read(name)).unwrap();
-        std::fs::write(
-            checkout().join(format!("tests/golden/contents/{name}.json")),
-            project.ok(&format!("export {name}")).out,
-        )
-        .unwrap();
-    }
-}
