@@ -233,3 +233,18 @@ fn golden_likenesses_and_key_rules_still_find_the_chest() {
         assert_eq!(destroyed(world, &project.read("objects-low.sav")), (vec!["cave#3".into()], false));
     }
 }
+
+#[test]
+fn a_save_without_a_digest_of_its_objects_is_known_by_its_stamp_or_gets_a_note() {
+    let project = Project::new();
+    for name in ["objects-v2.tv", "objects.tvu", "objects-unnamed-low.sav"] {
+        project.write(name, std::fs::read(checkout().join("tests/golden").join(name)).unwrap());
+    }
+    let save = project.read("objects-unnamed-low.sav");
+    let is_unsure = |records| {
+        let report = start(&project, "objects-v2.tv", records).load(&save).unwrap();
+        report.notes().iter().any(|note| note.code == NoteCode::Unsure)
+    };
+    assert_eq!([is_unsure(&["objects.tvu"]), is_unsure(&[])], [false, true]);
+    assert_eq!(destroyed(start(&project, "objects-v2.tv", &["objects.tvu"]), &save).0, ["cave#3"]);
+}
