@@ -1,6 +1,6 @@
 //! Undo and redo.
 
-use super::vault;
+use super::vault::{self, Access, in_few_turns};
 use super::world::World;
 use crate::base::error::Result;
 use crate::state::Direction;
@@ -28,19 +28,24 @@ impl World {
     /// # Ok::<(), tilevault::Error>(())
     /// ```
     pub fn checkpoint(&self) -> Result {
-        let state = vault::capture(&self.key)?.state;
-        self.change(|live| live.history.checkpoint(state))
+        in_few_turns(&self.key, |world| {
+            let state = vault::capture(world)?.state;
+            world.with(|vault| {
+                vault.live.history.checkpoint(state);
+                Ok(())
+            })
+        })
     }
 
     /// Goes back to the last checkpoint, as [`Self::restore`] would. With none left it fails with
     /// [`End`](crate::ErrorKind::End).
     pub fn undo(&self) -> Result {
-        vault::step(&self.key, Direction::Undo)
+        in_few_turns(&self.key, |world| vault::step(world, Direction::Undo))
     }
 
     /// Goes forward to the state that the last undo left. Edits made since with no checkpoint are taken back.
     pub fn redo(&self) -> Result {
-        vault::step(&self.key, Direction::Redo)
+        in_few_turns(&self.key, |world| vault::step(world, Direction::Redo))
     }
 
     /// How many steps can be undone, and how many redone.

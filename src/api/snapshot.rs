@@ -28,7 +28,7 @@ pub struct Snapshot(pub(crate) state::Snapshot);
 impl World {
     /// Takes a snapshot, which copies no tiles and no entities. The sections' save callbacks run.
     pub fn snapshot(&self) -> Result<Snapshot> {
-        vault::capture(&self.key).map(Snapshot)
+        vault::in_few_turns(&self.key, |world| vault::capture(world)).map(Snapshot)
     }
 
     /// Makes the world what the snapshot holds, all or nothing. Sections get their load callback and executor.

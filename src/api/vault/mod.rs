@@ -17,6 +17,7 @@ mod review;
 mod save;
 mod select;
 mod setup;
+mod turn;
 mod underway;
 
 pub use baseline::{load_baseline, set_baseline};
@@ -32,3 +33,4 @@ pub use setup::{
     Executor, Hook, HookCall, HookIdentity, Migrator, Moment, RemovedType, SectionCallbacks, SectionSetup,
     Setup, TypeSetup,
 };
+pub use turn::in_few_turns;

@@ -167,6 +167,15 @@ impl Setup {
         self.next_serial
     }
 
+    /// Whether any of the game's code is registered.
+    pub(super) fn has_callbacks(&self) -> bool {
+        let section_has = |section: &SectionSetup| section.callbacks.is_some() || section.executor.is_some();
+        !self.hooks.is_empty()
+            || !self.removed_types.is_empty()
+            || self.sections.values().any(section_has)
+            || self.types.values().any(|setup| setup.migrate.is_some())
+    }
+
     fn take_serial(&mut self) -> Serial {
         self.next_serial += 1;
         self.next_serial - 1
