@@ -46,21 +46,34 @@ impl Layer {
     /// `get` gives `None` if the cell is outside the layer.
     #[inline(always)]
     fn read_cell<R>(self, x: i32, y: i32, get: impl FnOnce(&Grid) -> Option<R>) -> Result<R> {
-        in_seat_briefly(self.0, |resident| {
-            let found = resident.members.layer(self.0, &resident.vault.live.state.floors);
-            found
-                .and_then(|(floor, at)| get(&floor.layers.get(at.index)?.grid))
-                .ok_or_else(|| self.no_cell(resident, x, y))
-        })
+        in_seat_briefly(
+            self.0,
+            #[inline(always)]
+            |resident| {
+                let found = resident.members.layer(self.0, &resident.vault.live.state.floors);
+                found
+                    .and_then(|(floor, at)| get(&floor.layers.get(at.index)?.grid))
+                    .ok_or_else(|| self.no_cell(resident, x, y))
+            },
+        )
     }
 
     #[inline(always)]
     fn write_cell(self, x: i32, y: i32, set: impl FnOnce(&mut Grid) -> Option<u32>) -> Result<u32> {
-        in_seat_briefly(self.0, |resident| {
-            let floors = &mut resident.vault.live.state.floors;
-            let old = resident.members.change_layer(self.0, floors, |layer| set(&mut layer.grid));
-            old.flatten().ok_or_else(|| self.no_cell(resident, x, y))
-        })
+        in_seat_briefly(
+            self.0,
+            #[inline(always)]
+            |resident| {
+                let floors = &mut resident.vault.live.state.floors;
+                let old = resident.members.change_layer(
+                    self.0,
+                    floors,
+                    #[inline(always)]
+                    |layer| set(&mut layer.grid),
+                );
+                old.flatten().ok_or_else(|| self.no_cell(resident, x, y))
+            },
+        )
     }
 
     /// Why a call found no cell.
@@ -84,7 +97,12 @@ impl Layer {
     /// Sets one tile, and gives the one that was there. Setting the empty tile removes the cell.
     #[inline(always)]
     pub fn set(self, x: i32, y: i32, tile: u32) -> Result<u32> {
-        self.write_cell(x, y, |grid| grid.set(x, y, tile))
+        self.write_cell(
+            x,
+            y,
+            #[inline(always)]
+            |grid| grid.set(x, y, tile),
+        )
     }
 
     /// Sets one cell to the empty tile, and gives the tile that was there.
