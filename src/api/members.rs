@@ -2,11 +2,15 @@
 //!
 //! A floor is known by its id and a layer by its z, so their keys outlast loads. Each also remembers where it was
 //! last seen, which saves the search for as long as it is still there.
+//!
+//! Calls on single cells come in long runs, and walking from the world to the layer would be much of their cost. So
+//! the first such call puts the layer's grid at hand, beside its key, and any other call first puts all grids back.
 
 use crate::base::error::Result;
 use crate::base::{Name, Slab};
 use crate::entity::SchemaRef;
-use crate::state::{Floor, Floors, Layer};
+use crate::grid::Grid;
+use crate::state::{Floor, Floors};
 use std::collections::{BTreeMap, HashMap};
 
 const INDEX_BITS: u32 = 22;
@@ -24,6 +28,9 @@ struct LayerMember {
     floor: Name,
     z: i32,
     seen: Position,
+    at_hand: Option<Grid>,
+    /// The grid at hand was taken out of its layer to be changed. Otherwise it is a clone, to be read.
+    is_taken: bool,
 }
 
 /// Where a layer is in a world's floors.
@@ -57,6 +64,8 @@ pub struct Members {
     /// The keys given out so far, by floor id and then by z. `None` is the floor's own.
     given: HashMap<Name, BTreeMap<Option<i32>, u64>>,
     types: HashMap<Name, u64>,
+    /// The keys of the layers whose grids are at hand.
+    at_hand: Vec<u64>,
 }
 
 #[inline(always)]
@@ -83,7 +92,13 @@ impl Members {
         }
         let key = self.issue(match z {
             None => Member::Floor { id: floor.clone(), rank: 0 },
-            Some(z) => Member::Layer(LayerMember { floor: floor.clone(), z, seen: Position::default() }),
+            Some(z) => Member::Layer(LayerMember {
+                floor: floor.clone(),
+                z,
+                seen: Position::default(),
+                at_hand: None,
+                is_taken: false,
+            }),
         })?;
         self.given.entry(floor.clone()).or_default().insert(z, key);
         Ok(key)
@@ -138,22 +153,59 @@ impl Members {
         }
     }
 
-    /// Changes a layer, which it looks up only once if it is where it was last seen.
+    /// Runs `read` on a layer's grid. `None` if the layer is gone.
     #[inline(always)]
-    pub fn change_layer<R>(
+    pub fn read_grid<R>(&mut self, key: u64, floors: &Floors, read: impl FnOnce(&Grid) -> R) -> Option<R> {
+        let grid = match &self.layer_member(key)?.at_hand {
+            Some(grid) => grid,
+            None => self.clone_grid(key, floors)?,
+        };
+        Some(read(grid))
+    }
+
+    /// Like [`Self::read_grid`], for a change.
+    #[inline(always)]
+    pub fn change_grid<R>(
         &mut self,
         key: u64,
         floors: &mut Floors,
-        change: impl FnOnce(&mut Layer) -> R,
+        change: impl FnOnce(&mut Grid) -> R,
     ) -> Option<R> {
-        let member = self.layer_member(key)?;
-        let floor = match floors.at_mut(member.seen.rank) {
-            Some(floor) if member.is_in(floor) => floor,
-            _ => {
-                let seen = member.search(floors)?;
-                floors.at_mut(seen.rank)?
-            }
+        let grid = match self.layer_member(key)? {
+            LayerMember { at_hand: Some(grid), is_taken: true, .. } => grid,
+            _ => self.take_grid(key, floors)?,
         };
-        Some(change(floor.layers.get_mut(member.seen.index)?))
+        Some(change(grid))
+    }
+
+    #[inline(never)]
+    fn clone_grid(&mut self, key: u64, floors: &Floors) -> Option<&Grid> {
+        let (floor, at) = self.layer(key, floors)?;
+        self.at_hand.push(key);
+        Some(self.layer_member(key)?.at_hand.insert(floor.layers[at.index].grid.clone()))
+    }
+
+    #[inline(never)]
+    fn take_grid(&mut self, key: u64, floors: &mut Floors) -> Option<&mut Grid> {
+        let (_, at) = self.layer(key, floors)?;
+        let grid = &mut floors.at_mut(at.rank)?.layers[at.index].grid;
+        let taken = std::mem::replace(grid, Grid::new(grid.shape()));
+        self.at_hand.push(key);
+        let member = self.layer_member(key)?;
+        member.is_taken = true;
+        Some(member.at_hand.insert(taken))
+    }
+
+    /// Makes the floors whole again. Nothing but calls on single cells has run since, so no layer has moved.
+    #[inline]
+    pub fn put_grids_back(&mut self, floors: &mut Floors) {
+        while let Some(key) = self.at_hand.pop() {
+            let member = self.layer_member(key).expect("a key with a grid at hand is not revoked");
+            let is_taken = std::mem::take(&mut member.is_taken);
+            if let Some(grid) = member.at_hand.take().filter(|_| is_taken) {
+                let floor = floors.at_mut(member.seen.rank).expect("the grid came from this floor");
+                floor.layers[member.seen.index].grid = grid;
+            }
+        }
     }
 }

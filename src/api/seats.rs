@@ -63,10 +63,13 @@ fn watched<R>(resident: &mut Resident, work: impl FnOnce(&mut Resident) -> R) ->
 
 /// Runs `work` under the lock of the seat that a key names. `what` is the kind of key.
 pub fn in_seat<R>(key: u64, what: &str, work: impl FnOnce(&mut Resident) -> Result<R>) -> Result<R> {
-    watched(&mut seat_of(key).ok_or_else(|| stale(what))?.wait().value, work)
+    watched(&mut seat_of(key).ok_or_else(|| stale(what))?.wait().value, |resident| {
+        resident.members.put_grids_back(&mut resident.vault.live.state.floors);
+        work(resident)
+    })
 }
 
-/// Like [`in_seat`], for work on a single cell.
+/// Like [`in_seat`], for work on a single cell. It must reach grids through the members, which may have them at hand.
 #[inline(always)]
 pub fn in_seat_briefly<R>(layer: u64, work: impl FnOnce(&mut Resident) -> Result<R>) -> Result<R> {
     watched(&mut seat_of(layer).ok_or_else(|| stale("layer"))?.briefly(), work)

@@ -50,10 +50,8 @@ impl Layer {
             self.0,
             #[inline(always)]
             |resident| {
-                let found = resident.members.layer(self.0, &resident.vault.live.state.floors);
-                found
-                    .and_then(|(floor, at)| get(&floor.layers.get(at.index)?.grid))
-                    .ok_or_else(|| self.no_cell(resident, x, y))
+                let found = resident.members.read_grid(self.0, &resident.vault.live.state.floors, get);
+                found.flatten().ok_or_else(|| self.no_cell(resident, x, y))
             },
         )
     }
@@ -64,13 +62,7 @@ impl Layer {
             self.0,
             #[inline(always)]
             |resident| {
-                let floors = &mut resident.vault.live.state.floors;
-                let old = resident.members.change_layer(
-                    self.0,
-                    floors,
-                    #[inline(always)]
-                    |layer| set(&mut layer.grid),
-                );
+                let old = resident.members.change_grid(self.0, &mut resident.vault.live.state.floors, set);
                 old.flatten().ok_or_else(|| self.no_cell(resident, x, y))
             },
         )

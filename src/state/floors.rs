@@ -40,7 +40,7 @@ impl Floors {
     }
 
     /// The floor's id must stay as it is.
-    #[inline(always)]
+    #[inline]
     pub fn at_mut(&mut self, rank: u64) -> Option<&mut Floor> {
         let floor = Arc::make_mut(self.by_rank.get_mut(rank)?);
         floor.digest.forget();
