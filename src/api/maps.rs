@@ -7,11 +7,8 @@ use super::snapshot::Snapshot;
 use super::variables::{FromValue, check_value, read_property};
 use crate::base::Name;
 use crate::base::error::{Result, ensure, error};
-use crate::state::{LiveState, MapInfo, Properties, TilesetInfo};
+use crate::state::{FLIP_BITS, LiveState, MapInfo, Properties, TilesetInfo};
 use std::sync::Arc;
-
-/// The editors keep a tile's flips in the top bits of its value.
-const FLIP_BITS: u32 = 0xF000_0000;
 
 /// Whose properties to read in a [`MapInfo`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

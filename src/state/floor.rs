@@ -13,6 +13,9 @@ pub struct Layer {
     pub grid: Grid,
 }
 
+/// The four bits of a tile in which Tiled keeps its flips and turns.
+pub const FLIP_BITS: u32 = 0xf000_0000;
+
 /// The tile values from `first` to `first + count - 1`, as one picture of `columns` tiles across.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tileset {

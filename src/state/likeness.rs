@@ -1,6 +1,6 @@
 //! What a save remembers of a shipped object, so that a later release can find it again without its key.
 
-use super::floor::Floor;
+use super::floor::{FLIP_BITS, Floor};
 use super::floors::Floors;
 use super::objects::{GEOMETRY_BYTES, StoredObject};
 use crate::base::Name;
@@ -127,7 +127,6 @@ fn own_likeness(object: &StoredObject, floor: Option<&Floor>) -> Likeness {
 
 /// A tile counts from the start of its tileset, as that start moves whenever an earlier tileset grows.
 fn with_tile(digest: Digest, tile: u32, floor: Option<&Floor>) -> Digest {
-    const FLIP_BITS: u32 = 0xf000_0000;
     let tilesets = floor.into_iter().flat_map(|floor| floor.tilesets.iter());
     let earlier = tilesets.filter(|tileset| tileset.first <= tile & !FLIP_BITS);
     match earlier.max_by_key(|tileset| tileset.first) {

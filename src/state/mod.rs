@@ -18,7 +18,7 @@ mod versions;
 
 pub use description::{Details, SaveKind};
 pub use edits::{ChunkDelta, Delta, Fate, FloorDelta, LayerDelta};
-pub use floor::{Floor, Layer, Tileset, Tilesets};
+pub use floor::{FLIP_BITS, Floor, Layer, Tileset, Tilesets};
 pub use floors::Floors;
 pub use history::{Direction, History};
 pub use kept::{

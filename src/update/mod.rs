@@ -35,7 +35,6 @@ pub use aside::{discard_aside, list_aside};
 pub use carry::{Destination, Placed, Saved, place};
 pub use extras::Extras;
 pub use graft::{Graft, GraftOptions};
-pub use key_rules::KeyRules;
 pub use merge::OnChange;
 pub use part::Part;
 pub use record::{Action, Doubt, RecordedObjects, Rule, Rules, Update};

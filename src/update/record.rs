@@ -4,7 +4,7 @@ use super::key_rules::KeyRules;
 use crate::base::digest::Digest;
 use crate::base::error::{Result, ensure};
 use crate::base::{Name, Release};
-use crate::state::{FloorDelta, Stamp};
+use crate::state::{FLIP_BITS, FloorDelta, Stamp};
 use std::collections::HashMap;
 
 /// What an update did to a floor or a layer.
@@ -170,14 +170,11 @@ pub struct Update {
 }
 
 impl Update {
-    /// Tiled's four flag bits.
-    pub const FLIP_MASK: u32 = 0xf000_0000;
-
     pub fn new(from: u64, to: u64) -> Self {
         Self {
             from,
             to,
-            flip_mask: Self::FLIP_MASK,
+            flip_mask: FLIP_BITS,
             rules: Rules::default(),
             objects: None,
             keys: KeyRules::default(),
