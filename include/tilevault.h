@@ -19,9 +19,11 @@
 //   Entities
 //   Chunks of entities, and their owners
 //   Types of components and events
+//   Named fields
 //   Components and columns
 //   Events
 //   Tracking
+//   Reverting to the baseline
 //   Objects from a map editor
 //   Maps as their editor describes them
 //   Levels, and the options of saves and loads
@@ -875,6 +877,10 @@ tv_status tv_entity_get_cluster(tv_world world,
                                 size_t capacity,
                                 size_t *length);
 
+// Moves a loaded entity to another cluster. Its id stays, and it is saved and unloaded with that cluster from
+// now on. NULL is the cluster "default".
+tv_status tv_entity_set_cluster(tv_world world, tv_entity entity, const char *cluster);
+
 // Disables or enables an entity. The flag is saved; what it means is up to the game.
 tv_status tv_entity_set_enabled(tv_world world, tv_entity entity, bool enabled);
 
@@ -893,8 +899,13 @@ tv_status tv_entity_list(tv_world world,
                          size_t capacity,
                          size_t *count);
 
-// Lists the clusters that have a chunk or an entity with a key.
+// Lists the clusters that have a chunk or an entity.
 tv_status tv_cluster_list(tv_world world, tv_names *out);
+
+// Frees a cluster that has no entity left, or gives TV_ERROR_CONFLICT. The ids that it had stay stale. Its keys and
+// its shipped entities are still remembered as destroyed, and then its name stays in the list.
+tv_status tv_cluster_drop(tv_world world,
+                          const char *cluster);
 
 // =================================================================================================================
 // Chunks of entities, and their owners
@@ -979,7 +990,7 @@ typedef tv_status (*tv_removed_fn)(void *user,
                                    size_t size,
                                    bool enabled);
 
-// A type. Values are stored as the bytes that they are, so zero a struct's padding.
+// A type. Unless it has fields, values are stored as the bytes that they are, so zero a struct's padding.
 typedef struct tv_type_info {
   size_t struct_size;
   // A name or a GUID's text, by which saves know the type for good.
@@ -987,14 +998,14 @@ typedef struct tv_type_info {
   // The offsets at which a value, or each element of a list, holds a tv_entity. Loads repair these links.
   const uint32_t *links;
   size_t link_count;
-  // Without it, a value of an older version is TV_ERROR_VERSION.
+  // Without it, a value of an older version is TV_ERROR_VERSION, unless both versions have fields.
   tv_migrate_fn migrate;
   void *user;
   // One of TV_SHAPE_*.
   uint32_t shape;
   // Of a fixed value or of a list's element, in bytes; 0 for tags and bytes.
   uint32_t size;
-  // Raise it whenever the layout changes.
+  // Raise it for a change that needs migrate. Without fields, that is any change of layout.
   uint32_t version;
   // Must be 0.
   uint32_t reserved;
@@ -1013,6 +1024,82 @@ tv_status tv_type_register_removed(tv_world world, const char *key, tv_removed_f
 
 // Discards all loaded components and all events of a key, registered or not. Tracking does not record it.
 tv_status tv_type_discard(tv_world world, const char *key);
+
+// =================================================================================================================
+// Named fields
+// =================================================================================================================
+
+// The kind of a field: int8_t.
+#define TV_FIELD_I8 1
+
+// int16_t.
+#define TV_FIELD_I16 2
+
+// int32_t.
+#define TV_FIELD_I32 3
+
+// int64_t.
+#define TV_FIELD_I64 4
+
+// uint8_t.
+#define TV_FIELD_U8 5
+
+// uint16_t.
+#define TV_FIELD_U16 6
+
+// uint32_t.
+#define TV_FIELD_U32 7
+
+// uint64_t.
+#define TV_FIELD_U64 8
+
+// float.
+#define TV_FIELD_F32 9
+
+// double.
+#define TV_FIELD_F64 10
+
+// A bool of one byte.
+#define TV_FIELD_BOOL 11
+
+// A tv_entity, which loads repair as a link.
+#define TV_FIELD_ENTITY 12
+
+// An array of char that ends at its first NUL, or else with the array.
+#define TV_FIELD_TEXT 13
+
+// Any bytes.
+#define TV_FIELD_BYTES 14
+
+// One field of a fixed value, or of each element of a list.
+typedef struct tv_field {
+  // In an array, this is also the distance to the next.
+  size_t struct_size;
+  // The name by which saves know the field.
+  const char *name;
+  // The name that older saves have for it, or NULL.
+  const char *old_name;
+  // One of TV_FIELD_*.
+  uint32_t kind;
+  uint32_t offset;
+  // The elements of an array, or the size of a text or of bytes. 0 means 1.
+  uint32_t count;
+  // Must be 0.
+  uint32_t reserved;
+} tv_field;
+
+// Like tv_type_register, for a type with up to 1024 named fields. Its links follow from them. Bytes that are in no
+// field are padding, and are stored as 0. An update merges its fixed components field by field.
+//
+// When the layout changes, a load matches fields by name and converts numbers. A value that does not fit is
+// TV_ERROR_DOES_NOT_FIT. New fields are taken from defaults, which is one whole value, or NULL for zeros. For a value
+// of an older version, info's migrate is used instead if it has one.
+tv_status tv_type_register_described(tv_world world,
+                                     const struct tv_type_info *info,
+                                     const struct tv_field *fields,
+                                     size_t field_count,
+                                     const void *defaults,
+                                     tv_type *out);
 
 // =================================================================================================================
 // Components and columns
@@ -1138,6 +1225,35 @@ tv_status tv_tracking_list(tv_world world,
                            tv_entity *entities,
                            size_t capacity,
                            size_t *count);
+
+// =================================================================================================================
+// Reverting to the baseline
+// =================================================================================================================
+
+// Makes a shipped entity what the baseline has: its components, its flags and its cluster. One that was destroyed
+// comes back with its id, unless its slot has gone to another since, which is TV_ERROR_CONFLICT.
+//
+// As after each of these calls, the thing is then no edit, so it follows later releases. What the baseline lacks is
+// TV_ERROR_NOT_FOUND. Edits that are set aside stay so.
+tv_status tv_entity_revert(tv_world world,
+                           tv_entity entity);
+
+// Like tv_entity_revert, for the entity that the baseline ships under a key. out may be NULL.
+tv_status tv_entity_revert_keyed(tv_world world, const char *key, tv_entity *out);
+
+// Like tv_entity_revert, for all that the baseline ships in a cluster, or none. Spawned entities stay.
+tv_status tv_cluster_revert(tv_world world, const char *cluster);
+
+// Makes a floor what the baseline has, with its layers and its active flag, even if it was destroyed. Its entities
+// are left to tv_cluster_revert.
+tv_status tv_floor_revert(tv_world world,
+                          const char *id);
+
+// Gives the cells of a rectangle the tiles of the baseline's layer at the same z. The rectangle is clipped.
+tv_status tv_layer_revert(tv_layer layer, int32_t x, int32_t y, uint32_t width, uint32_t height);
+
+// Gives a variable the baseline's value, or removes it if the baseline has none.
+tv_status tv_variable_revert(tv_world world, const char *name);
 
 // =================================================================================================================
 // Objects from a map editor
@@ -1498,6 +1614,9 @@ typedef struct tv_load_options {
 // The save has edits where an update record is unsure: on this floor, and the layer or key name. Or the save is
 // of version 1.0, and only their keys placed the edits to count objects.
 #define TV_NOTE_UNSURE 21
+
+// A type no longer has a field, which count values have lost. name is the type's key, a dot and the field's name.
+#define TV_NOTE_FIELD_DROPPED 22
 
 // What a load has to tell: notes, conflicts and changed ids.
 typedef uint64_t tv_report;

@@ -48,7 +48,7 @@ pub use ffi::*;
 /// The largest sizes that a world takes. A call that would pass one fails with [`ErrorKind::TooLarge`].
 pub mod limits {
     pub use crate::base::limits::{
-        MAX_COMPONENT_BYTES, MAX_COMPONENT_TYPES, MAX_FLOORS, MAX_LAYER_CELLS, MAX_LAYER_SIDE,
+        MAX_COMPONENT_BYTES, MAX_COMPONENT_TYPES, MAX_FIELDS, MAX_FLOORS, MAX_LAYER_CELLS, MAX_LAYER_SIDE,
         MAX_LAYERS_PER_FLOOR, MAX_NAME_BYTES, MAX_VALUE_BYTES,
     };
 }

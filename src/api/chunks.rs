@@ -53,15 +53,16 @@ impl World {
     /// The numbers of a cluster's chunks, or of all, in rising order.
     pub fn chunks(&self, cluster: Option<&str>) -> Result<Vec<u32>> {
         self.look(|state| {
-            let numbered =
-                state.entities.chunks_in(cluster).into_iter().filter(|(_, chunk)| chunk.key.is_none());
-            numbered.map(|(number, _)| number as u32).collect()
+            let numbers = state.entities.stored_in(cluster).into_iter().filter(|(_, _, chunk)| {
+                !chunk.is_shelf() && cluster.is_none_or(|cluster| *chunk.cluster == *cluster)
+            });
+            numbers.map(|(number, ..)| number as u32).collect()
         })
     }
 
     /// Which world hands out the chunk's ids.
     pub fn chunk_owner(&self, chunk: u32) -> Result<Owner> {
-        let is_foreign = self.with_entities(|entities| Ok(entities.existing_chunk(chunk.into())?.foreign))?;
+        let is_foreign = self.with_entities(|entities| Ok(entities.numbered_chunk(chunk.into())?.foreign))?;
         Ok(if is_foreign { Owner::OtherWorld } else { Owner::ThisWorld })
     }
 
@@ -70,7 +71,7 @@ impl World {
         self.change_chunk(chunk, |chunk, _| chunk.foreign = owner == Owner::OtherWorld)
     }
 
-    /// Moves a chunk, with its entities and their ids, to another cluster.
+    /// Moves a chunk, with its entities and their ids, to another cluster. Entities that were moved singly stay where they are.
     pub fn set_chunk_cluster(&self, number: u32, cluster: &str) -> Result {
         let cluster = name("cluster", cluster)?;
         self.change_chunk(number, |chunk, kept| {
@@ -83,7 +84,7 @@ impl World {
 
     fn change_chunk(&self, number: u32, change: impl FnOnce(&mut EntityChunk, &mut Kept)) -> Result {
         self.live(|live| {
-            let mut chunk = EntityChunk::clone(live.state.entities.existing_chunk(number.into())?);
+            let mut chunk = EntityChunk::clone(live.state.entities.numbered_chunk(number.into())?);
             change(&mut chunk, &mut live.state.kept);
             live.state.entities.put(number.into(), Some(chunk.into()));
             Ok(())

@@ -1,11 +1,11 @@
 //! Components as bytes: one entity's, and whole columns.
 
 use super::arguments::Rows;
-use super::entities::{Entity, ids, list};
+use super::entities::{Entity, entities, ids};
 use super::types::Type;
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::with_capacity;
-use crate::entity::Schema;
+use crate::entity::{Schema, Values};
 
 /// How `count` values of a type lie in the game's array.
 fn rows(schema: &Schema, count: usize, stride: usize) -> Result<Rows> {
@@ -17,7 +17,7 @@ fn rows(schema: &Schema, count: usize, stride: usize) -> Result<Rows> {
 impl Type {
     /// Adds or replaces an entity's component. A tag has no bytes, and a list has whole elements.
     pub fn set_bytes(self, entity: Entity, value: &[u8]) -> Result {
-        self.with(|vault, schema| vault.live.set_components(schema, [(entity.id(), value)].into_iter()))
+        self.with(|vault, schema| vault.live.set_component(entity.id(), schema, value))
     }
 
     /// An entity's component, which it must have.
@@ -27,7 +27,7 @@ impl Type {
 
     /// `read` runs under the world's lock.
     pub(crate) fn read_bytes<R>(self, entity: Entity, read: impl FnOnce(&[u8]) -> Result<R>) -> Result<R> {
-        self.with(|vault, schema| read(vault.live.component(entity.id(), schema)?))
+        self.with(|vault, schema| read(vault.live.state.entities.component(entity.id(), schema)?.value))
     }
 
     /// Whether an entity has the component, enabled or not.
@@ -52,13 +52,13 @@ impl Type {
 
     /// The flag that [`Self::set_enabled`] sets. A new component is enabled.
     pub fn is_enabled(self, entity: Entity) -> Result<bool> {
-        self.with(|vault, schema| vault.live.is_component_enabled(entity.id(), schema))
+        self.with(|vault, schema| Ok(vault.live.state.entities.component(entity.id(), schema)?.is_enabled))
     }
 
     /// The entities of a cluster, or of all, that have the component.
     pub fn entities(self, cluster: Option<&str>) -> Result<Vec<Entity>> {
         self.with(|vault, schema| {
-            list(&vault.live.state.entities, cluster, |chunk| chunk.slots_with(&schema.key))
+            Ok(entities(vault.live.state.entities.list(cluster, |chunk| chunk.slots_with(&schema.key))))
         })
     }
 
@@ -77,11 +77,10 @@ impl Type {
     ) -> Result {
         self.with(|vault, schema| {
             let rows = rows(schema, entities.len(), stride)?;
-            let values = values(rows)?;
-            let value_at = |index: usize| &values[index * rows.stride..][..rows.width];
             vault.live.set_components(
+                ids(entities),
                 schema,
-                ids(entities).iter().enumerate().map(|(index, id)| (*id, value_at(index))),
+                Values::Rows { bytes: values(rows)?, stride: rows.stride },
             )
         })
     }
@@ -101,10 +100,11 @@ impl Type {
         self.with(|vault, schema| {
             let rows = rows(schema, entities.len(), stride)?;
             let room = room(rows)?;
-            let values = vault.live.components(ids(entities), schema)?;
-            values
-                .enumerate()
-                .for_each(|(index, value)| room[index * rows.stride..][..rows.width].copy_from_slice(value));
+            vault.live.state.entities.find_values(ids(entities), schema)?.copy_to(
+                room,
+                rows.width,
+                rows.stride,
+            );
             Ok(())
         })
     }
@@ -119,9 +119,18 @@ impl Type {
             "the sizes add up to {total} bytes, and the values have {}",
             values.len()
         );
-        let values = sizes.iter().scan(values, |rest, size| rest.split_off(..*size as usize));
+        let mut starts = with_capacity(sizes.len() + 1)?;
+        starts.push(0);
+        for (at, size) in sizes.iter().enumerate() {
+            starts.push(starts[at] + *size as usize);
+        }
         self.with(|vault, schema| {
-            vault.live.set_components(schema, ids(entities).iter().copied().zip(values))
+            sizes.iter().try_for_each(|size| schema.check_length(*size as usize))?;
+            vault.live.set_components(
+                ids(entities),
+                schema,
+                Values::Packed { bytes: values, starts: &starts },
+            )
         })
     }
 
@@ -146,7 +155,8 @@ impl Type {
     ) -> Result {
         check_sizes(entities, sizes)?;
         self.with(|vault, schema| {
-            let values = vault.live.components(ids(entities), schema)?;
+            let found = vault.live.state.entities.find_values(ids(entities), schema)?;
+            let values = found.values();
             let mut room = room(values.clone().fold(0, |total, value| value.len().saturating_add(total)))?;
             let mut rest = room.as_mut();
             for (value, size) in values.zip(sizes) {

@@ -1,11 +1,9 @@
 //! Entities and their clusters.
 
-use super::arguments::name;
+use super::arguments::{check_name, name};
 use super::world::World;
-use crate::base::Mask;
 use crate::base::error::{Result, ensure};
-use crate::base::limits::with_capacity;
-use crate::entity::{Entities, EntityChunk, Id, Presence};
+use crate::entity::{Entities, EntityChunk, Id, Presence, Spot};
 use std::sync::Arc;
 
 /// An entity's id, which survives saves and loads, and can be stored in components and sections.
@@ -47,20 +45,6 @@ pub(super) fn ids(entities: &[Entity]) -> &[Id] {
 
 pub(super) fn entities(ids: Vec<Id>) -> Vec<Entity> {
     bytemuck::cast_vec(ids)
-}
-
-/// The entities that `pick` chooses in each chunk of a cluster, or of all clusters.
-pub(super) fn list(
-    all: &Entities,
-    cluster: Option<&str>,
-    pick: impl Fn(&EntityChunk) -> Mask,
-) -> Result<Vec<Entity>> {
-    let chunks = all.chunks_in(cluster);
-    let mut listed = with_capacity(chunks.iter().map(|(_, chunk)| pick(chunk).count()).sum())?;
-    for (number, chunk) in chunks {
-        listed.extend(chunk.ids(number, pick(chunk)));
-    }
-    Ok(entities(listed))
 }
 
 /// How many entities a world has.
@@ -117,8 +101,8 @@ impl World {
     /// The entity with this key, loaded or not.
     pub fn find_entity(&self, key: &str) -> Result<Entity> {
         let id = Id::of_key(key);
-        let exists = self
-            .look(|state| state.entities.chunk_of(id).is_ok_and(|chunk| chunk.key.as_deref() == Some(key)))?;
+        let has_key = |spot: Spot| spot.chunk.key_at(spot.index) == Some(key);
+        let exists = self.look(|state| state.entities.locate(id).is_ok_and(has_key))?;
         ensure!(exists, NotFound, "there is no entity with the key {key:?}");
         Ok(Entity(id.0))
     }
@@ -130,12 +114,29 @@ impl World {
 
     /// The entity's key, if it has one.
     pub fn entity_key(&self, entity: Entity) -> Result<Option<Arc<str>>> {
-        self.with_entities(|entities| Ok(entities.chunk_of(entity.id())?.key.clone()))
+        self.with_entities(|entities| {
+            entities.locate(entity.id()).map(|spot| spot.chunk.key_at(spot.index).map(Arc::from))
+        })
     }
 
     /// The name of the entity's cluster.
     pub fn entity_cluster(&self, entity: Entity) -> Result<Arc<str>> {
-        self.with_entities(|entities| Ok(entities.chunk_of(entity.id())?.cluster.clone()))
+        self.with_entities(|entities| {
+            entities.locate(entity.id()).map(|spot| spot.chunk.cluster_at(spot.index).into())
+        })
+    }
+
+    /// Moves a loaded entity to another cluster. It keeps its id, and is saved and unloaded with that cluster.
+    pub fn set_entity_cluster(&self, entity: Entity, cluster: &str) -> Result {
+        check_name("cluster", cluster)?;
+        self.live(|live| live.move_entity(entity.id(), cluster))
+    }
+
+    /// Frees a cluster that has no entity left, loaded or not. The ids that it had stay stale.
+    ///
+    /// Its keys and its shipped entities are still remembered as destroyed, and then its name stays in the list.
+    pub fn drop_cluster(&self, cluster: &str) -> Result {
+        self.live(|live| live.drop_cluster(cluster))
     }
 
     /// Disables or enables an entity. The flag is saved, and what it means is up to the game.
@@ -145,8 +146,9 @@ impl World {
 
     /// The flag that [`Self::set_entity_enabled`] sets. A new entity is enabled.
     pub fn is_entity_enabled(&self, entity: Entity) -> Result<bool> {
-        let id = entity.id();
-        self.with_entities(|entities| Ok(!entities.loaded_chunk_of(id)?.disabled.has(id.index())))
+        self.with_entities(|entities| {
+            entities.locate_loaded(entity.id()).map(|spot| !spot.chunk.disabled.has(spot.index))
+        })
     }
 
     /// How many entities there are, and how many of them are loaded.
@@ -157,15 +159,15 @@ impl World {
 
     /// The loaded entities of a cluster, or of all: by chunk and index, and then those with a key by id.
     pub fn loaded_entities(&self, cluster: Option<&str>) -> Result<Vec<Entity>> {
-        self.with_entities(|entities| list(entities, cluster, EntityChunk::loaded))
+        self.look(|state| entities(state.entities.list(cluster, EntityChunk::loaded)))
     }
 
     /// Like [`Self::loaded_entities`], for those whose components are in a part.
     pub fn unloaded_entities(&self, cluster: Option<&str>) -> Result<Vec<Entity>> {
-        self.with_entities(|entities| list(entities, cluster, |chunk| chunk.unloaded))
+        self.look(|state| entities(state.entities.list(cluster, |chunk| chunk.unloaded)))
     }
 
-    /// The names of the clusters that have a chunk or an entity with a key.
+    /// The names of the clusters that have a chunk or an entity.
     pub fn clusters(&self) -> Result<Vec<Arc<str>>> {
         self.look(|state| state.entities.cluster_names())
     }

@@ -22,7 +22,7 @@ impl Type {
     pub fn send_bytes(self, event: &[u8]) -> Result {
         self.with(|vault, schema| {
             schema.check_length(event.len())?;
-            vault.live.state.events.send(schema, event.into());
+            vault.live.state.events.send(schema, event);
             Ok(())
         })
     }

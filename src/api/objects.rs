@@ -26,7 +26,7 @@ impl World {
         let created = self.create_with(|entities, _| {
             let id = entities.create_keyed(&cluster, &key)?;
             for (schema, value) in &components {
-                entities.set(id, schema, value);
+                entities.set(id, schema, value, None);
             }
             Ok(vec![id])
         })?;
@@ -52,10 +52,9 @@ impl Snapshot {
     /// Every object with its key and its cluster, in no particular order.
     pub fn objects(&self) -> impl Iterator<Item = Result<ObjectEntry>> {
         let entities = &self.0.state.entities;
-        entities.chunks().iter().filter_map(move |(number, chunk)| {
-            let key = StoredObject::of(chunk)?.key.clone();
-            let entry = |object| ObjectEntry { key, cluster: chunk.cluster.clone(), object };
-            Some(read_object(entities, Id(number)).map(entry))
+        StoredObject::all(entities).map(|stored| {
+            let entry = |object| ObjectEntry { key: stored.key.into(), cluster: stored.home.clone(), object };
+            read_object(entities, Id::of_key(stored.key)).map(entry)
         })
     }
 

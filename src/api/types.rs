@@ -1,13 +1,15 @@
 //! Registering the types of components and events.
 
-use super::arguments::name;
+use super::arguments::{check_name, name};
 use super::entities::Entity;
 use super::seats::{in_seat, stale};
 use super::vault::{self, Access, Migrator, TypeSetup, Vault};
 use super::world::World;
 use super::writer::Writer;
-use crate::base::error::{Error, Result, error};
-use crate::entity::{Form, Id, Schema, SchemaRef};
+use crate::base::error::{Error, Result, ensure, error};
+use crate::base::limits::{MAX_COMPONENT_BYTES, check_size};
+use crate::entity::{Bytes, Field, Fields, Form, Id, MOVES, Schema, SchemaRef};
+use bytemuck::Pod;
 use std::sync::Arc;
 
 /// A type of component or event, as registered on one world. Its values are bytes; see [`crate::Typed`] for structs.
@@ -38,27 +40,38 @@ pub struct TypeInfo {
     size: u32,
     version: u32,
     links: Vec<u32>,
+    fields: Vec<Field>,
+    defaults: Option<Vec<u8>>,
     migrate: Option<Migration>,
 }
 
 impl TypeInfo {
     /// `size` is the bytes of a fixed value or of a list's element, and 0 for the other forms.
     pub fn new(key: &str, form: Form, size: u32) -> Self {
-        Self { key: key.to_owned(), form, size, version: 0, links: Vec::new(), migrate: None }
+        Self {
+            key: key.to_owned(),
+            form,
+            size,
+            version: 0,
+            links: Vec::new(),
+            fields: Vec::new(),
+            defaults: None,
+            migrate: None,
+        }
     }
 
     /// A type whose values are one `T` each, or a tag if `T` has no bytes.
-    pub fn of<T: bytemuck::Pod>(key: &str) -> Self {
+    pub fn of<T: Pod>(key: &str) -> Self {
         let size = u32::try_from(size_of::<T>()).unwrap_or(u32::MAX);
         Self::new(key, if size == 0 { Form::Tag } else { Form::Fixed }, size)
     }
 
     /// A type whose values are any number of `T`.
-    pub fn list_of<T: bytemuck::Pod>(key: &str) -> Self {
+    pub fn list_of<T: Pod>(key: &str) -> Self {
         Self { form: Form::List, ..Self::of::<T>(key) }
     }
 
-    /// Raise it whenever the layout changes. It starts at 0.
+    /// Raise it for a change that needs [`Self::migrate`], which without fields is any change of layout. It starts at 0.
     pub fn version(self, version: u32) -> Self {
         Self { version, ..self }
     }
@@ -69,21 +82,101 @@ impl TypeInfo {
         self
     }
 
-    /// Writes a value of an older version as this version has it. Without a migration, such a value fails the load.
+    /// Describes one field. A described type needs no code when its layout changes, as a load matches fields by name.
+    /// An update merges its components field by field. Bytes that are in no field are padding, and are stored as 0.
+    ///
+    /// ```
+    /// use std::mem::offset_of;
+    /// use tilevault::{Field, FieldKind, Level, TypeInfo, World};
+    ///
+    /// let old_game = World::new()?;
+    /// let hp = Field::new("hp", FieldKind::I16, 0);
+    /// let stats = old_game.register_type(TypeInfo::of::<i16>("stats").field(hp))?.typed::<i16>()?;
+    /// let wolf = old_game.create_entity("forest")?;
+    /// stats.set(wolf, 42)?;
+    ///
+    /// #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+    /// #[repr(C)]
+    /// struct Stats {
+    ///     speed: f32,
+    ///     health: i32,
+    /// }
+    /// let info = TypeInfo::of::<Stats>("stats")
+    ///     .field(Field::new("speed", FieldKind::F32, offset_of!(Stats, speed)))
+    ///     .field(Field::new("health", FieldKind::I32, offset_of!(Stats, health)).old_name("hp"))
+    ///     .defaults(&Stats { speed: 1.5, health: 100 });
+    /// let new_game = World::new()?;
+    /// let stats = new_game.register_type(info)?.typed::<Stats>()?;
+    /// new_game.load(&old_game.save(Level::Low)?)?;
+    /// assert_eq!(stats.get(wolf)?, Stats { speed: 1.5, health: 42 });
+    /// # Ok::<(), tilevault::Error>(())
+    /// ```
+    pub fn field(mut self, field: Field) -> Self {
+        self.fields.push(field);
+        self
+    }
+
+    /// A whole value, from which a load takes the fields that a stored value lacks. Otherwise they are 0.
+    pub fn defaults<T: Pod>(self, value: &T) -> Self {
+        self.default_bytes(bytemuck::bytes_of(value))
+    }
+
+    /// Like [`Self::defaults`], for a type whose size is known only at run time.
+    pub fn default_bytes(self, value: &[u8]) -> Self {
+        Self { defaults: Some(value.to_vec()), ..self }
+    }
+
+    /// Writes a value of an older version as this version has it. Without a migration, such a value fails the load,
+    /// unless both versions have fields.
     pub fn migrate(
         self,
         migrate: impl Fn(StoredValue, &mut Writer) -> Result + Send + Sync + 'static,
     ) -> Self {
         Self { migrate: Some(Box::new(migrate)), ..self }
     }
+
+    fn schema(&self) -> Result<SchemaRef> {
+        check_is_the_games(&self.key)?;
+        let key = name("key", &self.key)?;
+        check_size("a component type's value", self.size as usize, MAX_COMPONENT_BYTES)?;
+        let mut names = self.fields.iter().flat_map(|field| [&field.name].into_iter().chain(&field.old_name));
+        let fields = names
+            .try_for_each(|name| check_name("a field's name", name))
+            .and_then(|()| Fields::new(self.fields.clone(), self.size))
+            .map_err(|error| error.within(format_args!("type {key:?}")))?;
+        let mut links = self.links.clone();
+        links.sort_unstable();
+        if links.is_empty() {
+            links.extend(fields.links());
+        }
+        Schema { key, version: self.version, form: self.form, size: self.size, links, fields }.checked()
+    }
+
+    fn default_value(&self) -> Result<Bytes> {
+        let (key, size) = (&self.key, if self.fields.is_empty() { 0 } else { self.size as usize });
+        let Some(value) = &self.defaults else { return Ok(vec![0; size].into()) };
+        ensure!(!self.fields.is_empty(), InvalidArgument, "type {key:?} has defaults, and no fields");
+        ensure!(
+            value.len() == size,
+            InvalidArgument,
+            "the defaults of type {key:?} have {} bytes, not {size}",
+            value.len()
+        );
+        Ok(value.as_slice().into())
+    }
+}
+
+fn check_is_the_games(key: &str) -> Result {
+    ensure!(*key != *MOVES.key, InvalidArgument, "the key {key:?} is the library's own");
+    Ok(())
 }
 
 impl World {
     /// Registers a type. What the world and its baseline already hold of it is migrated at once.
     pub fn register_type(&self, info: TypeInfo) -> Result<Type> {
-        let TypeInfo { key, form, size, version, mut links, migrate } = info;
-        links.sort_unstable();
-        let schema = Schema { key: name("key", &key)?, version, form, size, links }.checked()?;
+        let schema = info.schema()?;
+        let defaults = info.default_value()?;
+        let TypeInfo { key, migrate, .. } = info;
         let migrate = migrate.map(|migrate| -> Migrator {
             Arc::new(move |id: Id, version, bytes: &[u8]| {
                 Writer::collect(|out| migrate(StoredValue { entity: Entity::of(id), version, bytes }, out))
@@ -91,7 +184,7 @@ impl World {
         });
         // Dropping the game's closure runs the game's code, so this copy keeps that from happening under the lock.
         let _migrate = migrate.clone();
-        vault::register_type(&self.key, TypeSetup { schema, migrate, receivers: Vec::new() })?;
+        vault::register_type(&self.key, TypeSetup { schema, migrate, defaults, receivers: Vec::new() })?;
         self.find_type(&key)
     }
 
@@ -112,6 +205,7 @@ impl World {
         key: &str,
         migrator: impl Fn(&World, StoredValue, bool) -> Result + Send + Sync + 'static,
     ) -> Result {
+        check_is_the_games(key)?;
         let (key, world) = (name("key", key)?, self.key());
         let call = Arc::new(move |id: Id, version, bytes: &[u8], enabled| {
             let value = StoredValue { entity: Entity::of(id), version, bytes };
@@ -126,6 +220,7 @@ impl World {
 
     /// Discards all loaded components and all events of a key, registered or not. Tracking does not record it.
     pub fn discard_type(&self, key: &str) -> Result {
+        check_is_the_games(key)?;
         self.change(|live| {
             live.state.entities.take_type(key);
             live.state.events.0.remove(key);

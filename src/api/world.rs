@@ -2,7 +2,7 @@
 
 use super::seats::WorldKey;
 use super::vault::{self, Access};
-use crate::base::error::{Result, error};
+use crate::base::error::Result;
 use crate::state::{Baseline, LiveState, State};
 use std::mem::ManuallyDrop;
 use std::sync::Arc;
@@ -71,7 +71,7 @@ impl World {
     }
 
     pub(super) fn baseline(&self) -> Result<Arc<Baseline>> {
-        self.live(|live| live.baseline.clone().ok_or_else(|| error!(NoBaseline, "the world has no baseline")))
+        self.live(|live| live.existing_baseline())
     }
 
     /// Runs `work` under the world's lock.

@@ -41,6 +41,12 @@ impl Memo {
         digest
     }
 
+    /// A clone that keeps the digest.
+    #[must_use]
+    pub fn copy(&self) -> Self {
+        Self(self.0.load(Relaxed).into())
+    }
+
     #[inline]
     pub fn forget(&mut self) {
         *self.0.get_mut() = 0;

@@ -18,6 +18,8 @@ pub const MAX_VALUE_BYTES: usize = 1 << 30;
 pub const MAX_COMPONENT_BYTES: usize = 1 << 23;
 /// The component types of one world.
 pub const MAX_COMPONENT_TYPES: usize = 4096;
+/// The fields of one type.
+pub const MAX_FIELDS: usize = 1024;
 pub const MAX_SEGMENT_NESTING: usize = 64;
 pub const DEFAULT_DECODED_BYTES: u64 = if usize::BITS > 32 { 4 << 30 } else { 1 << 30 };
 
@@ -105,6 +107,13 @@ pub fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result {
 pub fn with_capacity<T>(count: usize) -> Result<Vec<T>> {
     let mut items = Vec::new();
     reserve(&mut items, count)?;
+    Ok(items)
+}
+
+/// Unlike [`with_capacity`], it never rounds a small count up.
+pub fn with_exact_capacity(bytes: usize) -> Result<Vec<u8>> {
+    let mut items = Vec::new();
+    items.try_reserve_exact(bytes).map_err(|_| error!(OutOfMemory, "out of memory for {bytes} bytes"))?;
     Ok(items)
 }
 

@@ -15,6 +15,21 @@ impl Mask {
         mask
     }
 
+    /// The members are those whose flag is 1. All others must be 0.
+    #[inline]
+    pub fn from_flags(flags: &[u8; 256]) -> Self {
+        // The product has the lowest bit of each of eight bytes in its top byte.
+        let byte =
+            |eight: [u8; 8]| (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+        Self(bytemuck::cast(bytemuck::cast::<_, [[u8; 8]; 32]>(*flags).map(byte)))
+    }
+
+    /// The member at `index` alone, moved to 0.
+    #[inline(always)]
+    pub fn single(&self, index: usize) -> Self {
+        Self([self.has(index).into(), 0, 0, 0])
+    }
+
     /// The top-left `width` by `height` cells of a square.
     #[inline(always)]
     pub fn corner(width: usize, height: usize) -> Self {
@@ -48,6 +63,10 @@ impl Mask {
         *self == Self::NONE
     }
 
+    pub fn is_within(self, outer: Self) -> bool {
+        (self & !outer).is_empty()
+    }
+
     #[inline(always)]
     pub fn count(&self) -> usize {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
@@ -58,6 +77,12 @@ impl Mask {
     pub fn rank(&self, index: usize) -> usize {
         let whole: u32 = self.0[..index / 64].iter().map(|word| word.count_ones()).sum();
         (whole + (self.0[index / 64] & ((1 << (index % 64)) - 1)).count_ones()) as usize
+    }
+
+    /// For many calls of [`Self::rank`] on one mask.
+    pub fn ranks(self) -> Ranks {
+        let before = std::array::from_fn(|word| self.rank(word * 64) as u8);
+        Ranks { mask: self, before, is_full: self == Self::ALL }
     }
 
     /// The members in rising order.
@@ -75,10 +100,18 @@ impl Mask {
         })
     }
 
+    /// Asks `keep` about each member, in rising order.
     #[must_use]
+    #[inline(always)]
     pub fn filter(self, mut keep: impl FnMut(usize) -> bool) -> Self {
         let mut kept = Self::NONE;
-        self.iter().for_each(|index| kept.set(index, keep(index)));
+        for (word, (mut left, kept)) in self.0.into_iter().zip(&mut kept.0).enumerate() {
+            while left != 0 {
+                let bit = left.trailing_zeros();
+                *kept |= u64::from(keep(word * 64 + bit as usize)) << bit;
+                left &= left - 1;
+            }
+        }
         kept
     }
 
@@ -90,6 +123,24 @@ impl Mask {
 
     pub fn as_bytes(&self) -> &[u8] {
         bytemuck::bytes_of(&self.0)
+    }
+}
+
+pub struct Ranks {
+    mask: Mask,
+    /// How many members are below each word.
+    before: [u8; 4],
+    is_full: bool,
+}
+
+impl Ranks {
+    #[inline(always)]
+    pub fn of(&self, index: usize) -> usize {
+        if self.is_full {
+            return index;
+        }
+        let below = self.mask.0[index / 64] & ((1 << (index % 64)) - 1);
+        usize::from(self.before[index / 64]) + below.count_ones() as usize
     }
 }
 

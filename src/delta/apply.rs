@@ -1,8 +1,9 @@
 //! Applying a delta to the very state that it was taken from. For any other state, see `update`.
 
+use super::shelves::new_shelf;
 use crate::base::Mask;
-use crate::base::error::{Error, Result, ensure, error};
-use crate::entity::{Entities, EntityChunk, Events};
+use crate::base::error::{Error, Result, error};
+use crate::entity::{Component, Entities, EntityChunk, Events, MOVES, Spot};
 use crate::grid::Grid;
 use crate::state::{ChunkDelta, Delta, Fate, Floor, FloorDelta, Floors, Layer, State};
 use triomphe::Arc;
@@ -18,21 +19,27 @@ impl Delta {
         for (name, value) in self.variables {
             state.variables.put(&name, value);
         }
+        let mut new_shelves = Vec::new();
         let mut chunks = self.entities.into_iter();
         while let Some(chunk) = chunks.next() {
             EntityChunk::prefetch(|steps| chunks.as_slice().get(steps).map(|delta| &*delta.body));
-            let number = chunk.number;
-            chunk
-                .apply(&mut state.entities)
-                .map_err(|cause| misfit(format_args!("chunk {number:#x}"), &cause))?;
+            match (chunk.body.is_shelf(), chunk.fate) {
+                (true, Fate::New) => new_shelves.push(new_shelf(chunk)),
+                (true, _) => chunk.apply_shelf(&mut state.entities)?,
+                (false, _) => chunk.apply(&mut state.entities)?,
+            }
         }
+        state.entities.add_shelves(new_shelves).map_err(|cause| misfit(format_args!("a key"), &cause))?;
         Ok(state)
     }
 
-    /// Moves the sections, the events and the tracking log into `state`. They fit every release.
+    /// Moves the sections, the dropped chunks, the events and the tracking log into `state`. They fit every release.
     pub fn apply_to_all_releases(&mut self, state: &mut State) {
         for (id, section) in self.sections.drain(..) {
             state.sections.put(&id, section);
+        }
+        if let Some(retired) = self.retired.take() {
+            state.entities.retired = retired;
         }
         state.events = Events::default();
         for queue in self.events.drain(..) {
@@ -100,20 +107,44 @@ impl FloorDelta {
 
 impl ChunkDelta {
     fn apply(self, entities: &mut Entities) -> Result {
+        let number = self.number;
+        let misfit = |cause: &str| misfit(format_args!("chunk {number:#x}"), &error!(NotFound, "{cause}"));
         let chunk = match self.fate {
             Fate::Removed => None,
-            Fate::New => {
-                ensure!(entities.chunk(self.number).is_none(), Duplicate, "it is there already");
-                Some(self.body)
-            }
+            Fate::New if entities.has_chunk(number) => return Err(misfit("it is there already")),
+            Fate::New => Some(self.body),
             Fate::Changed => {
-                let mut chunk = EntityChunk::clone(entities.existing_chunk(self.number)?);
-                ensure!(self.fitting_slots(&chunk) == self.slots, NotFound, "it has other entities");
-                self.lay_over(&mut chunk);
-                Some(Arc::new(chunk))
+                let mut chunk = entities.chunk(number).ok_or_else(|| misfit("it is not there"))?;
+                if self.fitting_slots(&chunk) != self.slots {
+                    return Err(misfit("it has other entities"));
+                }
+                self.lay_over(Arc::make_mut(&mut chunk));
+                Some(chunk)
             }
         };
-        entities.put(self.number, chunk);
+        entities.put(number, chunk);
+        Ok(())
+    }
+
+    /// Most edits only set components, and those go straight onto their shelves.
+    fn apply_shelf(&self, entities: &mut Entities) -> Result {
+        let body = &self.body;
+        let lose_some = self.removed.iter().fold(Mask::NONE, |all, (_, slots)| all | *slots);
+        let only_set =
+            self.surviving() & !(self.toggled | lose_some | body.slots_with(&MOVES.key) | body.reused());
+        for index in self.slots.iter() {
+            let spot =
+                entities.locate_loaded(body.id_at(self.number, index)).ok().filter(|_| only_set.has(index));
+            let Some(place) = spot.map(Spot::place) else {
+                self.single(index).apply(entities)?;
+                continue;
+            };
+            for column in &body.columns {
+                if let Some(Component { value, is_enabled }) = column.component(index) {
+                    entities.set_at(place, &column.schema, value, Some(is_enabled));
+                }
+            }
+        }
         Ok(())
     }
 

@@ -1,8 +1,8 @@
 //! Taking the delta of entities, component by component.
 
 use crate::base::{Mask, Name, Shared};
-use crate::entity::{Column, Entities, EntityChunk};
-use crate::state::{Aspect, ChunkDelta, Fate};
+use crate::entity::{Column, EntityChunk, MOVES};
+use crate::state::{Aspect, ChunkDelta, EditedFields, Fate};
 use std::collections::BTreeMap;
 use triomphe::Arc;
 
@@ -14,18 +14,12 @@ impl ChunkDelta {
     }
 
     pub fn blank(number: u64, fate: Fate, body: Arc<EntityChunk>) -> Self {
-        let (moved, slots, shipped, reborn, toggled, removed) = Default::default();
-        Self { number, fate, moved, slots, shipped, reborn, toggled, body, removed }
+        let (moved, slots, shipped, reborn, toggled, removed, fields) = Default::default();
+        Self { number, fate, moved, slots, shipped, reborn, toggled, body, removed, fields }
     }
 
     pub fn is_blank(&self) -> bool {
         self.fate == Fate::Changed && !self.moved && self.slots.is_empty()
-    }
-
-    pub fn list(base: &Entities, live: &Entities) -> Vec<Self> {
-        let mut chunks = Vec::new();
-        base.chunks().diff(live.chunks(), |number, old, new| chunks.extend(Self::between(number, old, new)));
-        chunks
     }
 
     pub fn between(
@@ -42,7 +36,7 @@ impl ChunkDelta {
         }
     }
 
-    fn of_changed(number: u64, base: &EntityChunk, live: &EntityChunk) -> Self {
+    pub(super) fn of_changed(number: u64, base: &EntityChunk, live: &EntityChunk) -> Self {
         let recycled =
             (base.reused() | live.reused()).filter(|index| base.reuses(index) != live.reuses(index));
         let reborn = recycled | base.occupied ^ live.occupied;
@@ -64,7 +58,8 @@ impl ChunkDelta {
         let mut removed = Vec::new();
         for columns in base.columns.chunk_by(|a, b| a.schema.key == b.schema.key) {
             let key = &columns[0].schema.key;
-            let gone = base.slots_with(key) & !live.slots_with(key) & live.loaded() & !reborn;
+            let could_have = if *key == MOVES.key { live.occupied } else { live.loaded() };
+            let gone = base.slots_with(key) & !live.slots_with(key) & could_have & !reborn;
             if !gone.is_empty() {
                 removed.push((key.clone(), gone));
                 slots = slots | gone;
@@ -84,6 +79,7 @@ impl ChunkDelta {
             toggled,
             body: Arc::new(body),
             removed,
+            fields: Vec::new(),
         }
     }
 
@@ -139,7 +135,8 @@ impl ChunkDelta {
             picked.push((aspect.clone(), its_pick));
             left.push((aspect, slots & !its_pick));
         }
-        let extracted = Self::of_aspects(self.number, &self.body, &picked);
+        let mut extracted = Self::of_aspects(self.number, &self.body, &picked);
+        extracted.fields = self.fields_in(&extracted.body);
         if !extracted.slots.is_empty() {
             // A slot that had only the picked edits is no edit now. All other slots stay.
             let still_edited = left.iter().fold(Mask::NONE, |all, (_, slots)| all | *slots);
@@ -157,8 +154,18 @@ impl ChunkDelta {
                 }
             }
             self.removed.retain(|(_, gone)| !gone.is_empty());
+            self.fields = self.fields_in(&self.body);
         }
         extracted
+    }
+
+    /// The edited fields of those components that `body` has.
+    fn fields_in(&self, body: &EntityChunk) -> Vec<EditedFields> {
+        let narrowed = |fields: &EditedFields| {
+            let present = body.column(&fields.schema)?.present;
+            Some(fields.map(|slots| slots & present)).filter(|fields| !fields.any().is_empty())
+        };
+        self.fields.iter().filter_map(narrowed).collect()
     }
 
     /// Only the edits to these slots.
@@ -175,6 +182,7 @@ impl ChunkDelta {
             shipped: self.shipped & slots,
             reborn: self.reborn & slots,
             toggled: self.toggled & slots,
+            fields: self.fields_in(&body),
             body: Arc::new(body),
             removed: removed.filter(|(_, gone)| !gone.is_empty()).collect(),
             ..*self

@@ -2,14 +2,17 @@
 
 mod apply;
 mod entities;
+mod fields;
 mod floors;
 mod redraw;
 mod scope;
+mod shelves;
 
 pub use crate::state::{ChunkDelta, Delta, Fate, FloorDelta, LayerDelta};
 pub use entities::agreement;
 pub use redraw::{Redraw, RedrawKind, redraws};
 pub use scope::Scope;
+pub use shelves::{tidy_shelves, unshelve};
 
 use crate::base::error::Result;
 use crate::state::State;
@@ -17,11 +20,22 @@ use crate::state::State;
 impl Delta {
     /// Takes time in proportion to what the two states do not share.
     pub fn between(base: &State, live: &State) -> Self {
+        Self::with_entities(base, live, ChunkDelta::list(&base.entities, &live.entities))
+    }
+
+    /// Like [`Self::between`] and quicker, for a delta that is only encoded or applied. See `shelves`.
+    pub fn shelved_between(base: &State, live: &State) -> Self {
+        Self::with_entities(base, live, ChunkDelta::list_shelved(&base.entities, &live.entities))
+    }
+
+    fn with_entities(base: &State, live: &State, entities: Vec<ChunkDelta>) -> Self {
+        let retired = &live.entities.retired;
         Self {
             floors: FloorDelta::list(&base.floors, &live.floors),
             variables: base.variables.changes_to(&live.variables),
             sections: base.sections.changes_to(&live.sections),
-            entities: ChunkDelta::list(&base.entities, &live.entities),
+            entities,
+            retired: (*retired != base.entities.retired).then(|| retired.clone()),
             events: live.events.queues().cloned().collect(),
             tracking: live.tracking.clone(),
         }
@@ -30,7 +44,7 @@ impl Delta {
 
 /// The same state, sharing with `base` all that equals it, so that later deltas skip that.
 pub fn rebased(state: &State, base: &State) -> Result<State> {
-    let mut rebased = Delta::between(base, state).applied_to(base)?;
+    let mut rebased = Delta::shelved_between(base, state).applied_to(base)?;
     rebased.kept = state.kept.clone();
     // A delta does not hold marks.
     for floor in state.floors.iter().filter(|floor| floor.has_marks()) {

@@ -19,13 +19,14 @@ impl Scope {
     pub fn chunks_in<'a>(
         &'a self,
         entities: &'a Entities,
-    ) -> impl Iterator<Item = (u64, Mask, &'a Arc<EntityChunk>)> {
+    ) -> impl Iterator<Item = (u64, Mask, Arc<EntityChunk>)> {
         self.slots.iter().filter_map(|(number, slots)| Some((*number, *slots, entities.chunk(*number)?)))
     }
 
     pub fn loaded_ids(&self, entities: &Entities) -> Vec<Id> {
-        self.chunks_in(entities)
-            .flat_map(|(number, slots, chunk)| chunk.ids(number, slots & chunk.loaded()))
-            .collect()
+        let loaded = |(number, slots, chunk): (u64, Mask, Arc<EntityChunk>)| {
+            chunk.list_ids(number, slots & chunk.loaded())
+        };
+        self.chunks_in(entities).flat_map(loaded).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! The 256 slots of a chunk, and their components.
 
-use super::{Column, Id, MAX_REUSES, SchemaRef};
+use super::{Column, Id, MAX_REUSES, MOVES, SLOTS, SchemaRef};
 use crate::base::digest::Digest;
 use crate::base::{Mask, Name};
 use crate::grid::kernels::prefetch;
@@ -13,6 +13,8 @@ pub struct EntityChunk {
     pub foreign: bool,
     /// The stable key of the chunk's only entity.
     pub key: Option<Name>,
+    /// If this is a shelf, the key in each slot.
+    pub keys: Option<Arc<Column>>,
     pub occupied: Mask,
     pub unloaded: Mask,
     pub disabled: Mask,
@@ -28,6 +30,7 @@ impl EntityChunk {
             cluster: cluster.clone(),
             foreign,
             key,
+            keys: None,
             occupied: Mask::NONE,
             unloaded: Mask::NONE,
             disabled: Mask::NONE,
@@ -36,10 +39,10 @@ impl EntityChunk {
         }
     }
 
-    /// The same cluster, owner and key, and no slot ever used.
+    /// The same cluster, owner and keys, and no slot ever used.
     #[must_use]
     pub fn emptied(&self) -> Self {
-        Self::new(&self.cluster, self.foreign, self.key.clone())
+        Self { keys: self.keys.clone(), ..Self::new(&self.cluster, self.foreign, self.key.clone()) }
     }
 
     /// For a loop over many chunks, whose columns lie all over memory. `ahead(n)` is the chunk `n` steps on.
@@ -68,10 +71,10 @@ impl EntityChunk {
         self.reuses.get(index).copied().unwrap_or(0)
     }
 
-    /// The id must be of this chunk.
+    /// Whether the slot that an id names has that very entity.
     #[inline]
-    pub fn holds(&self, id: Id) -> bool {
-        self.occupied.has(id.index()) && self.reuses(id.index()) == id.reuses()
+    pub fn holds(&self, index: usize, id: Id) -> bool {
+        self.occupied.has(index) && self.reuses(index) == id.reuses()
     }
 
     pub fn set_reuses(&mut self, index: usize, reuses: u32) {
@@ -98,9 +101,10 @@ impl EntityChunk {
         self.occupied | self.reused()
     }
 
-    /// The free slots from which this world may hand out ids.
+    /// The free slots from which this world may hand out ids, or those of a shelf that can take a key.
     pub fn vacancies(&self) -> impl Iterator<Item = usize> {
-        let free = if self.foreign || self.key.is_some() { Mask::NONE } else { !self.occupied };
+        let is_closed = self.foreign || self.key.is_some();
+        let free = if is_closed { Mask::NONE } else { !(self.occupied | self.keyed_slots()) };
         free.iter().filter(|index| self.reuses(*index) < MAX_REUSES)
     }
 
@@ -108,8 +112,28 @@ impl EntityChunk {
         self.vacancies().next().is_some()
     }
 
+    /// `number` is the chunk's. On a shelf, the slot must have a key.
+    #[inline]
+    pub fn id_at(&self, number: u64, index: usize) -> Id {
+        match &self.keys {
+            Some(keys) => Id::of_key_bytes(keys.get(index).unwrap_or_default()),
+            None => Id::at(number, index, self.reuses(index)),
+        }
+    }
+
     pub fn ids(&self, number: u64, slots: Mask) -> impl Iterator<Item = Id> + Clone {
-        slots.iter().map(move |index| Id::at(number, index, self.reuses(index)))
+        slots.iter().map(move |index| self.id_at(number, index))
+    }
+
+    /// Like [`Self::ids`], and quicker for many.
+    pub fn list_ids(&self, number: u64, slots: Mask) -> Vec<Id> {
+        if slots == Mask::ALL && self.keys.is_none() && self.reuses.is_empty() {
+            let first = Id::at(number, 0, 0);
+            return (first.0..first.0 + SLOTS as u64).map(Id).collect();
+        }
+        let mut ids = Vec::with_capacity(slots.count());
+        ids.extend(self.ids(number, slots));
+        ids
     }
 
     /// The slots that have a component of this key.
@@ -149,13 +173,27 @@ impl EntityChunk {
     /// Removes the components of one key, or of all, from these slots.
     pub fn remove(&mut self, slots: Mask, key: Option<&str>) {
         for at in key.map_or(0..self.columns.len(), |key| self.key_range(key)).rev() {
-            let column = &mut self.columns[at];
-            if (column.present & !slots).is_empty() {
-                self.columns.remove(at);
-            } else {
-                for index in (column.present & slots).iter() {
-                    Arc::make_mut(column).put(index, None);
-                }
+            self.remove_from_column(at, slots);
+        }
+    }
+
+    fn remove_from_column(&mut self, at: usize, slots: Mask) {
+        let column = &mut self.columns[at];
+        let gone = column.present & slots;
+        if gone == column.present {
+            self.columns.remove(at);
+        } else if gone.count() > 1 {
+            *column = Arc::new(column.only(!gone));
+        } else if let Some(index) = gone.iter().next() {
+            Arc::make_mut(column).put(index, None);
+        }
+    }
+
+    /// Removes from these slots all components but a move.
+    pub fn remove_values(&mut self, slots: Mask) {
+        for at in (0..self.columns.len()).rev() {
+            if self.columns[at].schema.key != MOVES.key {
+                self.remove_from_column(at, slots);
             }
         }
     }
@@ -166,7 +204,12 @@ impl EntityChunk {
         if slots.is_empty() {
             return;
         }
-        self.remove(slots, Some(&column.schema.key));
+        for at in self.key_range(&column.schema.key).rev() {
+            let old = &self.columns[at];
+            if old.schema != column.schema || old.present.is_within(slots) {
+                self.remove_from_column(at, slots);
+            }
+        }
         match self.search(&column.schema) {
             Ok(at) => self.columns[at] = Arc::new(self.columns[at].merge(!slots, column, slots)),
             Err(at) if slots == column.present => self.columns.insert(at, column.clone()),
@@ -193,9 +236,32 @@ impl EntityChunk {
         }
     }
 
+    /// Makes one slot what the slot `from` is in `other`. Columns that would not change stay shared.
+    pub fn copy_entity(&mut self, index: usize, other: &Self, from: usize) {
+        self.occupied.set(index, other.occupied.has(from));
+        self.unloaded.set(index, other.unloaded.has(from));
+        self.disabled.set(index, other.disabled.has(from));
+        self.set_reuses(index, other.reuses(from));
+        for at in (0..self.columns.len()).rev() {
+            if other.column(&self.columns[at].schema).is_none_or(|theirs| !theirs.present.has(from)) {
+                self.remove_from_column(at, Mask::one(index));
+            }
+        }
+        for theirs in &other.columns {
+            let Some(value) = theirs.get(from) else { continue };
+            let is_disabled = theirs.disabled.has(from);
+            let ours = self.column(&theirs.schema);
+            if ours
+                .is_none_or(|ours| ours.get(index) != Some(value) || ours.disabled.has(index) != is_disabled)
+            {
+                self.set(index, &theirs.schema, value).disabled.set(index, is_disabled);
+            }
+        }
+    }
+
     pub fn unload(&mut self, slots: Mask) {
         self.unloaded = self.unloaded | slots & self.occupied;
-        self.remove(slots, None);
+        self.remove_values(slots);
     }
 
     pub fn relink(&mut self, map: &mut impl FnMut(Id) -> Option<Id>) {
@@ -206,6 +272,9 @@ impl EntityChunk {
     }
 
     pub fn digest(&self, number: u64) -> u64 {
+        if let Some(keys) = &self.keys {
+            return self.digest_of_shelf(keys);
+        }
         let mut digest = Digest(number).text(&self.cluster).number(self.foreign);
         for mask in [self.occupied, self.unloaded, self.disabled] {
             digest = digest.bytes(mask.as_bytes());

@@ -31,7 +31,8 @@ impl Queue {
 pub struct Events(pub NameMap<Arc<Queue>>);
 
 impl Events {
-    pub fn send(&mut self, schema: &SchemaRef, event: Bytes) {
+    pub fn send(&mut self, schema: &SchemaRef, event: &[u8]) {
+        let event = Bytes::from(schema.without_padding(event));
         let empty =
             || Arc::new(Queue { schema: schema.clone(), events: VecDeque::new(), cursors: BTreeMap::new() });
         Arc::make_mut(self.0.get_or_insert(&schema.key, empty)).events.push_back(event);

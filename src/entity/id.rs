@@ -3,6 +3,8 @@
 pub const SLOTS: usize = 256;
 /// How many chunk numbers there are for entities without a key.
 pub const CHUNKS: u64 = 1 << 24;
+/// In memory, the shelves are numbered after the chunks.
+pub const FIRST_SHELF: u64 = CHUNKS;
 /// A slot that has been freed this often is never used again.
 pub const MAX_REUSES: u32 = (1 << 31) - 1;
 
@@ -23,7 +25,17 @@ impl Id {
     }
 
     pub fn of_key(key: &str) -> Self {
-        Self(KEYED | twox_hash::XxHash3_64::oneshot(key.as_bytes()))
+        Self::of_key_bytes(key.as_bytes())
+    }
+
+    pub fn of_key_bytes(key: &[u8]) -> Self {
+        Self(KEYED | twox_hash::XxHash3_64::oneshot(key))
+    }
+
+    /// `other` must have no key.
+    #[inline(always)]
+    pub fn shares_chunk_with(self, other: Self) -> bool {
+        (self.0 ^ other.0) & (KEYED | (CHUNKS - 1) << 8) == 0
     }
 
     pub fn is_keyed(self) -> bool {

@@ -1,23 +1,39 @@
-//! Ids, clusters, component columns, events and change tracking.
+//! Ids, clusters, types and their fields, component columns, events and change tracking.
 
+mod bulk;
 mod chunk;
+mod clusters;
 mod column;
+mod conversion;
 mod events;
-mod finder;
+mod field;
 mod id;
+mod id_set;
+mod key_index;
 mod lifecycle;
+mod moves;
+mod number;
+mod numbered;
+mod retired;
 mod schema;
+mod shelf;
 mod store;
 mod tracking;
 
+pub use bulk::{Values, Write};
 pub use chunk::EntityChunk;
-pub use column::Column;
+pub use column::{Column, Component};
+pub use conversion::{Conversion, DroppedFields, convert_field};
 pub use events::{Events, Queue};
-pub use finder::Finder;
-pub use id::{CHUNKS, Id, IdMap, MAX_REUSES, SLOTS};
+pub use field::{Field, FieldKind, Fields, text_in};
+pub use id::{CHUNKS, FIRST_SHELF, Id, IdMap, MAX_REUSES, SLOTS};
+pub use id_set::IdSet;
+pub use key_index::Place;
 pub use lifecycle::FIRST_SPAWN_CHUNK;
-pub use schema::{Form, Schema, SchemaRef};
-pub use store::{Entities, Presence};
+pub use number::Number;
+pub use retired::Retired;
+pub use schema::{Form, LIBRARY_PREFIX, MOVES, Schema, SchemaRef};
+pub use store::{Entities, Presence, Spot};
 pub use tracking::{Change, TickLog, Tracking};
 
 pub type Bytes = std::sync::Arc<[u8]>;

@@ -1,10 +1,18 @@
 //! What the values of a component or event type look like.
 
-use super::Id;
+use super::{Field, Fields, Id};
 use crate::base::Name;
 use crate::base::digest::Digest;
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::{MAX_COMPONENT_BYTES, check_size};
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+/// Types with keys that start so are the library's own, and need no registering.
+pub const LIBRARY_PREFIX: &str = "tilevault.";
+
+/// The type of the component that names the cluster to which its entity has moved.
+pub static MOVES: LazyLock<SchemaRef> = LazyLock::new(|| Schema::of_library("cluster", Form::Bytes, 0));
 
 const LINK_BYTES: u64 = size_of::<Id>() as u64;
 
@@ -47,11 +55,41 @@ pub struct Schema {
     pub size: u32,
     /// Where each value or element holds an entity id, in rising order.
     pub links: Vec<u32>,
+    pub fields: Fields,
 }
 
 pub type SchemaRef = std::sync::Arc<Schema>;
 
 impl Schema {
+    pub fn of_library(name: &str, form: Form, size: u32) -> SchemaRef {
+        let key = format!("{LIBRARY_PREFIX}{name}").into();
+        Self { key, version: 0, form, size, links: Vec::new(), fields: Fields::default() }.into()
+    }
+
+    pub fn is_described(&self) -> bool {
+        !self.fields.is_empty()
+    }
+
+    /// Whether an update merges the type's components field by field.
+    pub fn merges_by_field(&self) -> bool {
+        self.is_described() && self.form == Form::Fixed
+    }
+
+    /// What an update merges apart: each field, and then as `None` the component's enabled flag.
+    pub fn fields_and_flag(&self) -> impl Iterator<Item = Option<&Field>> {
+        self.fields.iter().map(Some).chain([None])
+    }
+
+    /// A value of a length that the type allows, with its padding zeroed.
+    #[inline]
+    pub fn without_padding<'a>(&self, value: &'a [u8]) -> Cow<'a, [u8]> {
+        let mut value = Cow::Borrowed(value);
+        if self.fields.have_padding() {
+            self.fields.clear_padding(value.to_mut(), self.size as usize);
+        }
+        value
+    }
+
     pub fn checked(self) -> Result<SchemaRef> {
         let Self { key, size, .. } = &self;
         ensure!(
@@ -69,6 +107,16 @@ impl Schema {
             );
             free = link + LINK_BYTES;
         }
+        ensure!(
+            !self.is_described() || self.fields.links().eq(self.links.iter().copied()),
+            InvalidArgument,
+            "type {key:?} has other links than its fields of the kind Entity"
+        );
+        ensure!(
+            *key != MOVES.key || self == **MOVES,
+            InvalidArgument,
+            "the type {key:?} is the library's own"
+        );
         Ok(self.into())
     }
 
@@ -111,6 +159,7 @@ impl Schema {
         }
     }
 
+    /// Leaves out the fields, so that describing a type changes no hash and no release.
     pub fn digest(&self, digest: Digest) -> Digest {
         digest.text(&self.key).number(self.version).number(self.form as u8).number(self.size)
     }

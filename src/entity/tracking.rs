@@ -1,9 +1,9 @@
 //! What happened to entities in each of the last ticks.
 
-use super::Id;
+use super::{Id, IdSet};
 use crate::base::error::{Result, ensure};
 use crate::base::{Name, Trie};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use triomphe::Arc;
 
 /// What can have happened to an entity since tracking began.
@@ -31,7 +31,7 @@ impl Change {
 }
 
 /// The entities of one tick, by what happened and to which type of component.
-pub type TickLog = BTreeMap<(Change, Option<Name>), BTreeSet<Id>>;
+pub type TickLog = BTreeMap<(Change, Option<Name>), IdSet>;
 
 /// How long the history is kept is the world's setting, not state, so a load never shortens it.
 #[derive(Clone, Debug, Default)]
@@ -47,9 +47,10 @@ impl Tracking {
         self.tick == 0 && self.log.is_empty()
     }
 
-    pub fn record(&mut self, change: Change, key: Option<&Name>, id: Id) {
+    /// The entities to which this has happened in the current tick. The caller must add at least one.
+    pub fn entry(&mut self, change: Change, key: Option<&Name>) -> &mut IdSet {
         let log = Arc::make_mut(self.log.get_or_insert(self.tick, Arc::default));
-        log.entry((change, key.cloned())).or_default().insert(id);
+        log.entry((change, key.cloned())).or_default()
     }
 
     /// Starts the next tick, and keeps the `history` ticks before it.
@@ -72,7 +73,7 @@ impl Tracking {
         let entries = self.log.iter_from(first).flat_map(|(_, log)| log.iter());
         let wanted =
             entries.filter(|((what, its), _)| *what == change && (key.is_none() || its.as_deref() == key));
-        let mut ids: Vec<Id> = wanted.flat_map(|(_, ids)| ids).copied().collect();
+        let mut ids: Vec<Id> = wanted.flat_map(|(_, ids)| ids.iter()).collect();
         ids.sort();
         ids.dedup();
         Ok(ids)

@@ -196,6 +196,16 @@ pub unsafe fn read_struct<T: Growing>(pointer: *const T, what: &str) -> Result<T
     }
 }
 
+/// An array of structs, each of which says how far on the next one starts.
+pub unsafe fn structs<T: Growing>(mut pointer: *const T, count: usize, what: &str) -> Result<Vec<T>> {
+    let mut all = Vec::new();
+    for _ in 0..count {
+        all.push(read_struct(pointer, what)?);
+        pointer = pointer.wrapping_byte_add(struct_size(pointer, what)?);
+    }
+    Ok(all)
+}
+
 pub unsafe fn optional_struct<T: Growing>(pointer: *const T, what: &str) -> Result<Option<T>> {
     (!pointer.is_null()).then(|| read_struct(pointer, what)).transpose()
 }

@@ -120,6 +120,17 @@ pub unsafe extern "C" fn tv_entity_get_cluster(
     })
 }
 
+/// Moves a loaded entity to another cluster. Its id stays, and it is saved and unloaded with that cluster from
+/// now on. NULL is the cluster "default".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_entity_set_cluster(
+    world: tv_world,
+    entity: tv_entity,
+    cluster: *const c_char,
+) -> tv_status {
+    guard(|| handles::world(world)?.set_entity_cluster(Entity::from_bits(entity), cluster_name(cluster)?))
+}
+
 /// Disables or enables an entity. The flag is saved; what it means is up to the game.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_entity_set_enabled(world: tv_world, entity: tv_entity, enabled: bool) -> tv_status {
@@ -168,10 +179,17 @@ pub unsafe extern "C" fn tv_entity_list(
     })
 }
 
-/// Lists the clusters that have a chunk or an entity with a key.
+/// Lists the clusters that have a chunk or an entity.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_cluster_list(world: tv_world, out: *mut tv_names) -> tv_status {
     guard(|| Out::new(out, "out")?.set(super::names::lend(handles::world(world)?.clusters()?)?))
+}
+
+/// Frees a cluster that has no entity left, or gives TV_ERROR_CONFLICT. The ids that it had stay stale. Its keys and
+/// its shipped entities are still remembered as destroyed, and then its name stays in the list.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_cluster_drop(world: tv_world, cluster: *const c_char) -> tv_status {
+    guard(|| handles::world(world)?.drop_cluster(cluster_name(cluster)?))
 }
 
 pub(super) unsafe fn cluster_name<'a>(cluster: *const c_char) -> Result<&'a str> {

@@ -50,11 +50,15 @@ mod chunk;
 
 mod types;
 
+mod field;
+
 mod component;
 
 mod event;
 
 mod tracking;
+
+mod revert;
 
 mod object;
 
@@ -73,7 +77,8 @@ mod hook;
 mod update;
 
 pub use self::{
-    changes::*, chunk::*, component::*, entity::*, event::*, floor::*, history::*, hook::*, layer::*, map::*,
-    names::*, object::*, options::*, reader::*, report::*, save::*, section::*, slot::*, snapshot::*,
-    status::*, tiles::*, tracking::*, types::*, update::*, variable::*, world::*, writer::*,
+    changes::*, chunk::*, component::*, entity::*, event::*, field::*, floor::*, history::*, hook::*,
+    layer::*, map::*, names::*, object::*, options::*, reader::*, report::*, revert::*, save::*, section::*,
+    slot::*, snapshot::*, status::*, tiles::*, tracking::*, types::*, update::*, variable::*, world::*,
+    writer::*,
 };

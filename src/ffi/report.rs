@@ -55,6 +55,8 @@ pub const TV_NOTE_OBJECTS_FOUND: u32 = 20;
 /// The save has edits where an update record is unsure: on this floor, and the layer or key name. Or the save is
 /// of version 1.0, and only their keys placed the edits to count objects.
 pub const TV_NOTE_UNSURE: u32 = 21;
+/// A type no longer has a field, which count values have lost. name is the type's key, a dot and the field's name.
+pub const TV_NOTE_FIELD_DROPPED: u32 = 22;
 
 /// One note of a report. Its strings are valid until the report is destroyed.
 #[repr(C)]

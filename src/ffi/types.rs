@@ -42,7 +42,7 @@ pub type tv_removed_fn = Option<
     ) -> tv_status,
 >;
 
-/// A type. Values are stored as the bytes that they are, so zero a struct's padding.
+/// A type. Unless it has fields, values are stored as the bytes that they are, so zero a struct's padding.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct tv_type_info {
@@ -52,14 +52,14 @@ pub struct tv_type_info {
     /// The offsets at which a value, or each element of a list, holds a tv_entity. Loads repair these links.
     pub links: *const u32,
     pub link_count: usize,
-    /// Without it, a value of an older version is TV_ERROR_VERSION.
+    /// Without it, a value of an older version is TV_ERROR_VERSION, unless both versions have fields.
     pub migrate: tv_migrate_fn,
     pub user: *mut c_void,
     /// One of TV_SHAPE_*.
     pub shape: u32,
     /// Of a fixed value or of a list's element, in bytes; 0 for tags and bytes.
     pub size: u32,
-    /// Raise it whenever the layout changes.
+    /// Raise it for a change that needs migrate. Without fields, that is any change of layout.
     pub version: u32,
     /// Must be 0.
     pub reserved: u32,
@@ -120,7 +120,7 @@ pub unsafe extern "C" fn tv_type_discard(world: tv_world, key: *const c_char) ->
     guard(|| handles::world(world)?.discard_type(args::text(key, "key")?))
 }
 
-unsafe fn type_info(info: tv_type_info) -> Result<TypeInfo> {
+pub(super) unsafe fn type_info(info: tv_type_info) -> Result<TypeInfo> {
     args::check_reserved(info.reserved, "the type's")?;
     let form = args::known(Form::from_number(info.shape), info.shape, "TV_SHAPE_*")?;
     let mut described = TypeInfo::new(args::text(info.key, "key")?, form, info.size).version(info.version);

@@ -56,9 +56,17 @@ pub trait Put {
 
     /// A name in a list, as what it shares with the one before and the rest.
     fn put_name_after(&mut self, before: &str, name: &str) {
-        let shared = before.bytes().zip(name.bytes()).take_while(|(a, b)| a == b).count();
+        self.put_bytes_after(before.as_bytes(), name.as_bytes());
+    }
+
+    #[inline]
+    fn put_bytes_after(&mut self, before: &[u8], name: &[u8]) {
+        let shared = match std::ptr::eq(before, name) {
+            true => name.len(),
+            false => before.iter().zip(name).take_while(|(a, b)| a == b).count(),
+        };
         self.put_count(shared);
-        self.put_blob(&name.as_bytes()[shared..]);
+        self.put_blob(&name[shared..]);
     }
 
     fn put_mask(&mut self, mask: Mask) {
@@ -204,12 +212,21 @@ impl<'a> Input<'a> {
 
     /// `before` holds the list's previous name, and is left holding this one.
     pub fn name_after(&mut self, before: &mut Vec<u8>, budget: &mut Budget) -> Result<Name> {
+        self.bytes_after(before, budget)?;
+        as_name(before)
+    }
+
+    /// Like [`Self::name_after`], but it leaves the name unchecked. It gives whether it sorts after the one before.
+    #[inline]
+    pub fn bytes_after(&mut self, before: &mut Vec<u8>, budget: &mut Budget) -> Result<bool> {
         let shared: usize = self.varint()?;
         ensure!(shared <= before.len(), Damaged, "a name shares more than the one before it has");
         budget.spend_bytes(shared)?;
+        let rest = self.blob()?;
+        let rises = rest.iter().gt(&before[shared..]);
         before.truncate(shared);
-        before.put(self.blob()?);
-        as_name(before)
+        before.put(rest);
+        Ok(rises)
     }
 
     pub fn mask(&mut self) -> Result<Mask> {
@@ -235,7 +252,12 @@ fn as_text(bytes: &[u8]) -> Result<&str> {
     text.ok_or_else(|| error!(Damaged, "a text is not UTF-8, or has a zero byte"))
 }
 
-fn as_name(bytes: &[u8]) -> Result<Name> {
+#[inline]
+pub fn check_name(bytes: &[u8]) -> Result<&str> {
     ensure!((1..=MAX_NAME_BYTES).contains(&bytes.len()), Damaged, "a name has {} bytes", bytes.len());
-    as_text(bytes).map(Name::from)
+    as_text(bytes)
+}
+
+pub fn as_name(bytes: &[u8]) -> Result<Name> {
+    check_name(bytes).map(Name::from)
 }

@@ -1,14 +1,17 @@
 //! The framing of a save: a magic number, then segments, each followed by the checksum of all up to there.
 
 use super::bytes::{Input, Put};
+use super::types::WITH_FIELDS;
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::with_capacity;
 use crate::grid::kernels::prefetch;
 use crate::state::Carried;
+use std::borrow::Cow;
 
 pub const MAGIC: &[u8; 4] = b"TVLT";
 pub const FORMAT_VERSION: u8 = 1;
-const SEGMENT_VERSION: u32 = 1;
+/// The version that a segment has, unless it needs a later one.
+pub const FIRST_VERSION: u32 = 1;
 pub const CHECKSUM_BYTES: usize = 4;
 /// The longest varints of a tag, a version and a size.
 const MAX_HEADER_BYTES: usize = 5 + 5 + 10;
@@ -44,7 +47,9 @@ impl SegmentType {
             Head, Scope, Whole, Shipped, Floors, Variables, Sections, Entities, Events, Tracking, Rules,
             Aside, Receipts, Aliases, Objects, Keys, Maps,
         ];
-        all.into_iter().find(|known| (known.tag(), SEGMENT_VERSION) == (tag, version))
+        let known = all.into_iter().find(|known| known.tag() == tag)?;
+        let latest = if matches!(known, Entities | Events) { WITH_FIELDS } else { FIRST_VERSION };
+        (FIRST_VERSION..=latest).contains(&version).then_some(known)
     }
 
     /// Version 1.0 passes over these, and repeats them wherever it likes.
@@ -62,16 +67,26 @@ pub struct Outgoing<'a> {
     tag: u32,
     version: u32,
     body: Vec<u8>,
-    pub tail: Vec<&'a [u8]>,
+    pub tail: Vec<Cow<'a, [u8]>>,
 }
 
 impl<'a> Outgoing<'a> {
     pub fn new(of: SegmentType, body: Vec<u8>) -> Self {
-        Self { tag: of.tag(), version: SEGMENT_VERSION, body, tail: Vec::new() }
+        Self { tag: of.tag(), version: FIRST_VERSION, body, tail: Vec::new() }
+    }
+
+    #[must_use]
+    pub fn in_version(self, version: u32) -> Self {
+        Self { version, ..self }
     }
 
     pub fn carrying(carried: &'a Carried) -> Self {
-        Self { tag: carried.tag, version: carried.version, body: Vec::new(), tail: vec![&carried.bytes] }
+        Self {
+            tag: carried.tag,
+            version: carried.version,
+            body: Vec::new(),
+            tail: vec![Cow::from(&*carried.bytes)],
+        }
     }
 
     /// A segment whose contents are `body` and then other segments, which have no checksums of their own.
@@ -95,7 +110,7 @@ impl<'a> Outgoing<'a> {
     }
 
     fn pieces(&self) -> impl Iterator<Item = &[u8]> {
-        std::iter::once(&self.body[..]).chain(self.tail.iter().copied())
+        std::iter::once(&self.body[..]).chain(self.tail.iter().map(|piece| &**piece))
     }
 
     fn size(&self) -> usize {
@@ -140,7 +155,7 @@ impl<'a> Encoded<'a> {
             for piece in std::iter::once(&header[..]).chain(segment.pieces()) {
                 // The pieces of the tail lie all over memory, so the CPU cannot guess which comes next.
                 if let Some(later) = ahead.next() {
-                    prefetch(*later);
+                    prefetch(&**later);
                 }
                 for step in piece.chunks(WRITE_STEP_BYTES) {
                     sink(step)?;

@@ -2,7 +2,8 @@
 
 use super::block::{put_block, take_block};
 use super::bytes::Input;
-use super::container::{Incoming, Outgoing, SegmentType};
+use super::container::{FIRST_VERSION, Incoming, Outgoing, SegmentType};
+use super::types::WITH_FIELDS;
 use super::{Level, entities, events, floors, values};
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::Budget;
@@ -58,12 +59,14 @@ pub fn push_delta<'a>(
             values::put_sections(out, &delta.sections)
         })?);
     }
-    if !delta.entities.is_empty() {
-        segments.push(entities::encode(&delta.entities, level)?);
+    if !delta.entities.is_empty() || delta.retired.is_some() {
+        segments.push(entities::encode(delta, level)?);
     }
     if !delta.events.is_empty() {
-        segments
-            .push(block_segment(SegmentType::Events, level, |out| events::put_queues(out, &delta.events))?);
+        let has_fields = delta.events.iter().any(|queue| queue.schema.is_described());
+        let version = if has_fields { WITH_FIELDS } else { FIRST_VERSION };
+        let put = |out: &mut Vec<u8>| events::put_queues(out, &delta.events, version);
+        segments.push(block_segment(SegmentType::Events, level, put)?.in_version(version));
     }
     if !delta.tracking.is_unused() {
         segments.push(block_segment(SegmentType::Tracking, level, |out| {
@@ -116,9 +119,13 @@ impl Contents {
                 delta.sections = read_block_segment(segment, budget, values::take_sections)?
             }
             SegmentType::Entities => {
-                delta.entities = segment.read(|input| entities::decode(input, budget))?
+                segment.read(|input| entities::decode(input, segment.version, delta, budget))?
             }
-            SegmentType::Events => delta.events = read_block_segment(segment, budget, events::take_queues)?,
+            SegmentType::Events => {
+                delta.events = read_block_segment(segment, budget, |input, budget| {
+                    events::take_queues(input, segment.version, budget)
+                })?
+            }
             SegmentType::Tracking => {
                 delta.tracking = read_block_segment(segment, budget, events::take_tracking)?
             }

@@ -1,7 +1,7 @@
 //! Event queues and the tracking log.
 
 use super::bytes::{Input, Put};
-use super::entities::{put_schema, take_schema};
+use super::types::{put_schema, take_schema};
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::Budget;
 use crate::entity::{Change, Id, Queue, TickLog, Tracking};
@@ -11,11 +11,13 @@ use triomphe::Arc;
 const QUEUE_BYTES: usize = 512;
 const TICK_BYTES: usize = 1024;
 const TICK_ENTRY_BYTES: usize = 256;
+/// An id that lies far from all others has a bucket to itself.
+const TRACKED_ID_BYTES: usize = 128;
 
-pub fn put_queues(out: &mut Vec<u8>, queues: &[Arc<Queue>]) {
+pub fn put_queues(out: &mut Vec<u8>, queues: &[Arc<Queue>], version: u32) {
     out.put_count(queues.len());
     for queue in queues {
-        put_schema(out, &queue.schema);
+        put_schema(out, &queue.schema, version);
         out.put_count(queue.events.len());
         for event in &queue.events {
             out.put_blob(event);
@@ -28,10 +30,10 @@ pub fn put_queues(out: &mut Vec<u8>, queues: &[Arc<Queue>]) {
     }
 }
 
-pub fn take_queues(input: &mut Input, budget: &mut Budget) -> Result<Vec<Arc<Queue>>> {
+pub fn take_queues(input: &mut Input, version: u32, budget: &mut Budget) -> Result<Vec<Arc<Queue>>> {
     let queues = input.list(budget, |input, budget| {
         budget.spend_bytes(QUEUE_BYTES)?;
-        let schema = take_schema(input, budget)?;
+        let schema = take_schema(input, version, budget)?;
         let events = input.list(budget, |input, _| {
             let event = input.blob()?;
             schema.check_length(event.len()).map_err(|error| error!(Damaged, "{error}"))?;
@@ -56,6 +58,7 @@ pub fn put_tracking(out: &mut Vec<u8>, tracking: &Tracking) {
         for ((change, key), ids) in log.iter() {
             out.put_u8(*change as u8);
             out.put_optional_name(key);
+            let ids = ids.sorted();
             out.put_count(ids.len());
             let mut before = 0;
             for id in ids {
@@ -79,7 +82,8 @@ pub fn take_tracking(input: &mut Input, budget: &mut Budget) -> Result<Tracking>
                 .ok_or_else(|| error!(Damaged, "a change is unknown"))?;
             let key = input.optional_name()?;
             let mut id = 0u64;
-            let ids = input.list(budget, |input, _| {
+            let ids = input.list(budget, |input, budget| {
+                budget.spend_bytes(TRACKED_ID_BYTES)?;
                 id = id.wrapping_add(input.varint()?);
                 Ok(Id(id))
             })?;

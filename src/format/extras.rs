@@ -7,9 +7,11 @@ use super::{Level, likenesses};
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::Budget;
 use crate::base::{Mask, Release};
+use crate::delta::unshelve;
 use crate::entity::{Bytes, CHUNKS, Id};
 use crate::state::{Aliases, Batch, BatchKind, Delta, Holding, IdInRelease, Receipt, Stamp};
 use crate::update::{Extras, unloaded_digest};
+use std::borrow::Cow;
 use std::sync::Arc;
 
 const HAS_DIGEST: u8 = 1;
@@ -52,7 +54,7 @@ fn batch_segment(batch: &Batch, level: Level) -> Result<Outgoing<'_>> {
         batch.encoded.get_or_init(|| encoded.into());
     }
     let mut segment = Outgoing::new(SegmentType::Aside, Vec::new());
-    segment.tail.extend(batch.encoded.get().map(|bytes| &**bytes));
+    segment.tail.extend(batch.encoded.get().map(|bytes| Cow::from(&**bytes)));
     Ok(segment)
 }
 
@@ -75,7 +77,8 @@ pub fn take_batch(segment: &Incoming, budget: &mut Budget) -> Result<Arc<Batch>>
             *kinds.get(usize::from(number)).ok_or_else(|| error!(Damaged, "{number} is no kind of batch"))?;
         let release = Release::of_maps(input.u64()?);
         let tried = input.u64()?;
-        let Contents { delta, unknown, .. } = Contents::nested(input, budget)?;
+        let Contents { mut delta, unknown, .. } = Contents::nested(input, budget)?;
+        unshelve(&mut delta.entities)?;
         let encoded = Bytes::from(segment.bytes).into();
         Ok(Arc::new(Batch { kind, release, tried, edits: delta, unknown, encoded }))
     })

@@ -18,6 +18,7 @@ pub mod object;
 mod rules;
 mod save;
 mod stored_versions;
+mod types;
 mod values;
 mod whole;
 
@@ -25,7 +26,9 @@ pub use crate::state::Details;
 pub use container::Encoded;
 pub use head::Head;
 pub use map_info::Maps;
-pub use save::{Layout, Save, Whole, check, decode, decode_update, encode, encode_update, read_head};
+pub use save::{
+    Layout, Save, Whole, check, decode, decode_shelved, decode_update, encode, encode_update, read_head,
+};
 pub use stored_versions::{Versioned, stored_versions};
 
 /// How hard a save is compressed. The level changes size and speed, never what is loaded.

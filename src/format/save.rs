@@ -9,7 +9,7 @@ use super::map_info::{Maps, put_maps, take_maps};
 use super::{Head, Level, floors, head, key_rules, rules, whole};
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::Budget;
-use crate::delta::{Delta, Scope};
+use crate::delta::{Delta, Scope, unshelve};
 use crate::state::{Floors, SaveKind};
 use crate::update::{Extras, Update};
 
@@ -127,6 +127,14 @@ pub fn check(bytes: &[u8]) -> Result<(Head, Vec<Incoming<'_>>)> {
 
 /// Needs no baseline.
 pub fn decode<'a>(bytes: &'a [u8], budget: &mut Budget) -> Result<(Save, Layout<'a>)> {
+    let (mut save, layout) = decode_shelved(bytes, budget)?;
+    unshelve(&mut save.delta.entities)?;
+    save.whole.iter_mut().try_for_each(|whole| unshelve(&mut whole.shipped.entities))?;
+    Ok((save, layout))
+}
+
+/// Like [`decode`] and quicker, for a load. It leaves the entities with a key on shelves.
+pub fn decode_shelved<'a>(bytes: &'a [u8], budget: &mut Budget) -> Result<(Save, Layout<'a>)> {
     let (head, segments) = check(bytes)?;
     // A save that needs a newer tilevault says so before anything in it is taken for damage.
     for segment in &segments {

@@ -4,7 +4,7 @@ use super::block::take_block;
 use super::bytes::Input;
 use super::container::{Incoming, SegmentType};
 use super::contents::read_block_segment;
-use super::entities::take_schema;
+use super::types::take_schema;
 use super::{events, values};
 use crate::base::Name;
 use crate::base::error::Result;
@@ -64,10 +64,12 @@ fn versioned_in(segment: &Incoming, budget: &mut Budget) -> Result<Vec<Versioned
             .into_iter()
             .filter_map(|(id, section)| Some(Versioned::Section { id, version: section?.version }))
             .collect(),
-        Some(SegmentType::Events) => read_block_segment(segment, budget, events::take_queues)?
-            .iter()
-            .map(|queue| Versioned::Type(queue.schema.clone()))
-            .collect(),
+        Some(SegmentType::Events) => read_block_segment(segment, budget, |input, budget| {
+            events::take_queues(input, segment.version, budget)
+        })?
+        .iter()
+        .map(|queue| Versioned::Type(queue.schema.clone()))
+        .collect(),
         Some(SegmentType::Entities) => component_types(segment, budget)?,
         _ => Vec::new(),
     })
@@ -77,7 +79,7 @@ fn versioned_in(segment: &Incoming, budget: &mut Budget) -> Result<Vec<Versioned
 fn component_types(entities: &Incoming, budget: &mut Budget) -> Result<Vec<Versioned>> {
     let directory = take_block(&mut Input(entities.bytes), budget)?;
     Input(&directory).list(budget, |input, budget| {
-        let schema = take_schema(input, budget)?;
+        let schema = take_schema(input, entities.version, budget)?;
         let _data_length: u64 = input.varint()?;
         Ok(Versioned::Type(schema))
     })

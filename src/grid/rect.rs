@@ -53,6 +53,15 @@ impl Rect {
         (self.left..self.right).contains(&x) && (self.top..self.bottom).contains(&y)
     }
 
+    /// Those cells of the square at column `x` and row `y` that lie in this rectangle.
+    pub fn cells_in_square(self, x: i32, y: i32) -> Mask {
+        let square = Self::of_square(x, y);
+        let within = |edge: i64, start: i64| (edge - start).clamp(0, SIDE as i64) as usize;
+        let (left, right) = (within(self.left, square.left), within(self.right, square.left));
+        let (top, bottom) = (within(self.top, square.top), within(self.bottom, square.top));
+        Mask::corner(right, bottom) & !Mask::corner(left, SIDE) & !Mask::corner(SIDE, top)
+    }
+
     /// Has no width and no height where the two do not meet.
     #[inline]
     #[must_use]

@@ -2,7 +2,7 @@
 
 use super::{Section, Tilesets, Value};
 use crate::base::{Mask, Name};
-use crate::entity::{EntityChunk, Queue, Tracking};
+use crate::entity::{EntityChunk, Queue, Retired, SchemaRef, Tracking};
 use crate::grid::{Cells, Shape};
 use triomphe::Arc;
 
@@ -25,6 +25,8 @@ pub struct Delta {
     pub sections: Vec<(Name, Option<Section>)>,
     /// By rising chunk number.
     pub entities: Vec<ChunkDelta>,
+    /// All dropped chunks, if they are not the baseline's.
+    pub retired: Option<Retired>,
     /// All unread events, whatever the baseline has.
     pub events: Vec<Arc<Queue>>,
     /// Whole, whatever the baseline has.
@@ -84,4 +86,30 @@ pub struct ChunkDelta {
     pub body: Arc<EntityChunk>,
     /// The components that were removed, by key in name order.
     pub removed: Vec<(Name, Mask)>,
+    /// A component of which no field is listed here was set as a whole.
+    pub fields: Vec<EditedFields>,
+}
+
+/// Which fields the player has edited in the components of one type.
+#[derive(Clone, Debug, PartialEq)]
+pub struct EditedFields {
+    pub schema: SchemaRef,
+    /// The slots for each of the type's fields, and then for the components' enabled flag.
+    pub slots: Vec<Mask>,
+}
+
+impl EditedFields {
+    pub fn none(schema: &SchemaRef) -> Self {
+        Self { schema: schema.clone(), slots: vec![Mask::NONE; schema.fields.len() + 1] }
+    }
+
+    /// The slots with any edited field.
+    pub fn any(&self) -> Mask {
+        self.slots.iter().fold(Mask::NONE, |all, slots| all | *slots)
+    }
+
+    #[must_use]
+    pub fn map(&self, change: impl Fn(Mask) -> Mask) -> Self {
+        Self { schema: self.schema.clone(), slots: self.slots.iter().copied().map(change).collect() }
+    }
 }

@@ -1,18 +1,40 @@
 //! The game's edits to entities: each is checked whole before anything changes, and then tracked.
 
-use super::{Aspect, LiveState, State};
+use super::{Aspect, LiveState, Marked};
 use crate::base::error::Result;
 use crate::base::{Mask, Name};
-use crate::entity::{Change, Entities, Id, SchemaRef};
+use crate::entity::{Change, Entities, Id, MOVES, SchemaRef, Values, Write};
 
 impl LiveState {
-    fn track(&mut self, change: Change, key: Option<&Name>, id: Id) {
-        if let Some(key) = key {
-            self.state.kept.entities.unmark_component(id, key);
+    pub(super) fn track(&mut self, change: Change, key: Option<&Name>, id: Id) {
+        // A move is no component of the game's.
+        if self.tracked_ticks > 0 && key != Some(&MOVES.key) {
+            self.state.tracking.entry(change, key).insert(id);
         }
-        if self.tracked_ticks > 0 {
-            self.state.tracking.record(change, key, id);
-        }
+    }
+
+    /// Removes the marks that a change to a component has ended: its own, and those of the fields that changed.
+    fn unmark(&mut self, id: Id, schema: &SchemaRef) {
+        let Some(baseline) = self.baseline.as_ref().filter(|_| !self.state.kept.entities.is_empty()) else {
+            return;
+        };
+        let entities = &self.state.entities;
+        let is_as_shipped = |name: &Option<Name>| {
+            let [ours, shipped] =
+                [entities, &baseline.state.entities].map(|all| all.spot(id)?.component(schema));
+            let field = schema.fields.iter().find(|field| Some(&field.name) == name.as_ref());
+            ours.zip(shipped).is_some_and(|(ours, shipped)| ours.agrees_with(shipped, field))
+        };
+        self.state.kept.entities.remove_where(id.chunk(), Mask::one(id.index()), |marked| match marked {
+            Marked::Aspect(Aspect::Component(key)) => *key == schema.key,
+            Marked::Aspect(Aspect::Enabled) => false,
+            Marked::Field { key, name } => *key == schema.key && !is_as_shipped(name),
+        });
+    }
+
+    fn note_change(&mut self, change: Change, schema: &SchemaRef, id: Id) {
+        self.unmark(id, schema);
+        self.track(change, Some(&schema.key), id);
     }
 
     /// Runs one of the store's ways to create entities, which gets the baseline's entities too.
@@ -29,113 +51,114 @@ impl LiveState {
     }
 
     pub fn destroy_entities(&mut self, ids: &[Id]) -> Result {
-        ids.iter().try_for_each(|id| self.state.entities.chunk_of(*id).map(drop))?;
-        for id in ids {
+        ids.iter().try_for_each(|id| self.state.entities.locate(*id).map(drop))?;
+        for id in ids.iter().copied() {
             // An id that is listed twice is stale the second time.
-            let Ok(chunk) = self.state.entities.chunk_of(*id) else { continue };
+            let Ok(spot) = self.state.entities.locate(id) else { continue };
             if self.tracked_ticks > 0 {
-                for column in chunk.columns.iter().filter(|column| column.present.has(id.index())) {
-                    self.state.tracking.record(Change::Removed, Some(&column.schema.key), *id);
+                for key in spot.columns().map(|column| column.schema.key.clone()).collect::<Vec<_>>() {
+                    self.track(Change::Removed, Some(&key), id);
                 }
             }
-            self.state.entities.destroy(*id);
-            self.state.kept.entities.remove(id.chunk(), None, Mask::one(id.index()));
+            self.state.entities.destroy(id);
+            self.state.kept.entities.remove(id.chunk(), Mask::one(id.index()));
             self.state.kept.receipts.remove(id.chunk(), Mask::one(id.index()));
-            self.track(Change::Destroyed, None, *id);
+            self.track(Change::Destroyed, None, id);
         }
         Ok(())
     }
 
     pub fn set_entity_enabled(&mut self, id: Id, enabled: bool) -> Result {
-        if self.state.entities.loaded_chunk_of(id)?.disabled.has(id.index()) == enabled {
-            self.state.entities.edit(id.chunk(), |chunk| chunk.disabled.set(id.index(), !enabled));
-            self.state.kept.entities.remove(id.chunk(), Some(&Aspect::Enabled), Mask::one(id.index()));
+        let spot = self.state.entities.locate_loaded(id)?;
+        if spot.chunk.disabled.has(spot.index) == enabled {
+            self.state.entities.edit_entity(id, |chunk, index| chunk.disabled.set(index, !enabled));
+            let is_flag = |marked: &Marked| *marked == Marked::Aspect(Aspect::Enabled);
+            self.state.kept.entities.remove_where(id.chunk(), Mask::one(id.index()), is_flag);
+        }
+        Ok(())
+    }
+
+    pub fn move_entity(&mut self, id: Id, cluster: &str) -> Result {
+        let spot = self.state.entities.locate_loaded(id)?;
+        if spot.chunk.cluster_at(spot.index) != cluster {
+            self.state.entities.edit_entity(id, |chunk, index| chunk.move_to(Mask::one(index), cluster));
+            self.unmark(id, &MOVES);
+        }
+        Ok(())
+    }
+
+    pub fn drop_cluster(&mut self, cluster: &str) -> Result {
+        let shipped = self.baseline.as_ref().map(|baseline| &baseline.state.entities);
+        for number in self.state.entities.drop_cluster(cluster, shipped)? {
+            self.state.kept.forget_origin_of_chunk(number);
         }
         Ok(())
     }
 
     /// A value that stays the same is no change, and stays shared with snapshots.
-    pub fn set_components<'a>(
-        &mut self,
-        schema: &SchemaRef,
-        values: impl Iterator<Item = (Id, &'a [u8])> + Clone,
-    ) -> Result {
-        let mut finder = self.state.entities.finder(schema);
-        for (id, value) in values.clone() {
-            schema.check_length(value.len())?;
-            finder.check(id)?;
-        }
-        let State { entities, tracking, kept, .. } = &mut self.state;
-        let mut track = |existed: bool, id| {
-            kept.entities.unmark_component(id, &schema.key);
-            if self.tracked_ticks > 0 {
-                tracking.record(if existed { Change::Changed } else { Change::Added }, Some(&schema.key), id);
-            }
-        };
-        // A run of entities in one chunk finds its column once, and copies it only at the first change.
-        let mut values = values.peekable();
-        while let Some(number) = values.peek().map(|(id, _)| id.chunk()) {
-            let mut run = std::iter::from_fn(|| values.next_if(|(id, _)| id.chunk() == number));
-            let shared = entities.chunk(number).and_then(|chunk| chunk.column(schema));
-            let old = |id: Id| shared.and_then(|column| column.get(id.index()));
-            let Some((id, value)) = run.find(|(id, value)| old(*id) != Some(value)) else { continue };
-            track(old(id).is_some(), id);
-            let column = entities.set(id, schema, value);
-            for (id, value) in run {
-                let old = column.get(id.index());
-                if old != Some(value) {
-                    track(old.is_some(), id);
-                    column.put(id.index(), Some(value));
-                }
-            }
+    pub fn set_component(&mut self, id: Id, schema: &SchemaRef, value: &[u8]) -> Result {
+        schema.check_length(value.len())?;
+        let value = schema.without_padding(value);
+        let spot = self.state.entities.locate_loaded(id)?;
+        let old = spot.value(schema);
+        if old != Some(&value) {
+            let change = if old.is_some() { Change::Changed } else { Change::Added };
+            self.state.entities.set_at(spot.place(), schema, &value, None);
+            self.note_change(change, schema, id);
         }
         Ok(())
+    }
+
+    /// Like [`Self::set_component`] for many. The values must be of lengths that the schema allows.
+    pub fn set_components(&mut self, ids: &[Id], schema: &SchemaRef, values: Values) -> Result {
+        for write in self.state.entities.plan_writes(ids, schema, values)? {
+            let marked = self.track_write(&write, schema);
+            self.state.entities.write(write);
+            marked.into_iter().for_each(|id| self.unmark(id, schema));
+        }
+        Ok(())
+    }
+
+    /// Tracks a write that is about to be made. It gives the entities that it changes, if any of them may have marks.
+    fn track_write(&mut self, write: &Write, schema: &SchemaRef) -> Vec<Id> {
+        let chunk =
+            self.state.entities.stored(write.number).expect("the write was planned on these entities");
+        let marks = &self.state.kept.entities;
+        let may_have_marks =
+            if chunk.is_shelf() { !marks.is_empty() } else { marks.chunk(write.number).is_some() };
+        if self.tracked_ticks == 0 && !may_have_marks {
+            return Vec::new();
+        }
+        let changed = write.changed(chunk);
+        for (change, slots) in [(Change::Added, write.added), (Change::Changed, changed)] {
+            if self.tracked_ticks > 0 && !slots.is_empty() {
+                let ids = chunk.list_ids(write.number, slots);
+                self.state.tracking.entry(change, Some(&schema.key)).insert_of_chunk(ids);
+            }
+        }
+        chunk.list_ids(write.number, if may_have_marks { changed | write.added } else { Mask::NONE })
     }
 
     /// Passes over entities that lack the component.
     pub fn remove_components(&mut self, schema: &SchemaRef, ids: &[Id]) -> Result {
-        ids.iter().try_for_each(|id| self.state.entities.loaded_chunk_of(*id).map(drop))?;
-        for id in ids {
-            if self.state.entities.get(*id, schema)?.is_some() {
+        ids.iter().try_for_each(|id| self.state.entities.locate_loaded(*id).map(drop))?;
+        for id in ids.iter().copied() {
+            if self.state.entities.get(id, schema)?.is_some() {
                 self.state
                     .entities
-                    .edit(id.chunk(), |chunk| chunk.remove(Mask::one(id.index()), Some(&schema.key)));
-                self.track(Change::Removed, Some(&schema.key), *id);
+                    .edit_entity(id, |chunk, index| chunk.remove(Mask::one(index), Some(&schema.key)));
+                self.note_change(Change::Removed, schema, id);
             }
         }
         Ok(())
     }
 
-    pub fn component(&self, id: Id, schema: &SchemaRef) -> Result<&[u8]> {
-        self.state.entities.finder(schema).value(id)
-    }
-
-    /// The values of entities that all have the component.
-    pub fn components<'a>(
-        &'a self,
-        ids: &[Id],
-        schema: &SchemaRef,
-    ) -> Result<impl Iterator<Item = &'a [u8]> + Clone> {
-        let mut finder = self.state.entities.finder(schema);
-        ids.iter().try_for_each(|id| finder.check_has(*id).map(drop))?;
-        Ok(ids.iter().map(move |id| finder.value(*id).expect("checked above")))
-    }
-
-    pub fn is_component_enabled(&self, id: Id, schema: &SchemaRef) -> Result<bool> {
-        self.component(id, schema)?;
-        Ok(self
-            .state
-            .entities
-            .chunk_of(id)?
-            .column(schema)
-            .is_some_and(|column| !column.disabled.has(id.index())))
-    }
-
     pub fn set_component_enabled(&mut self, id: Id, schema: &SchemaRef, enabled: bool) -> Result {
-        if self.is_component_enabled(id, schema)? != enabled {
-            let value = self.component(id, schema)?.to_vec();
-            self.state.entities.set(id, schema, &value).disabled.set(id.index(), !enabled);
-            self.track(Change::Changed, Some(&schema.key), id);
+        let old = self.state.entities.component(id, schema)?;
+        if old.is_enabled != enabled {
+            let value = old.value.to_vec();
+            self.state.entities.set(id, schema, &value, Some(enabled));
+            self.note_change(Change::Changed, schema, id);
         }
         Ok(())
     }

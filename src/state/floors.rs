@@ -84,6 +84,18 @@ impl Floors {
         Ok(())
     }
 
+    /// Puts a floor of the baseline at the rank that it has there, or where it stands if another has that rank.
+    pub fn put_back(&mut self, rank: u64, floor: Arc<Floor>) -> Result {
+        self.put(floor.clone())?;
+        if self.by_rank.get(rank).is_none() {
+            self.by_rank.remove(self.find_rank(&floor.id)?);
+            self.ranks.insert(&floor.id, rank);
+            self.by_rank.insert(rank, floor);
+            self.next_rank = self.next_rank.max(rank + 1);
+        }
+        Ok(())
+    }
+
     pub fn remove(&mut self, id: &str) -> Option<Arc<Floor>> {
         let rank = self.ranks.remove(id)?;
         self.count -= 1;

@@ -1,7 +1,7 @@
 //! What a state keeps for other releases, beside what the game can see. None of it is in the state's hash.
 
-use super::{Delta, KnownObject, Receipts};
-use crate::base::{Marks, Mask, Name, NameMap, Release, Source, Trie};
+use super::{Delta, EntityMarks, KnownObject, Receipts};
+use crate::base::{NameMap, Release, Source};
 use crate::entity::{Bytes, Id};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
@@ -72,77 +72,6 @@ pub type Aliases = BTreeMap<IdInRelease, IdInRelease>;
 
 /// What the shipped objects that a save names were like, each in its release.
 pub type Likenesses = BTreeMap<IdInRelease, KnownObject>;
-
-/// What an edit to an entity can be about.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Aspect {
-    Enabled,
-    Component(Name),
-}
-
-pub type ChunkMarks = BTreeMap<Aspect, Marks>;
-
-/// The marks on shipped entities, by chunk.
-#[derive(Clone, Debug, Default)]
-pub struct EntityMarks(Trie<triomphe::Arc<ChunkMarks>>);
-
-impl EntityMarks {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn chunk(&self, number: u64) -> Option<&ChunkMarks> {
-        self.0.get(number).map(|marks| &**marks)
-    }
-
-    pub fn numbers(&self) -> impl Iterator<Item = u64> {
-        self.0.iter().map(|(number, _)| number)
-    }
-
-    pub fn add(&mut self, number: u64, aspect: Aspect, source: Source, slots: Mask) {
-        if !slots.is_empty() {
-            let marks = triomphe::Arc::make_mut(self.0.get_or_insert(number, Default::default));
-            marks.entry(aspect).or_default().add(source, slots);
-        }
-    }
-
-    /// Removes the marks of one aspect, or of all, from these slots.
-    pub fn remove(&mut self, number: u64, aspect: Option<&Aspect>, slots: Mask) {
-        let is_meant = |its: &Aspect| aspect.is_none_or(|aspect| aspect == its);
-        let is_marked =
-            |all: &ChunkMarks| all.iter().any(|(its, marks)| is_meant(its) && marks.overlaps(slots));
-        if !self.chunk(number).is_some_and(is_marked) {
-            return;
-        }
-        let all = triomphe::Arc::make_mut(self.0.get_or_insert(number, Default::default));
-        all.retain(|its, marks| {
-            if is_meant(its) {
-                marks.remove(slots);
-            }
-            !marks.is_empty()
-        });
-        if all.is_empty() {
-            self.0.remove(number);
-        }
-    }
-
-    /// Makes the marks of these slots what they are in `other`.
-    pub fn copy(&mut self, other: &Self, number: u64, slots: Mask) {
-        self.remove(number, None, slots);
-        for (aspect, marks) in other.chunk(number).into_iter().flatten() {
-            for (source, marked) in marks.iter() {
-                self.add(number, aspect.clone(), source, marked & slots);
-            }
-        }
-    }
-
-    #[inline]
-    pub fn unmark_component(&mut self, id: Id, key: &Name) {
-        if !self.is_empty() {
-            self.remove(id.chunk(), Some(&Aspect::Component(key.clone())), Mask::one(id.index()));
-        }
-    }
-}
 
 /// The marks on floors and cells are not here, but in the floors themselves.
 #[derive(Clone, Debug, Default)]

@@ -69,10 +69,9 @@ impl KinName {
 
 impl ShippedObjects {
     pub fn of(entities: &Entities, floors: &Floors) -> Self {
-        let known = entities.chunks().values().filter_map(|chunk| {
-            let stored = StoredObject::of(chunk)?;
-            let likeness = own_likeness(&stored, floors.get(&chunk.cluster).map(|floor| &**floor));
-            Some(KnownObject { key: stored.key.clone(), cluster: chunk.cluster.clone(), likeness })
+        let known = StoredObject::all(entities).map(|stored| {
+            let likeness = own_likeness(&stored, floors.get(stored.home).map(|floor| &**floor));
+            KnownObject { key: stored.key.into(), cluster: stored.home.clone(), likeness }
         });
         let mut objects: Vec<KnownObject> = known.collect();
         // The shorter key comes first, so that 9 stands before 10.

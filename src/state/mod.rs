@@ -3,6 +3,7 @@
 mod description;
 mod edits;
 mod entities;
+mod entity_marks;
 mod floor;
 mod floors;
 mod history;
@@ -12,22 +13,22 @@ mod live;
 mod map_info;
 pub mod objects;
 mod receipts;
+mod reverts;
 mod snapshot;
 mod value;
 mod versions;
 
 pub use description::{Details, SaveKind};
-pub use edits::{ChunkDelta, Delta, Fate, FloorDelta, LayerDelta};
+pub use edits::{ChunkDelta, Delta, EditedFields, Fate, FloorDelta, LayerDelta};
+pub use entity_marks::{Aspect, EntityMarks, Marked};
 pub use floor::{FLIP_BITS, Floor, Layer, Tileset, Tilesets};
 pub use floors::Floors;
 pub use history::{Direction, History};
-pub use kept::{
-    Aliases, Aspect, Batch, BatchKind, Carried, EntityMarks, IdInRelease, Kept, KeptBatch, Likenesses,
-};
+pub use kept::{Aliases, Batch, BatchKind, Carried, IdInRelease, Kept, KeptBatch, Likenesses};
 pub use likeness::{Kin, KnownObject, Likeness, ShippedObjects};
 pub use live::LiveState;
 pub use map_info::{MapInfo, MapInfos, Properties, TilesetInfo};
 pub use receipts::{Holding, Receipt, Receipts};
 pub use snapshot::{Baseline, Snapshot, Stamp, State};
 pub use value::{Section, Value};
-pub use versions::{TypeVersion, Versions};
+pub use versions::{Reading, TypeVersion, Versions};

@@ -79,7 +79,7 @@ fn describe_chunk(chunk: &ChunkDelta, state: &State, route: &Route, report: &mut
         _ if chunk.fate == Fate::New => "the baseline uses the same ids",
         Some(here) if !(here.unloaded & chunk.slots).is_empty() => "they wait for the part that holds it",
         Some(_) if key.is_some() => "a later edit from another release lies over them",
-        _ if key.is_some() && state.entities.chunk(chunk.number).is_some() => {
+        _ if key.is_some() && state.entities.has_chunk(chunk.number) => {
             "not in the baseline, where its key names another"
         }
         _ => "not in the baseline",

@@ -16,10 +16,11 @@ use super::report::{NoteCode, Report};
 use super::unloading::extract_unloaded;
 use crate::base::error::{Result, ensure};
 use crate::base::{Name, Release, Source};
-use crate::delta::Scope;
+use crate::delta::{Scope, unshelve};
 use crate::entity::IdMap;
 use crate::state::{
-    Baseline, BatchKind, Delta, Fate, Holding, Kept, KeptBatch, Likenesses, SaveKind, Stamp, State,
+    Baseline, BatchKind, Delta, EntityMarks, Fate, Holding, Kept, KeptBatch, Likenesses, SaveKind, Stamp,
+    State, Versions,
 };
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -65,6 +66,8 @@ pub struct Destination<'a> {
     pub baseline: Option<&'a Baseline>,
     pub updates: &'a [Arc<Update>],
     pub on_change: OnChange,
+    /// What the game has registered.
+    pub versions: &'a Versions,
     /// The live world, if a part will replace entities in it.
     pub live: Option<&'a State>,
 }
@@ -102,6 +105,9 @@ pub fn place(
         Carrying { records: &records, baseline, to, release, first_sequence: 0, step: Kept::SEQUENCE_STEP };
     let mut part = Part::default();
     let is_updated = own_base.is_none() && saved.stamp != Some(baseline.stamp);
+    if is_updated || saved.kind != SaveKind::World {
+        unshelve(&mut saved.delta.entities)?;
+    }
     if is_updated {
         carrying.announce(&saved, report)?;
         let route = records.route(release);
@@ -117,6 +123,7 @@ pub fn place(
     let floors: BTreeSet<Name> =
         floors.filter(|_| is_updated).chain(&saved.extras.inhabited).cloned().collect();
     if saved.extras.releases().chain([release]).any(|release| names.can_change_links(release)) {
+        unshelve(&mut saved.delta.entities)?;
         names.add_made(release, &saved.delta.entities, |id| floors.contains(id));
         names.add_links(release, &saved.delta.entities);
         for batch in &saved.extras.batches {
@@ -124,6 +131,8 @@ pub fn place(
             names.add_made(batch.release, &batch.edits.entities, |_| false);
         }
     }
+
+    names.saved_floors = floors;
 
     let mut waiting = Vec::new();
     if saved.kind != SaveKind::World {
@@ -146,9 +155,12 @@ pub fn place(
     let brings_aside = saved.extras.sets_entities_aside();
     let parts_with_copies = Arc::new(saved.extras.parts_with_copies.iter().copied().collect());
 
-    let needs_merge = is_updated || !waiting.is_empty() || !carrying.is_as_tried(&saved.extras);
+    let needs_merge = is_updated
+        || !waiting.is_empty()
+        || !carrying.is_as_tried(&saved.extras)
+        || !carrying.has_shipped_fields(&saved);
     let mut state = match own_base {
-        None if needs_merge => carrying.merge(saved, waiting, names, &floors, report)?,
+        None if needs_merge => carrying.merge(saved, waiting, names, report)?,
         base => carrying.apply(saved, base.unwrap_or(&baseline.state), names)?,
     };
     state.kept = Kept {
@@ -248,17 +260,33 @@ impl<'a> Carrying<'a> {
         })
     }
 
+    /// Whether the edited fields are those of the baseline's types. A rename alone does not change its stamp.
+    fn has_shipped_fields(&self, saved: &Saved) -> bool {
+        let placed = saved.extras.batches.iter().filter(|batch| batch.kind != BatchKind::Unplaced);
+        let chunks = placed.map(|batch| &batch.edits).chain([&saved.delta]).flat_map(|edits| &edits.entities);
+        chunks
+            .flat_map(|chunk| &chunk.fields)
+            .all(|fields| self.baseline.state.entities.has_schema(&fields.schema))
+    }
+
     /// Restores the saved state exactly, with no merge.
     fn apply(&self, saved: Saved, base: &State, names: Names) -> Result<State> {
+        let shipped = &self.baseline.state.entities;
+        let mut marks = EntityMarks::default();
+        saved.delta.entities.iter().for_each(|chunk| chunk.mark_edited_fields(shipped, &mut marks));
         let mut state = saved.delta.applied_to(base)?;
+        state.kept.entities = marks;
         let mut batches = Vec::new();
         for (index, batch) in saved.extras.batches.into_iter().enumerate() {
             let source = Source { sequence: self.sequence_of_batch(index), release: batch.release };
             let becomes_marks = batch.kind != BatchKind::Unplaced
                 && self.to.baseline.is_some()
                 && can_mark(&batch, &self.baseline.state, self.records);
-            let left =
-                if becomes_marks { batch.with_edits(mark(&mut state, &batch, source)) } else { Some(batch) };
+            let left = if becomes_marks {
+                batch.with_edits(mark(&mut state, shipped, &batch, source))
+            } else {
+                Some(batch)
+            };
             batches.extend(left.map(|batch| KeptBatch { sequence: source.sequence, batch }));
         }
         if !batches.is_empty() {
@@ -277,15 +305,17 @@ impl<'a> Carrying<'a> {
         mut saved: Saved,
         waiting: Vec<KeptBatch>,
         names: Names<'a>,
-        floors: &BTreeSet<Name>,
         report: &mut Report,
     ) -> Result<State> {
+        unshelve(&mut saved.delta.entities)?;
         let mut merge = Merge {
             state: self.baseline.state.clone(),
             shipped: &self.baseline.state,
             records: self.records,
             names,
             on_change: self.to.on_change,
+            versions: self.to.versions,
+            conversions: BTreeMap::new(),
             may_change_ids: saved.kind == SaveKind::World,
             moved_ids: IdMap::new(),
             made_layers: BTreeMap::new(),
@@ -303,8 +333,9 @@ impl<'a> Carrying<'a> {
             merge.reset_updated_floors(&mut passes);
         }
         merge.run(passes, unloaded)?;
+        merge.move_unloaded(self.release, &chunks);
         merge.relink_events(self.release);
-        merge.report_stranded(self.release, &chunks, |id| floors.contains(id));
+        merge.report_stranded(self.release, &chunks);
         merge.report.ids = merge.names.changed_ids(self.release);
         merge.report.ids.append(&mut merge.moved_ids);
         merge.state.kept.aliases = Arc::new(merge.names.aliases);
@@ -379,7 +410,14 @@ mod tests {
             extras: Extras { batches: vec![batch; MAX_BATCHES_IN_PART + 1], ..Extras::default() },
         };
         let live = State::default();
-        let to = Destination { baseline: None, updates: &[], on_change: OnChange::Merge, live: Some(&live) };
+        let versions = &Versions::default();
+        let to = Destination {
+            baseline: None,
+            updates: &[],
+            on_change: OnChange::Merge,
+            versions,
+            live: Some(&live),
+        };
         let error = place(saved, None, to, &mut Report::default()).err().expect("the part is refused");
         assert!(error.to_string().contains("524288 batches"), "{error}");
     }

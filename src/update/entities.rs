@@ -5,10 +5,10 @@ use super::merge::Merge;
 use super::pass::{EntityEdits, Pass};
 use super::report::NoteCode;
 use crate::base::error::{Result, error};
-use crate::base::{Mask, Release};
+use crate::base::{Mask, Name, Release, Source};
 use crate::delta::agreement;
 use crate::entity::{CHUNKS, EntityChunk, FIRST_SPAWN_CHUNK, Id};
-use crate::state::{Aspect, ChunkDelta, Fate, IdInRelease};
+use crate::state::{Aspect, ChunkDelta, Fate, IdInRelease, Marked};
 use std::collections::BTreeSet;
 use triomphe::Arc;
 
@@ -18,8 +18,9 @@ impl Merge<'_> {
         let all = passes.iter().flat_map(|pass| &pass.entities);
         let saved: BTreeSet<u64> = all.map(|edits| edits.saved.number).collect();
         let shipped = &self.shipped.entities;
+        let retired = self.state.entities.retired.clone();
         let mut free = (FIRST_SPAWN_CHUNK..CHUNKS)
-            .filter(|number| !saved.contains(number) && shipped.chunk(*number).is_none());
+            .filter(|number| !(saved.contains(number) || shipped.has_chunk(*number) || retired.has(*number)));
         let mut made = BTreeSet::new();
         for pass in passes.iter_mut().rev() {
             for EntityEdits { saved, number } in &mut pass.entities {
@@ -28,7 +29,7 @@ impl Merge<'_> {
                 if saved.fate != Fate::New || body.key.is_some() {
                     continue;
                 }
-                if shipped.chunk(saved.number).is_none() && made.insert(saved.number) {
+                if !shipped.has_chunk(saved.number) && made.insert(saved.number) {
                     continue;
                 }
                 *number = None;
@@ -50,10 +51,15 @@ impl Merge<'_> {
         Ok(())
     }
 
-    /// Converts the links in a chunk from `release`. The next save will list them under the release `kept_in`.
-    fn relink(&mut self, chunk: &mut Arc<EntityChunk>, release: Release, kept_in: Release) {
+    /// Converts the links and moves in edits from `release`. The next save will list them under the release `kept_in`.
+    pub(super) fn convert_names(&mut self, edits: &mut ChunkDelta, release: Release, kept_in: Release) {
+        let chunk = &mut edits.body;
         if self.names.can_change_links(release) || !self.moved_ids.is_empty() {
             Arc::make_mut(chunk).relink(&mut |id| Some(self.link(IdInRelease { release, id }, kept_in)));
+        }
+        if chunk.moves().is_some() {
+            let saved = IdInRelease { release, id: Id(edits.number) };
+            Arc::make_mut(chunk).rename_destinations(|cluster| self.names.destination(saved, cluster));
         }
     }
 
@@ -67,7 +73,7 @@ impl Merge<'_> {
             let is_done = match (edits.saved.fate, edits.number) {
                 (Fate::New, Some(number)) => self.make_chunk(pass, &mut edits.saved, number),
                 (Fate::Removed, number) => {
-                    if number.is_none_or(|number| self.shipped.entities.chunk(number).is_none()) {
+                    if number.is_none_or(|number| !self.shipped.entities.has_chunk(number)) {
                         pass.covered.entities.push(edits.saved.clone());
                     }
                     if let Some(number) = number {
@@ -89,11 +95,11 @@ impl Merge<'_> {
 
     /// Adds a chunk that the player made. If the baseline has its key, this turns `saved` into edits and returns false.
     fn make_chunk(&mut self, pass: &mut Pass, saved: &mut ChunkDelta, number: u64) -> bool {
-        if self.shipped.entities.chunk(number).is_some() {
+        if self.shipped.entities.has_chunk(number) {
             let body = saved.body.clone();
             let bare = EntityChunk { occupied: Mask::one(0), ..body.emptied() };
             pass.covered.entities.push(ChunkDelta::of_new(saved.number, Arc::new(bare)));
-            self.state.entities.edit(number, |chunk| chunk.unload(body.unloaded));
+            self.state.entities.unload(number, body.unloaded);
             let slots = body.used() & !body.unloaded;
             let reborn = slots & !body.occupied;
             let toggled = slots & body.disabled;
@@ -107,21 +113,20 @@ impl Merge<'_> {
         if is_loaded_already && !saved.body.unloaded.is_empty() {
             return true;
         }
-        let mut body = saved.body.clone();
         if let Some(naming) = self.names.made(pass.release, saved.number) {
-            let body = Arc::make_mut(&mut body);
+            let body = Arc::make_mut(&mut saved.body);
             body.key = naming.key.clone();
             body.cluster = naming.cluster.clone();
         }
-        self.relink(&mut body, pass.release, self.records.present());
-        self.state.entities.put(number, Some(body));
+        self.convert_names(saved, pass.release, self.records.present());
+        self.state.entities.put(number, Some(saved.body.clone()));
         true
     }
 
     fn move_chunk(&mut self, pass: &Pass, saved: &mut ChunkDelta, number: u64) {
         let Some(chunk) = self.state.entities.chunk(number).filter(|_| saved.moved) else { return };
         let cluster = pass.route.floor(&saved.body.cluster).unwrap_or_else(|| saved.body.cluster.clone());
-        let moved = EntityChunk { cluster, foreign: saved.body.foreign, ..EntityChunk::clone(chunk) };
+        let moved = EntityChunk { cluster, foreign: saved.body.foreign, ..Arc::unwrap_or_clone(chunk) };
         self.state.entities.put(number, Some(Arc::new(moved)));
         saved.moved = false;
     }
@@ -136,11 +141,15 @@ impl Merge<'_> {
 
     /// Destroys the shipped entities that the player destroyed, and creates those that took their slots.
     fn replace_entities(&mut self, pass: &mut Pass, saved: &mut ChunkDelta, number: u64) {
-        let Some(chunk) = self.shipped.entities.chunk(number).or(self.state.entities.chunk(number)) else {
+        if saved.reborn.is_empty() {
+            return;
+        }
+        let Some(chunk) = self.shipped.entities.chunk(number).or_else(|| self.state.entities.chunk(number))
+        else {
             return;
         };
-        let slots = saved.fitting_slots(chunk) & saved.reborn;
-        if slots.is_empty() || self.state.entities.chunk(number).is_none() {
+        let slots = saved.fitting_slots(&chunk) & saved.reborn;
+        if slots.is_empty() || !self.state.entities.has_chunk(number) {
             return;
         }
         let terms = self.terms_of(pass.release, saved);
@@ -152,68 +161,105 @@ impl Merge<'_> {
             pass.covered.entities.push(covered_edits);
         }
         let mut placed = saved.only(slots & !covered);
-        self.relink(&mut placed.body, pass.release, self.records.present());
-        self.lay(number, &placed);
+        self.convert_names(&mut placed, pass.release, self.records.present());
+        let mut chunk = self.state.entities.chunk(number).expect("checked above");
+        placed.lay_over(Arc::make_mut(&mut chunk));
+        self.state.entities.put(number, Some(chunk));
         if terms != self.records.present() && saved.body.key.is_some() && !verdict.placed.is_empty() {
             pass.guessed.entities.push(placed);
         }
         *saved = saved.only(!slots);
     }
 
-    fn lay(&mut self, number: u64, edits: &ChunkDelta) {
-        let mut chunk =
-            EntityChunk::clone(self.state.entities.chunk(number).expect("callers find the chunk first"));
-        edits.lay_over(&mut chunk);
-        self.state.entities.put(number, Some(Arc::new(chunk)));
-    }
-
     /// Sets and removes components, and enables and disables entities.
     pub(super) fn place_entity_values(&mut self, pass: &mut Pass) {
-        for EntityEdits { saved, number } in
-            pass.entities.iter_mut().filter(|edits| edits.saved.fate == Fate::Changed)
-        {
-            let Some((number, chunk)) =
-                number.and_then(|number| Some((number, self.state.entities.chunk(number)?)))
-            else {
-                continue;
-            };
-            let shipped = self.shipped.entities.chunk(number);
-            let terms = self.terms_of(pass.release, saved);
-            let life = self.claims.judge(&Thing::Life { chunk: number }, terms, saved.surviving());
-            // Edits to an unloaded entity wait for its part, which would otherwise overwrite them.
-            let waiting = chunk.unloaded & !shipped.map_or(Mask::NONE, |shipped| shipped.unloaded);
-            let open = life.placed & saved.fitting_slots(chunk) & !waiting;
-            *saved = saved.only(saved.reborn | life.placed | life.set_aside);
-
-            let mut aspects = Vec::new();
-            let had_no_aspect = open & !slots_of(&saved.aspects());
-            let source = pass.source.in_terms_of(terms);
-            let taken = saved.extract_aspects(|aspect, slots| {
-                let thing = Thing::Entity { chunk: number, aspect: aspect.clone() };
-                let verdict = self.claims.claim(thing, terms, slots & open);
-                aspects.push((aspect.clone(), verdict.placed));
-                open & !verdict.set_aside
-            });
-            *saved = saved.only(!had_no_aspect);
-
-            let mut placed = ChunkDelta::of_aspects(number, &taken.body, &aspects);
-            // The baseline ships these entities unloaded, and the only edit is that the player loaded them.
-            placed.slots = placed.slots | had_no_aspect;
-            if placed.slots.is_empty() {
-                continue;
-            }
-            let kept_in = if shipped.is_some() { terms } else { self.records.present() };
-            self.relink(&mut placed.body, pass.release, kept_in);
-            self.lay(number, &placed);
-            let Some(shipped) = shipped else { continue };
-            for (aspect, slots) in aspects {
-                let marked = match source.mark_if(false) {
-                    Some(_) => slots,
-                    None => may_be_covered(&placed.body, shipped, &aspect, slots),
-                };
-                self.state.kept.entities.add(number, aspect, source, marked);
+        for EntityEdits { saved, number } in &mut pass.entities {
+            let chunk = number
+                .filter(|_| saved.fate == Fate::Changed)
+                .and_then(|number| self.state.entities.chunk(number));
+            if let Some((number, chunk)) = number.zip(chunk) {
+                self.place_values(saved, number, chunk, pass.release, pass.source);
             }
         }
+    }
+
+    /// Takes out of `saved` what it places in `chunk`, and what is outdated.
+    fn place_values(
+        &mut self,
+        saved: &mut ChunkDelta,
+        number: u64,
+        mut chunk: Arc<EntityChunk>,
+        release: Release,
+        source: Source,
+    ) {
+        let shipped = self.shipped.entities.chunk(number);
+        let terms = self.terms_of(release, saved);
+        let life = self.claims.judge(&Thing::Life { chunk: number }, terms, saved.surviving());
+        // Edits to an unloaded entity wait for its part, which would otherwise overwrite them.
+        let waiting = chunk.unloaded & !shipped.as_ref().map_or(Mask::NONE, |shipped| shipped.unloaded);
+        let open = life.placed & saved.fitting_slots(&chunk) & !waiting;
+        *saved = saved.only(saved.reborn | life.placed | life.set_aside);
+
+        let mut latest = Vec::new();
+        // The baseline ships these entities unloaded, and the only edit is that the player loaded them.
+        let only_loaded = open & !slots_of(&saved.aspects());
+        let mut taken = saved.extract_aspects(|aspect, slots| {
+            let thing = Thing::Entity { chunk: number, aspect: aspect.clone() };
+            let verdict = self.claims.claim(thing, terms, slots & open);
+            latest.push((aspect.clone(), verdict.placed));
+            open & !verdict.set_aside
+        });
+        *saved = saved.only(!only_loaded);
+        if (taken.slots | only_loaded).is_empty() {
+            return;
+        }
+
+        // An outdated component can still have fields that no later edit has set.
+        let described = taken.body.columns.iter().filter(|column| column.schema.merges_by_field());
+        let described: Vec<Name> = described.map(|column| column.schema.key.clone()).collect();
+        taken.extract_aspects(|aspect, slots| match aspect {
+            Aspect::Component(key) if described.contains(key) => Mask::NONE,
+            _ => slots & !slots_for(&latest, aspect),
+        });
+        let kept_in = if shipped.is_some() { terms } else { self.records.present() };
+        self.convert_names(&mut taken, release, kept_in);
+
+        let edited = Arc::make_mut(&mut chunk);
+        let mut whole = latest.clone();
+        if let Some(shipped) = &shipped {
+            for column in &taken.body.columns {
+                let fields = taken.fields.iter().find(|fields| fields.schema == column.schema);
+                let merged = self.merge_fields(number, edited, shipped, column, fields);
+                let aspect = Aspect::Component(column.schema.key.clone());
+                leave_out(&mut whole, &aspect, merged.slots);
+                leave_out(&mut latest, &aspect, merged.unedited);
+            }
+        }
+        let mut whole = ChunkDelta::of_aspects(number, &taken.body, &whole);
+        whole.slots = whole.slots | only_loaded;
+        whole.lay_over(edited);
+
+        if let Some(shipped) = &shipped {
+            let source = source.in_terms_of(terms);
+            for (aspect, slots) in latest {
+                let marked = match source.mark_if(false) {
+                    Some(_) => slots,
+                    None => may_be_covered(edited, shipped, &aspect, slots),
+                };
+                self.state.kept.entities.add(number, Marked::Aspect(aspect), source, marked);
+            }
+        }
+        self.state.entities.put(number, Some(chunk));
+    }
+}
+
+fn slots_for(aspects: &[(Aspect, Mask)], wanted: &Aspect) -> Mask {
+    aspects.iter().filter(|(its, _)| its == wanted).fold(Mask::NONE, |all, (_, slots)| all | *slots)
+}
+
+fn leave_out(aspects: &mut [(Aspect, Mask)], wanted: &Aspect, left_out: Mask) {
+    for (_, slots) in aspects.iter_mut().filter(|(its, _)| its == wanted) {
+        *slots = *slots & !left_out;
     }
 }
 

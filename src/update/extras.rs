@@ -45,7 +45,7 @@ impl Extras {
     pub fn of_ids(state: &State, baseline: Option<&Baseline>, delta: &Delta, scope: &Scope) -> Self {
         let is_chosen =
             |number: &u64| scope.slots.binary_search_by_key(number, |(number, _)| *number).is_ok();
-        let is_elsewhere = |number: &u64| state.entities.chunk(*number).is_none();
+        let is_elsewhere = |number: &u64| !state.entities.has_chunk(*number);
         let chosen = state.kept.receipts.iter().filter(|holding| {
             holding.number_here.is_none_or(|number| is_chosen(&number) || is_elsewhere(&number))
         });
@@ -121,7 +121,13 @@ impl Extras {
         let mut used = BTreeSet::new();
         let batches = self.batches.iter().map(|batch| (batch.release, &batch.edits));
         for (release, edits) in batches.chain([(present, delta)]) {
-            used.extend(edits.entities.iter().map(|chunk| IdInRelease { release, id: Id(chunk.number) }));
+            for chunk in &edits.entities {
+                let numbers = match chunk.body.is_shelf() {
+                    true => chunk.body.list_ids(chunk.number, chunk.slots),
+                    false => vec![Id(chunk.number)],
+                };
+                used.extend(numbers.into_iter().map(|id| IdInRelease { release, id }));
+            }
             // `relink` serves only to visit the links: it runs on copies, and `None` leaves each link as it is.
             let mut visit = |id: Id| {
                 used.extend(id.is_keyed().then_some(IdInRelease { release, id }));
@@ -164,16 +170,20 @@ impl Extras {
     /// Makes a blank entry for each shipped floor on which the player has left entities. It tells a later release that
     /// the cluster was a floor.
     pub fn inhabited_floors(shipped: &State, delta: &Delta) -> Vec<FloorDelta> {
+        if shipped.floors.by_rank().is_empty() {
+            return Vec::new();
+        }
         let theirs = delta
             .entities
             .iter()
             .filter(|chunk| chunk.moved || !(chunk.reborn & chunk.body.occupied).is_empty());
-        let mut clusters: Vec<&Name> = theirs.map(|chunk| &chunk.body.cluster).collect();
+        let mut clusters: Vec<&str> = theirs.map(|chunk| &*chunk.body.cluster).collect();
         clusters.dedup();
-        let mut clusters: BTreeSet<&Name> = clusters.into_iter().collect();
+        let destinations = delta.entities.iter().flat_map(|chunk| chunk.body.destinations().into_keys());
+        let mut clusters: BTreeSet<&str> = clusters.into_iter().chain(destinations).collect();
         if !clusters.is_empty() {
             for floor in &delta.floors {
-                clusters.remove(&floor.id);
+                clusters.remove(&*floor.id);
             }
         }
         let floors = clusters.into_iter().filter_map(|id| shipped.floors.get(id));

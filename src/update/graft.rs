@@ -1,22 +1,20 @@
 //! Copies a part into the live state.
 
+use super::copies::Copies;
 use super::origin::extract_shared;
 use super::part::{Part, Waited};
 use super::report::{NoteCode, Report};
 use crate::base::error::{Result, error};
 use crate::base::{Mask, Name};
-use crate::delta::Scope;
-use crate::entity::{Entities, EntityChunk, Id, IdMap};
+use crate::entity::{Entities, EntityChunk, Id};
 use crate::state::{Batch, Delta, Kept, KeptBatch, Likenesses, SaveKind, State};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 #[derive(Clone, Copy)]
 pub struct GraftOptions<'a> {
-    /// Give the entities fresh ids.
-    pub as_new: bool,
-    /// Where entities with fresh ids go, if not into the clusters that they were saved from.
-    pub cluster: Option<&'a Name>,
+    /// The entities under fresh ids, if the part is loaded as new. They must fit the live state.
+    pub copies: Option<&'a Copies>,
     /// Overwrite entities that may be other ones.
     pub replace: bool,
 }
@@ -33,7 +31,7 @@ pub struct Graft<'a> {
 }
 
 impl Graft<'_> {
-    /// Returns the entities that it loaded. After a failure, `live` is half changed and must be thrown away.
+    /// Returns the entities that it loaded under their saved ids. After a failure, `live` is half changed and must be thrown away.
     pub fn run(&self, live: &mut State, report: &mut Report) -> Result<Vec<Id>> {
         let scope = &self.part.scope;
         let saved = self.saved;
@@ -53,11 +51,10 @@ impl Graft<'_> {
             self.reserve_ids(live);
             return Ok(Vec::new());
         }
-        if self.options.as_new {
-            report.ids =
-                graft_as_new(&mut live.entities, &saved.entities, scope, self.shipped, self.options.cluster)?;
+        if let Some(copies) = self.options.copies {
+            copies.add_to(&mut live.entities);
             self.report_lacking(None, report);
-            return Ok(report.ids.values().copied().collect());
+            return Ok(Vec::new());
         }
         self.report_differences(live, report);
         if let Some(digest) = self.part.digest.filter(|digest| live.kept.parts_with_copies.contains(digest)) {
@@ -83,7 +80,9 @@ impl Graft<'_> {
         for KeptBatch { sequence, batch } in saved.batches.iter() {
             // The edits of a copy must not come back on the entities that were copied.
             let only_floors = || batch.with_edits(Delta { entities: Vec::new(), ..batch.edits.clone() });
-            let Some(batch) = (if self.options.as_new { only_floors() } else { Some(batch.clone()) }) else {
+            let Some(batch) =
+                (if self.options.copies.is_some() { only_floors() } else { Some(batch.clone()) })
+            else {
                 continue;
             };
             let batches = Arc::make_mut(&mut live.batches);
@@ -117,7 +116,7 @@ impl Graft<'_> {
     fn add_aliases(&self, live: &mut State) {
         for (here, origin) in self.saved.kept.aliases.iter() {
             let keeps_its_cluster =
-                self.kind != SaveKind::Ids && !here.id.is_keyed() && live.entities.chunk(here.id.0).is_some();
+                self.kind != SaveKind::Ids && !here.id.is_keyed() && live.entities.has_chunk(here.id.0);
             if !keeps_its_cluster {
                 Arc::make_mut(&mut live.kept.aliases).insert(*here, *origin);
             }
@@ -125,10 +124,15 @@ impl Graft<'_> {
     }
 
     fn reserve_ids(&self, live: &mut State) {
-        for (number, _, chunk) in self.part.scope.chunks_in(&self.saved.entities) {
-            live.entities.put(number, Some(chunk.clone()));
-            live.kept.entities.remove(number, None, Mask::ALL);
-            live.kept.receipts.remove(number, Mask::ALL);
+        live.entities.retired.add(self.saved.entities.retired.runs().iter().cloned());
+        for (number, slots, mut chunk) in self.part.scope.chunks_in(&self.saved.entities) {
+            // The chunk's other entities are in clusters that the save left out.
+            if let Some(ours) = live.entities.chunk(number).filter(|_| slots != Mask::ALL) {
+                triomphe::Arc::make_mut(&mut chunk).copy_entities(&ours, !slots);
+            }
+            live.entities.put(number, Some(chunk));
+            live.kept.entities.remove(number, slots);
+            live.kept.receipts.remove(number, slots);
         }
         for holding in self.saved.kept.receipts.iter() {
             let filed_under = holding.number_here.unwrap_or(holding.number);
@@ -140,20 +144,21 @@ impl Graft<'_> {
     }
 
     fn report_differences(&self, live: &State, report: &mut Report) {
-        let mut differing: BTreeMap<&Name, u64> = BTreeMap::new();
+        let mut differing: BTreeMap<Name, u64> = BTreeMap::new();
         for (holding, slots) in self.part.holdings_in(live) {
             let chunk = holding.number_here.and_then(|number| live.entities.chunk(number));
             let differs =
                 holding.receipt.digest.zip(self.part.digest).is_some_and(|(unloaded, part)| unloaded != part);
-            if let Some(chunk) = chunk.filter(|_| differs) {
-                *differing.entry(&chunk.cluster).or_default() += slots.count() as u64;
+            for (cluster, slots) in chunk.filter(|_| differs).iter().flat_map(|chunk| chunk.by_cluster(slots))
+            {
+                *differing.entry(cluster).or_default() += slots.count() as u64;
             }
         }
         for (cluster, count) in differing {
             let message = format!(
                 "the part is not the one that cluster {cluster:?} was unloaded into, so it is from an earlier or a later moment than the world (entities: {count})"
             );
-            report.note(NoteCode::PartDiffers, count, message).name(cluster);
+            report.note(NoteCode::PartDiffers, count, message).name(&cluster);
         }
     }
 
@@ -168,27 +173,25 @@ impl Graft<'_> {
                 continue;
             };
             // The world neither has the entity nor waits for it, so it may have destroyed it under a later key.
-            let is_unknown =
-                live.entities.chunk(number).is_none() && live.kept.receipts.of_chunk(number).next().is_none();
-            if is_unknown
-                && theirs.key.as_deref().and_then(key_ending).is_some_and(|end| destroyed.contains(end))
-            {
+            let is_absent = !live.entities.has_chunk(number);
+            let is_unknown = is_absent && live.kept.receipts.of_chunk(number).next().is_none();
+            let ends_as_destroyed =
+                theirs.key.as_deref().and_then(key_ending).is_some_and(|end| destroyed.contains(end));
+            if is_unknown && ends_as_destroyed || is_absent && live.entities.retired.has(number) {
                 stale += (slots & theirs.occupied).count() as u64;
                 continue;
             }
-            let mut ours = live
-                .entities
-                .chunk(number)
-                .map_or_else(|| theirs.emptied(), |chunk| EntityChunk::clone(chunk));
+            let mut ours =
+                live.entities.chunk(number).map_or_else(|| theirs.emptied(), triomphe::Arc::unwrap_or_clone);
             let outlived = slots.filter(|index| ours.reuses(index) > theirs.reuses(index));
             stale += (outlived & theirs.occupied).count() as u64;
             let spawned_since =
                 (slots & !theirs.occupied).filter(|index| ours.reuses(index) == theirs.reuses(index));
             let taken = slots & !outlived & !spawned_since;
             if !self.options.replace {
-                self.check_takes_no_other(&live.kept, number, &ours, theirs, taken)?;
+                self.check_takes_no_other(&live.kept, number, &ours, &theirs, taken)?;
             }
-            ours.copy_entities(theirs, taken);
+            ours.copy_entities(&theirs, taken);
             live.kept.entities.copy(&self.saved.kept.entities, number, taken);
             live.kept.receipts.remove(number, slots & !ours.unloaded);
             loaded.extend(ours.ids(number, taken & ours.loaded()));
@@ -214,7 +217,7 @@ impl Graft<'_> {
         theirs: &EntityChunk,
         taken: Mask,
     ) -> Result {
-        let is_spawned = |id: &Id| self.shipped.is_none_or(|shipped| shipped.chunk_of(*id).is_err());
+        let is_spawned = |id: &Id| self.shipped.is_none_or(|shipped| shipped.locate(*id).is_err());
         if let Some(id) = ours.ids(number, taken & ours.loaded()).find(is_spawned) {
             return Err(error!(
                 Conflict,
@@ -248,15 +251,16 @@ impl Graft<'_> {
             && live.counts().unloaded() > 0
             && matches!(self.kind, SaveKind::Clusters | SaveKind::Floors)
         {
-            let clusters: BTreeSet<&Name> =
-                self.part.scope.chunks_in(live).map(|(_, _, chunk)| &chunk.cluster).collect();
-            for cluster in clusters {
-                let unloaded = live
-                    .chunks_in(Some(cluster))
-                    .iter()
-                    .map(|(_, chunk)| chunk.unloaded.count() as u64)
-                    .sum();
-                let count = lacking.entry(cluster.clone()).or_default();
+            let clusters =
+                self.part.scope.chunks_in(live).flat_map(|(_, slots, chunk)| match slots.is_empty() {
+                    true => vec![(chunk.cluster.clone(), slots)],
+                    false => chunk.by_cluster(slots),
+                });
+            for cluster in clusters.map(|(cluster, _)| cluster).collect::<BTreeSet<Name>>() {
+                let chunks = live.stored_in(Some(&cluster));
+                let unloaded =
+                    chunks.iter().map(|(_, slots, chunk)| (*slots & chunk.unloaded).count() as u64).sum();
+                let count = lacking.entry(cluster).or_default();
                 *count = u64::max(*count, unloaded);
             }
         }
@@ -300,34 +304,4 @@ fn without_edits_of(batch: &Arc<Batch>, later: &Batch) -> Option<Arc<Batch>> {
     rest.entities.retain(|chunk| !theirs.entities.contains(chunk));
     extract_shared(&mut rest, theirs);
     batch.with_edits(rest)
-}
-
-/// Copies the scope's entities from `saved` under fresh ids, with the links among them repaired.
-fn graft_as_new(
-    live: &mut Entities,
-    saved: &Entities,
-    scope: &Scope,
-    baseline: Option<&Entities>,
-    cluster: Option<&Name>,
-) -> Result<IdMap> {
-    let mut ids = IdMap::new();
-    for (number, slots, chunk) in scope.chunks_in(saved) {
-        let slots = slots & chunk.loaded();
-        let fresh = live.create(cluster.unwrap_or(&chunk.cluster), slots.count(), baseline)?;
-        ids.extend(chunk.ids(number, slots).zip(fresh));
-    }
-    for (number, slots, chunk) in scope.chunks_in(saved) {
-        let mut chunk = EntityChunk::clone(chunk);
-        chunk.relink(&mut |id| ids.get(&id).copied());
-        for old in chunk.ids(number, slots & chunk.loaded()) {
-            let index = old.index();
-            let new = ids[&old];
-            live.edit(new.chunk(), |ours| ours.disabled.set(new.index(), chunk.disabled.has(index)));
-            for column in &chunk.columns {
-                let Some(value) = column.get(index) else { continue };
-                live.set(new, &column.schema, value).disabled.set(new.index(), column.disabled.has(index));
-            }
-        }
-    }
-    Ok(ids)
 }

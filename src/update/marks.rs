@@ -3,9 +3,10 @@
 use super::records::Records;
 use crate::base::{Mask, Name, Source};
 use crate::delta::{Scope, agreement};
+use crate::entity::Entities;
 use crate::grid::{Creation, SquareDelta};
 use crate::state::{
-    Aspect, Batch, BatchKind, ChunkDelta, Delta, Fate, Floor, FloorDelta, Layer, LayerDelta, State,
+    Aspect, Batch, BatchKind, ChunkDelta, Delta, Fate, Floor, FloorDelta, Layer, LayerDelta, Marked, State,
 };
 use std::collections::BTreeMap;
 
@@ -105,14 +106,23 @@ impl MarkedEdits {
 
     fn add_chunk(&mut self, state: &State, shipped: &State, number: u64, slots: Mask) {
         let Some(marks) = state.kept.entities.chunk(number) else { return };
-        let Some((chunk, shipped)) = state.entities.chunk(number).zip(shipped.entities.chunk(number)) else {
+        let Some((chunk, as_shipped)) = state.entities.chunk(number).zip(shipped.entities.chunk(number))
+        else {
             return;
         };
         let mut batches: BTreeMap<(Source, bool), Vec<(Aspect, Mask)>> = BTreeMap::new();
-        for (aspect, marks) in marks {
+        // A component with a marked field is an edit too. The marks on whole aspects come first, and say more.
+        let mut seen: BTreeMap<Aspect, Mask> = BTreeMap::new();
+        for (what, marks) in marks {
+            let aspect = match what {
+                Marked::Aspect(aspect) => aspect.clone(),
+                Marked::Field { key, .. } => Aspect::Component(key.clone()),
+            };
+            let seen = seen.entry(aspect.clone()).or_default();
             for (source, marked) in marks.iter() {
-                let marked = marked & slots & chunk.loaded();
-                let covered = agreement(chunk, shipped, aspect, marked);
+                let marked = marked & slots & chunk.loaded() & !*seen;
+                *seen = *seen | marked;
+                let covered = agreement(&chunk, &as_shipped, &aspect, marked);
                 for (is_covered, slots) in [(true, covered), (false, marked & !covered)] {
                     if !slots.is_empty() {
                         batches.entry((source, is_covered)).or_default().push((aspect.clone(), slots));
@@ -122,7 +132,9 @@ impl MarkedEdits {
         }
         for ((source, is_covered), aspects) in batches {
             if let Some(batch) = self.batch(source, is_covered) {
-                batch.entities.push(ChunkDelta::of_aspects(number, chunk, &aspects));
+                let mut edits = ChunkDelta::of_aspects(number, &chunk, &aspects);
+                edits.note_edited_fields(&shipped.entities, &state.kept.entities);
+                batch.entities.push(edits);
             }
         }
     }
@@ -153,7 +165,7 @@ fn marked_cells(layer: &Layer, shipped: Option<&Layer>) -> BTreeMap<(Source, boo
 
 /// Marks the edits that the batch and the state share. The batch must need no rule. Returns the edits that cannot be
 /// marked: removals, and things that both the player and the baseline made.
-pub(super) fn mark(state: &mut State, batch: &Batch, source: Source) -> Delta {
+pub(super) fn mark(state: &mut State, shipped: &Entities, batch: &Batch, source: Source) -> Delta {
     let mut unmarked = Delta::default();
     for saved in &batch.edits.floors {
         let has_no_mark = |layer: &&LayerDelta| {
@@ -181,9 +193,10 @@ pub(super) fn mark(state: &mut State, batch: &Batch, source: Source) -> Delta {
         let Some(chunk) = state.entities.chunk(saved.number) else { continue };
         for (aspect, slots) in aspects {
             let same =
-                agreement(chunk, &saved.body, &aspect, slots & saved.fitting_slots(chunk) & chunk.loaded());
-            state.kept.entities.add(saved.number, aspect, source, same);
+                agreement(&chunk, &saved.body, &aspect, slots & saved.fitting_slots(&chunk) & chunk.loaded());
+            state.kept.entities.add(saved.number, Marked::Aspect(aspect), source, same);
         }
+        saved.mark_edited_fields(shipped, &mut state.kept.entities);
     }
     unmarked
 }

@@ -5,9 +5,10 @@ use super::names::Names;
 use super::records::Records;
 use super::report::Report;
 use crate::base::{Name, Release};
-use crate::entity::IdMap;
-use crate::state::State;
+use crate::entity::{Conversion, IdMap, SchemaRef};
+use crate::state::{State, Versions};
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 /// What a load does when the baseline is not the one that the save was made on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,6 +42,10 @@ pub(super) struct Merge<'a> {
     pub records: &'a Records<'a>,
     pub names: Names<'a>,
     pub on_change: OnChange,
+    /// What the game has registered.
+    pub versions: &'a Versions,
+    /// By saved type and shipped type.
+    pub conversions: BTreeMap<(SchemaRef, SchemaRef), Option<Rc<Conversion>>>,
     /// Whether the player's entities may get other ids where the baseline uses theirs.
     pub may_change_ids: bool,
     pub moved_ids: IdMap,

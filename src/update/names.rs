@@ -37,6 +37,8 @@ pub(super) struct Names<'a> {
     shipped: &'a State,
     /// The world that a part is loaded into.
     live: Option<&'a State>,
+    /// The clusters that are known to have been floors in the save's own release.
+    pub saved_floors: BTreeSet<Name>,
     saved_aliases: Aliases,
     pub aliases: Aliases,
     made: BTreeMap<IdInRelease, Naming>,
@@ -58,6 +60,7 @@ impl<'a> Names<'a> {
             records,
             shipped,
             live,
+            saved_floors: BTreeSet::new(),
             saved_aliases: aliases.clone(),
             aliases,
             made: BTreeMap::new(),
@@ -69,7 +72,7 @@ impl<'a> Names<'a> {
         for (state, (here, origin)) in
             live.iter().flat_map(|state| state.kept.aliases.iter().map(move |pair| (state, pair)))
         {
-            if here.release == records.present() && state.entities.chunk(here.id.0).is_some() {
+            if here.release == records.present() && state.entities.has_chunk(here.id.0) {
                 names.made_ids.insert(*origin, here.id);
             }
         }
@@ -141,7 +144,7 @@ impl<'a> Names<'a> {
         let displaced_key =
             key.as_ref().filter(|key| route.key(key, &self.shipped.floors).is_none()).and_then(|key| {
                 let (floor, rest) = floors_in_key(key).find(|(floor, _)| is_lost(floor))?;
-                let has_namesake = self.shipped.entities.chunk(Id::of_key(key).chunk()).is_some();
+                let has_namesake = self.shipped.entities.has_chunk(Id::of_key(key).chunk());
                 (was_displaced || was_floor(&floor) || has_namesake)
                     .then(|| format!("{floor}{DISPLACED}{rest}"))
             });
@@ -157,6 +160,16 @@ impl<'a> Names<'a> {
         let key = new_key.filter(fits).or(key);
         let number = key.as_ref().map_or(number, |key| Id::of_key(key).chunk());
         (Naming { number, key, cluster }, is_displaced)
+    }
+
+    /// Converts the name of a cluster that an entity of the chunk `saved` has moved to.
+    pub fn destination(&self, saved: IdInRelease, cluster: &str) -> Name {
+        let cluster = Name::from(cluster);
+        // A chunk from a guess may name the floor as a later release does, and then that floor is the right one.
+        let is_displaced = self.saved_floors.contains(&cluster) && self.origin(saved) == saved;
+        let displaced = || is_displaced.then(|| Name::from(format!("{cluster}{DISPLACED}")));
+        let new = self.records.route(saved.release).floor(&cluster).or_else(displaced);
+        new.filter(|name| name.len() <= MAX_NAME_BYTES).unwrap_or(cluster)
     }
 
     /// The new names of a chunk that the player made, or `None` if they stay as they are.
@@ -231,7 +244,7 @@ impl<'a> Names<'a> {
 
     fn has_entity(&self, id: Id) -> bool {
         let mut states = self.live.into_iter().chain([self.shipped]);
-        self.made_keys.contains_key(&id) || states.any(|state| state.entities.chunk(id.chunk()).is_some())
+        self.made_keys.contains_key(&id) || states.any(|state| state.entities.has_chunk(id.chunk()))
     }
 
     /// Maps each id of `release` that has changed to its new id.
@@ -268,14 +281,13 @@ impl<'a> Names<'a> {
 
     /// Lists the keys of all entities that are known here. Some come twice.
     fn known_keys(&self) -> impl Iterator<Item = Name> {
-        let chunks =
-            self.live.into_iter().chain([self.shipped]).flat_map(|state| state.entities.chunks().values());
+        let keys = self.live.into_iter().chain([self.shipped]).flat_map(|state| state.entities.keys());
         // An unloaded entity may be missing from this release, and its part must still find the receipt.
         let unloaded =
             self.live.into_iter().flat_map(|live| live.kept.receipts.iter()).filter_map(|holding| {
                 self.records.route(holding.receipt.release).key(holding.key.as_ref()?, &self.shipped.floors)
             });
-        chunks.filter_map(|chunk| chunk.key.clone()).chain(self.made_keys.values().cloned()).chain(unloaded)
+        keys.map(Name::from).chain(self.made_keys.values().cloned()).chain(unloaded)
     }
 }
 

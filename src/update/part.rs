@@ -63,8 +63,10 @@ impl Part {
         let mut lacking = BTreeMap::new();
         if kind.is_part_with_entities() {
             for chunk in delta.entities.iter_mut().filter(|chunk| !chunk.body.unloaded.is_empty()) {
-                let cluster = route.floor(&chunk.body.cluster).unwrap_or_else(|| chunk.body.cluster.clone());
-                *lacking.entry(cluster).or_default() += chunk.body.unloaded.count() as u64;
+                for (cluster, slots) in chunk.body.by_cluster(chunk.body.unloaded) {
+                    *lacking.entry(route.floor(&cluster).unwrap_or(cluster)).or_default() +=
+                        slots.count() as u64;
+                }
                 *chunk = chunk.only(!chunk.body.unloaded);
             }
             delta.entities.retain(|chunk| !chunk.is_blank());
@@ -127,8 +129,7 @@ impl Part {
             let slots_of = |chunk: &ChunkDelta| {
                 let number = names.number(batch.release, chunk.number, chunk.body.key.as_ref())?;
                 let index = self.scope.slots.binary_search_by_key(&number, |(number, _)| *number).ok()?;
-                let slots =
-                    chunk.surviving() & self.scope.slots[index].1 & live.entities.chunk(number)?.unloaded;
+                let slots = chunk.surviving() & self.scope.slots[index].1 & live.entities.unloaded_in(number);
                 Some(slots).filter(|slots| chunk.fate == Fate::Changed && !slots.is_empty())
             };
             if !batch.edits.entities.iter().any(|chunk| slots_of(chunk).is_some()) {
@@ -158,9 +159,9 @@ impl Part {
         for returned in ChunkDelta::list(&shipped.entities, &placed.entities) {
             let number = returned.number;
             let as_shipped = shipped.entities.chunk(returned.number);
-            let own = ChunkDelta::between(number, as_shipped, live.entities.chunk(number));
+            let own = ChunkDelta::between(number, as_shipped.as_ref(), live.entities.chunk(number).as_ref());
             let has_marks = live.kept.entities.chunk(number).is_some();
-            if !has_marks && returned.fate == Fate::Changed && live.entities.chunk(number).is_some() {
+            if !has_marks && returned.fate == Fate::Changed && live.entities.has_chunk(number) {
                 let all = slots.entry(number).or_default();
                 *all = *all | returned.slots & !own.map_or(Mask::NONE, |own| own.slots);
             }

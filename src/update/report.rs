@@ -2,7 +2,7 @@
 
 use super::record::Update;
 use crate::base::Name;
-use crate::entity::IdMap;
+use crate::entity::{DroppedFields, IdMap};
 use crate::state::{Details, SaveKind};
 use std::sync::Arc;
 
@@ -52,6 +52,8 @@ pub enum NoteCode {
     ObjectsFound = 20,
     /// The save has edits where a record is unsure, or to objects of which it knows only the keys.
     Unsure = 21,
+    /// The save has values of a field that its type no longer has. They are not kept.
+    FieldDropped = 22,
 }
 
 /// One thing that a load could not do plainly, or that the game may want to tell the player.
@@ -118,6 +120,8 @@ pub struct Report {
     pub conflicts: Vec<Conflict>,
     /// From each saved id that changed to the id that it has now.
     pub ids: IdMap,
+    /// They become notes once the load is done.
+    pub dropped_fields: DroppedFields,
     /// The records that led from the save's release to the baseline.
     pub followed: Vec<Arc<Update>>,
 }

@@ -82,7 +82,7 @@ impl Merge<'_> {
             let Some(chunk) = self.state.entities.chunk(number) else { continue };
             let destroyed = holding.slots & !(life.placed | life.set_aside | chunk.unloaded);
             self.state.kept.receipts.remove_where(number, destroyed, |its| its.receipt == holding.receipt);
-            self.state.entities.edit(number, |chunk| chunk.unload(life.placed & shipped.occupied));
+            self.state.entities.unload(number, life.placed & shipped.occupied);
         }
     }
 
@@ -121,19 +121,45 @@ impl Merge<'_> {
         }
     }
 
+    /// Being unloaded is no edit, so the passes lack such entities. Yet they must be in the cluster that they moved to.
+    pub(super) fn move_unloaded(&mut self, release: Release, chunks: &[ChunkDelta]) {
+        for saved in chunks.iter().filter(|saved| !(saved.surviving() & saved.body.unloaded).is_empty()) {
+            let Some(number) = self.names.number(release, saved.number, saved.body.key.as_ref()) else {
+                continue;
+            };
+            let Some(mut chunk) = self.state.entities.chunk(number) else { continue };
+            let slots =
+                saved.surviving() & saved.body.unloaded & saved.fitting_slots(&chunk) & chunk.unloaded;
+            let mut moves = ChunkDelta { moved: false, toggled: Mask::NONE, ..saved.only(slots) };
+            if !moves.aspects().is_empty() {
+                self.convert_names(&mut moves, release, self.records.present());
+                moves.lay_over(Shared::make_mut(&mut chunk));
+                self.state.entities.put(number, Some(chunk));
+            }
+        }
+    }
+
     /// Reports the entities that the player left on floors which the baseline lacks.
-    pub(super) fn report_stranded(
-        &mut self,
-        release: Release,
-        chunks: &[ChunkDelta],
-        was_floor: impl Fn(&Name) -> bool,
-    ) {
+    pub(super) fn report_stranded(&mut self, release: Release, chunks: &[ChunkDelta]) {
         let route = self.records.route(release);
-        let mut stranded: BTreeMap<&Name, (u64, Name)> = BTreeMap::new();
-        for delta in chunks.iter().filter(|delta| was_floor(&delta.body.cluster)) {
-            let floor = &delta.body.cluster;
-            let here = route.floor(&delta.body.cluster);
-            if here.as_ref().is_some_and(|id| self.shipped.floors.get(id).is_some()) {
+        let is_gone = |floor: &str| {
+            let is_shipped = |id: Name| self.shipped.floors.get(&id).is_some();
+            self.names.saved_floors.contains(floor) && !route.floor(&floor.into()).is_some_and(is_shipped)
+        };
+        let mut stranded: BTreeMap<&str, (u64, Name)> = BTreeMap::new();
+        for delta in chunks {
+            let (home, moves) = (&delta.body.cluster, delta.body.destinations());
+            let mut add = |floor, cluster, slots: Mask| {
+                stranded.entry(floor).or_insert((0, cluster)).0 += slots.count() as u64
+            };
+            for (floor, slots) in moves.into_iter().filter(|(floor, _)| *floor != &**home && is_gone(floor)) {
+                add(
+                    floor,
+                    self.names.destination(IdInRelease { release, id: Id(delta.number) }, floor),
+                    slots,
+                );
+            }
+            if !is_gone(home) {
                 continue;
             }
             let theirs = match delta.fate {
@@ -143,15 +169,17 @@ impl Merge<'_> {
                 _ => delta.reborn & delta.body.occupied,
             };
             let renamed = self.names.made(release, delta.number).map(|naming| naming.cluster.clone());
-            let cluster = renamed.or(here).unwrap_or(floor.clone());
-            let (count, _) = stranded.entry(floor).or_insert((0, cluster));
-            *count += theirs.count() as u64;
+            add(
+                home,
+                renamed.or(route.floor(home)).unwrap_or(home.clone()),
+                theirs & delta.body.slots_in(home),
+            );
         }
         for (floor, (count, cluster)) in stranded.into_iter().filter(|(_, (count, _))| *count > 0) {
             let message = format!(
                 "floor {floor:?} is not in the baseline, and the player's entities on it are in cluster {cluster:?} with no floor (entities: {count})"
             );
-            self.report.note(NoteCode::FloorGone, count, message).floor(floor).name(&cluster);
+            self.report.note(NoteCode::FloorGone, count, message).floor(&floor.into()).name(&cluster);
         }
     }
 }

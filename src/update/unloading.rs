@@ -69,7 +69,7 @@ pub fn unload(
     has_copies: bool,
 ) -> Result {
     for (number, _, chunk) in scope.chunks_in(&saved.state.entities) {
-        let untouched = live.entities.chunk(number).is_some_and(|ours| ours.is(chunk) || ours == chunk);
+        let untouched = live.entities.chunk(number).is_some_and(|ours| ours.is(&chunk) || ours == chunk);
         ensure!(
             untouched,
             Conflict,
@@ -88,8 +88,8 @@ pub fn unload(
     }
     for (number, slots, chunk) in scope.chunks_in(&saved.state.entities) {
         let slots = slots & chunk.loaded();
-        live.entities.edit(number, |chunk| chunk.unload(slots));
-        live.kept.entities.remove(number, None, slots);
+        live.entities.unload(number, slots);
+        live.kept.entities.remove(number, slots);
         live.kept.receipts.add(Holding {
             receipt,
             number,
@@ -105,17 +105,22 @@ pub fn unload(
 fn unloaded_with_cluster(state: &State, number: u64) -> Mask {
     let singles =
         state.kept.receipts.of_chunk(number).filter(|holding| holding.receipt.is_of_single_entities);
-    let unloaded = state.entities.chunk(number).map_or(Mask::NONE, |chunk| chunk.unloaded);
+    let unloaded = state.entities.unloaded_in(number);
     singles.fold(unloaded, |unloaded, holding| unloaded & !holding.slots)
 }
 
 /// Refuses a part that holds nothing of a cluster that is unloaded. The game would likely store it over the good one.
-pub fn check_part_is_not_hollow(state: &State, scope: &Scope, delta: &Delta) -> Result {
+/// `chosen` has the part's slots, and the unloaded ones that it would have had.
+pub fn check_part_is_not_hollow(
+    state: &State,
+    chosen: &[(u64, Mask)],
+    scope: &Scope,
+    delta: &Delta,
+) -> Result {
     let count = |slots_of: &dyn Fn(u64) -> Mask| {
-        scope.slots.iter().map(|(number, _)| slots_of(*number).count()).sum::<usize>()
+        chosen.iter().map(|(number, slots)| (slots_of(*number) & *slots).count()).sum::<usize>()
     };
-    let chunk = |number| state.entities.chunk(number);
-    let unloaded = count(&|number| chunk(number).map_or(Mask::NONE, |chunk| chunk.unloaded));
+    let unloaded = count(&|number| state.entities.unloaded_in(number));
     if unloaded == 0 {
         return Ok(());
     }

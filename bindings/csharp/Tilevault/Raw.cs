@@ -73,6 +73,20 @@ namespace Tilevault
         public const uint TV_SHAPE_TAG = 1;
         public const uint TV_SHAPE_LIST = 2;
         public const uint TV_SHAPE_BYTES = 3;
+        public const uint TV_FIELD_I8 = 1;
+        public const uint TV_FIELD_I16 = 2;
+        public const uint TV_FIELD_I32 = 3;
+        public const uint TV_FIELD_I64 = 4;
+        public const uint TV_FIELD_U8 = 5;
+        public const uint TV_FIELD_U16 = 6;
+        public const uint TV_FIELD_U32 = 7;
+        public const uint TV_FIELD_U64 = 8;
+        public const uint TV_FIELD_F32 = 9;
+        public const uint TV_FIELD_F64 = 10;
+        public const uint TV_FIELD_BOOL = 11;
+        public const uint TV_FIELD_ENTITY = 12;
+        public const uint TV_FIELD_TEXT = 13;
+        public const uint TV_FIELD_BYTES = 14;
         public const uint TV_TRACK_CREATED = 0;
         public const uint TV_TRACK_DESTROYED = 1;
         public const uint TV_TRACK_ADDED = 2;
@@ -132,6 +146,7 @@ namespace Tilevault
         public const uint TV_NOTE_PART_DIFFERS = 19;
         public const uint TV_NOTE_OBJECTS_FOUND = 20;
         public const uint TV_NOTE_UNSURE = 21;
+        public const uint TV_NOTE_FIELD_DROPPED = 22;
         public const uint TV_HOOK_BEFORE_SAVE = 1;
         public const uint TV_HOOK_AFTER_SAVE = 2;
         public const uint TV_HOOK_BEFORE_LOAD = 4;
@@ -200,6 +215,17 @@ namespace Tilevault
             public uint @shape;
             public uint @size;
             public uint @version;
+            public uint @reserved;
+        }
+
+        public struct tv_field
+        {
+            public UIntPtr @struct_size;
+            public byte* @name;
+            public byte* @old_name;
+            public uint @kind;
+            public uint @offset;
+            public uint @count;
             public uint @reserved;
         }
 
@@ -758,6 +784,9 @@ namespace Tilevault
         public static extern int tv_entity_get_cluster(ulong @world, ulong @entity, byte* @buffer, UIntPtr @capacity, UIntPtr* @length);
 
         [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_entity_set_cluster(ulong @world, ulong @entity, byte* @cluster);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_entity_set_enabled(ulong @world, ulong @entity, byte @enabled);
 
         [DllImport(Library, CallingConvention = Cdecl)]
@@ -771,6 +800,9 @@ namespace Tilevault
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_cluster_list(ulong @world, ulong* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_cluster_drop(ulong @world, byte* @cluster);
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_chunk_create(ulong @world, byte* @cluster, uint @chunk, uint @owner, uint* @out);
@@ -807,6 +839,9 @@ namespace Tilevault
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_type_discard(ulong @world, byte* @key);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_type_register_described(ulong @world, tv_type_info* @info, tv_field* @fields, UIntPtr @field_count, void* @defaults, ulong* @out);
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_component_set(ulong @of_type, ulong @entity, void* @value, UIntPtr @size);
@@ -870,6 +905,24 @@ namespace Tilevault
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_tracking_list(ulong @world, ulong @since, uint @what, ulong @of_type, ulong* @entities, UIntPtr @capacity, UIntPtr* @count);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_entity_revert(ulong @world, ulong @entity);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_entity_revert_keyed(ulong @world, byte* @key, ulong* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_cluster_revert(ulong @world, byte* @cluster);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_floor_revert(ulong @world, byte* @id);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_layer_revert(ulong @layer, int @x, int @y, uint @width, uint @height);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_variable_revert(ulong @world, byte* @name);
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_object_get(ulong @world, ulong @entity, tv_object* @out);

@@ -67,6 +67,20 @@ TV_SHAPE_FIXED: Final = 0
 TV_SHAPE_TAG: Final = 1
 TV_SHAPE_LIST: Final = 2
 TV_SHAPE_BYTES: Final = 3
+TV_FIELD_I8: Final = 1
+TV_FIELD_I16: Final = 2
+TV_FIELD_I32: Final = 3
+TV_FIELD_I64: Final = 4
+TV_FIELD_U8: Final = 5
+TV_FIELD_U16: Final = 6
+TV_FIELD_U32: Final = 7
+TV_FIELD_U64: Final = 8
+TV_FIELD_F32: Final = 9
+TV_FIELD_F64: Final = 10
+TV_FIELD_BOOL: Final = 11
+TV_FIELD_ENTITY: Final = 12
+TV_FIELD_TEXT: Final = 13
+TV_FIELD_BYTES: Final = 14
 TV_TRACK_CREATED: Final = 0
 TV_TRACK_DESTROYED: Final = 1
 TV_TRACK_ADDED: Final = 2
@@ -126,6 +140,7 @@ TV_NOTE_FLOOR_GONE: Final = 18
 TV_NOTE_PART_DIFFERS: Final = 19
 TV_NOTE_OBJECTS_FOUND: Final = 20
 TV_NOTE_UNSURE: Final = 21
+TV_NOTE_FIELD_DROPPED: Final = 22
 TV_HOOK_BEFORE_SAVE: Final = 1
 TV_HOOK_AFTER_SAVE: Final = 2
 TV_HOOK_BEFORE_LOAD: Final = 4
@@ -189,6 +204,17 @@ class tv_type_info(c.Structure):
         ("shape", c.c_uint32),
         ("size", c.c_uint32),
         ("version", c.c_uint32),
+        ("reserved", c.c_uint32),
+    )
+
+class tv_field(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_size_t),
+        ("name", c.c_char_p),
+        ("old_name", c.c_char_p),
+        ("kind", c.c_uint32),
+        ("offset", c.c_uint32),
+        ("count", c.c_uint32),
         ("reserved", c.c_uint32),
     )
 
@@ -458,11 +484,13 @@ tv_entity_find: Callable[..., int] = declare("tv_entity_find", c.c_int32, c.c_ui
 tv_entity_get_state: Callable[..., int] = declare("tv_entity_get_state", c.c_int32, c.c_uint64, c.c_uint64, c.POINTER(c.c_uint32))
 tv_entity_get_key: Callable[..., int] = declare("tv_entity_get_key", c.c_int32, c.c_uint64, c.c_uint64, c.c_char_p, c.c_size_t, c.POINTER(c.c_size_t))
 tv_entity_get_cluster: Callable[..., int] = declare("tv_entity_get_cluster", c.c_int32, c.c_uint64, c.c_uint64, c.c_char_p, c.c_size_t, c.POINTER(c.c_size_t))
+tv_entity_set_cluster: Callable[..., int] = declare("tv_entity_set_cluster", c.c_int32, c.c_uint64, c.c_uint64, c.c_char_p)
 tv_entity_set_enabled: Callable[..., int] = declare("tv_entity_set_enabled", c.c_int32, c.c_uint64, c.c_uint64, c.c_bool)
 tv_entity_get_enabled: Callable[..., int] = declare("tv_entity_get_enabled", c.c_int32, c.c_uint64, c.c_uint64, c.POINTER(c.c_bool))
 tv_entity_count: Callable[..., int] = declare("tv_entity_count", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64), c.POINTER(c.c_uint64))
 tv_entity_list: Callable[..., int] = declare("tv_entity_list", c.c_int32, c.c_uint64, c.c_char_p, c.c_uint32, c.POINTER(c.c_uint64), c.c_size_t, c.POINTER(c.c_size_t))
 tv_cluster_list: Callable[..., int] = declare("tv_cluster_list", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64))
+tv_cluster_drop: Callable[..., int] = declare("tv_cluster_drop", c.c_int32, c.c_uint64, c.c_char_p)
 tv_chunk_create: Callable[..., int] = declare("tv_chunk_create", c.c_int32, c.c_uint64, c.c_char_p, c.c_uint32, c.c_uint32, c.POINTER(c.c_uint32))
 tv_entity_get_chunk: Callable[..., int] = declare("tv_entity_get_chunk", c.c_int32, c.c_uint64, c.POINTER(c.c_uint32))
 tv_chunk_list: Callable[..., int] = declare("tv_chunk_list", c.c_int32, c.c_uint64, c.c_char_p, c.POINTER(c.c_uint32), c.c_size_t, c.POINTER(c.c_size_t))
@@ -475,6 +503,7 @@ tv_type_register: Callable[..., int] = declare("tv_type_register", c.c_int32, c.
 tv_type_find: Callable[..., int] = declare("tv_type_find", c.c_int32, c.c_uint64, c.c_char_p, c.POINTER(c.c_uint64))
 tv_type_register_removed: Callable[..., int] = declare("tv_type_register_removed", c.c_int32, c.c_uint64, c.c_char_p, tv_removed_fn, c.c_void_p)
 tv_type_discard: Callable[..., int] = declare("tv_type_discard", c.c_int32, c.c_uint64, c.c_char_p)
+tv_type_register_described: Callable[..., int] = declare("tv_type_register_described", c.c_int32, c.c_uint64, c.POINTER(tv_type_info), c.POINTER(tv_field), c.c_size_t, c.c_void_p, c.POINTER(c.c_uint64))
 tv_component_set: Callable[..., int] = declare("tv_component_set", c.c_int32, c.c_uint64, c.c_uint64, c.c_void_p, c.c_size_t)
 tv_component_get: Callable[..., int] = declare("tv_component_get", c.c_int32, c.c_uint64, c.c_uint64, c.c_void_p, c.c_size_t, c.POINTER(c.c_size_t))
 tv_component_exists: Callable[..., int] = declare("tv_component_exists", c.c_int32, c.c_uint64, c.c_uint64, c.POINTER(c.c_bool))
@@ -496,6 +525,12 @@ tv_tracking_set_limit: Callable[..., int] = declare("tv_tracking_set_limit", c.c
 tv_tracking_advance: Callable[..., int] = declare("tv_tracking_advance", c.c_int32, c.c_uint64)
 tv_tracking_get_tick: Callable[..., int] = declare("tv_tracking_get_tick", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64))
 tv_tracking_list: Callable[..., int] = declare("tv_tracking_list", c.c_int32, c.c_uint64, c.c_uint64, c.c_uint32, c.c_uint64, c.POINTER(c.c_uint64), c.c_size_t, c.POINTER(c.c_size_t))
+tv_entity_revert: Callable[..., int] = declare("tv_entity_revert", c.c_int32, c.c_uint64, c.c_uint64)
+tv_entity_revert_keyed: Callable[..., int] = declare("tv_entity_revert_keyed", c.c_int32, c.c_uint64, c.c_char_p, c.POINTER(c.c_uint64))
+tv_cluster_revert: Callable[..., int] = declare("tv_cluster_revert", c.c_int32, c.c_uint64, c.c_char_p)
+tv_floor_revert: Callable[..., int] = declare("tv_floor_revert", c.c_int32, c.c_uint64, c.c_char_p)
+tv_layer_revert: Callable[..., int] = declare("tv_layer_revert", c.c_int32, c.c_uint64, c.c_int32, c.c_int32, c.c_uint32, c.c_uint32)
+tv_variable_revert: Callable[..., int] = declare("tv_variable_revert", c.c_int32, c.c_uint64, c.c_char_p)
 tv_object_get: Callable[..., int] = declare("tv_object_get", c.c_int32, c.c_uint64, c.c_uint64, c.POINTER(tv_object))
 tv_object_get_class: Callable[..., int] = declare("tv_object_get_class", c.c_int32, c.c_uint64, c.c_uint64, c.c_char_p, c.c_size_t, c.POINTER(c.c_size_t))
 tv_object_get_name: Callable[..., int] = declare("tv_object_get_name", c.c_int32, c.c_uint64, c.c_uint64, c.c_char_p, c.c_size_t, c.POINTER(c.c_size_t))

@@ -40,7 +40,16 @@ impl Release {
     pub fn load(&self, save: Save) -> Result<Resolved> {
         ensure!(save.head.kind != SaveKind::Update, saves::NOT_A_SAVE);
         let (baseline, updates) = (self.baseline.as_ref(), &self.setup.updates);
-        Ok(resolve(save, Destination { baseline, updates, on_change: OnChange::default(), live: None })?)
+        Ok(resolve(
+            save,
+            Destination {
+                baseline,
+                updates,
+                on_change: OnChange::default(),
+                versions: &Default::default(),
+                live: None,
+            },
+        )?)
     }
 
     /// Also passes on the load's notes as warnings.

@@ -74,7 +74,13 @@ fn verify(bytes: &[u8]) -> tilevault::internals::base::error::Result {
     if save.update.is_none() && (save.head.stamp.is_none() || save.whole.is_some()) {
         resolve(
             save,
-            Destination { baseline: None, updates: &[], on_change: OnChange::default(), live: None },
+            Destination {
+                baseline: None,
+                updates: &[],
+                on_change: OnChange::default(),
+                versions: &Default::default(),
+                live: None,
+            },
         )?;
     }
     Ok(())

@@ -4,18 +4,18 @@ use super::arrival::{Coverage, Incoming};
 use super::commit::{Change, HistoryChange, Registered, Transaction};
 use super::contents::{Access, Vault, keeping_history};
 use super::hooks::{ask, has_hook, tell};
-use super::migrate::{check_types, migrate};
+use super::migrate::{Types, check_types, migrate};
 use super::resolve::{Resolved, resolve};
-use super::review::{review_entities, review_sections};
+use super::review::{review_entities, review_fields, review_sections};
 use super::setup::{HookCall, Moment};
 use crate::base::Name;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::{Budget, Limits};
 use crate::delta::rebased;
-use crate::entity::Id;
-use crate::format::decode;
+use crate::entity::{Entities, EntityChunk, Id};
+use crate::format::decode_shelved;
 use crate::state::{SaveKind, State};
-use crate::update::{Destination, Graft, GraftOptions, OnChange, Report};
+use crate::update::{Copies, Destination, Graft, GraftOptions, OnChange, Report};
 
 /// How a load treats a changed baseline, a part's entities and a large save.
 #[derive(Clone, Debug, Default)]
@@ -35,12 +35,12 @@ pub struct LoadOptions {
 pub fn load(world: &impl Access, bytes: &[u8], options: &LoadOptions) -> Result<Report> {
     let mut load = Load::read(world, bytes, options, world.with(|vault| Ok(Registered::on(vault)))?)?;
     if options.preview {
-        if load.kind() != SaveKind::World {
-            load.graft(world.with(|vault| Ok(vault.live.state.clone()))?)?;
-        }
-        load.review(&load.read_for.clone());
+        load.preview(world)?;
     } else {
         keeping_history(world, || load.run_between_hooks(world).map(drop))?;
+    }
+    if let Some(copies) = load.copies {
+        load.resolved.report.ids = copies.ids;
     }
     Ok(load.resolved.report)
 }
@@ -52,6 +52,9 @@ pub(super) fn load_revocably<'a, W: Access>(world: &'a W, bytes: &[u8]) -> Resul
     Load { stays_revocable: true, ..load }.run_between_hooks(world)
 }
 
+/// After this many tries, a load as new makes its copies under the lock, so that it ends whatever others do.
+const TRIES_WITHOUT_THE_LOCK: u32 = 3;
+
 /// A save on its way into a world.
 struct Load<'a> {
     bytes: &'a [u8],
@@ -61,8 +64,12 @@ struct Load<'a> {
     resolved: Resolved,
     stands_alone: bool,
     stays_revocable: bool,
-    /// The entities that a part brought into the world.
+    /// The entities that a part brought into the world under their saved ids.
     grafted: Vec<Id>,
+    /// The entities of a part that is loaded as new.
+    copies: Option<Copies>,
+    /// How often other threads have taken the ids of the copies.
+    times_overtaken: u32,
 }
 
 impl<'a> Load<'a> {
@@ -74,7 +81,7 @@ impl<'a> Load<'a> {
         registered: Registered,
     ) -> Result<Self> {
         let mut budget = Budget::new(options.limits);
-        let (save, _) = decode(bytes, &mut budget)?;
+        let (save, _) = decode_shelved(bytes, &mut budget)?;
         let kind = save.head.kind;
         let stands_alone = save.head.stamp.is_none();
         ensure!(
@@ -90,6 +97,7 @@ impl<'a> Load<'a> {
             baseline,
             updates: &setup.updates,
             on_change: options.on_change,
+            versions: &setup.versions,
             live: live.as_ref(),
         };
         let resolved = resolve(save, to)?;
@@ -101,11 +109,46 @@ impl<'a> Load<'a> {
             stands_alone,
             stays_revocable: false,
             grafted: Vec::new(),
+            copies: None,
+            times_overtaken: 0,
         };
         let incoming = load.incoming();
         setup.sections_from(0).try_for_each(|section| incoming.check_version(section))?;
         check_types(&load.resolved.state, &setup.types)?;
         Ok(load)
+    }
+
+    fn preview(&mut self, world: &impl Access) -> Result {
+        let without_callback = check_types(&self.resolved.state, &self.read_for.setup.types)?;
+        self.migrate(world, &without_callback)?;
+        if self.kind() != SaveKind::World {
+            let live = world.with(|vault| Ok(vault.live.state.clone()))?;
+            self.make_copies(&live.entities)?;
+            self.graft(live)?;
+        }
+        self.review(&self.read_for.clone());
+        Ok(())
+    }
+
+    fn migrate(&mut self, world: &impl Access, types: &Types) -> Result {
+        let dropped = migrate(world, &mut self.resolved.state, types)?;
+        self.resolved.report.dropped_fields.add(dropped);
+        Ok(())
+    }
+
+    fn make_copies(&mut self, live: &Entities) -> Result {
+        if self.options.as_new {
+            let Resolved { state, part, .. } = &self.resolved;
+            let shipped = self.read_for.baseline.as_ref().map(|baseline| &baseline.state.entities);
+            self.copies = Some(Copies::make(
+                live,
+                &state.entities,
+                &part.scope,
+                shipped,
+                self.options.cluster.as_ref(),
+            )?);
+        }
+        Ok(())
     }
 
     fn kind(&self) -> SaveKind {
@@ -145,24 +188,25 @@ impl<'a> Load<'a> {
     }
 
     fn loaded_entities(&self) -> Vec<Id> {
+        if let Some(copies) = &self.copies {
+            return copies.ids.values().copied().collect();
+        }
         if self.kind() != SaveKind::World {
             return self.grafted.clone();
         }
-        let chunks = self.resolved.state.entities.chunks().iter();
-        chunks.flat_map(|(number, chunk)| chunk.ids(number, chunk.loaded())).collect()
+        self.resolved.state.entities.list(None, EntityChunk::loaded)
     }
 
     /// Gives `live` with the part in it.
     fn graft(&mut self, mut live: State) -> Result<State> {
         let Resolved { state, part, sections, report, .. } = &mut self.resolved;
-        let LoadOptions { as_new, cluster, replace, .. } = self.options;
         let graft = Graft {
             kind: report.kind,
             part,
             saved: state,
             sections,
             shipped: self.read_for.baseline.as_ref().map(|baseline| &baseline.state.entities),
-            options: GraftOptions { as_new: *as_new, cluster: cluster.as_ref(), replace: *replace },
+            options: GraftOptions { copies: self.copies.as_ref(), replace: self.options.replace },
         };
         self.grafted = graft.run(&mut live, report)?;
         Ok(live)
@@ -173,6 +217,7 @@ impl<'a> Load<'a> {
         let Resolved { state, part, sections, report, .. } = &mut self.resolved;
         review_sections(&incoming, sections, registered, report);
         review_entities(state, &part.scope, &registered.setup, report);
+        review_fields(report);
     }
 }
 
@@ -182,7 +227,10 @@ impl Change for Load<'_> {
             let again = Self::read(world, self.bytes, self.options, registered.clone())?;
             *self = Self { stays_revocable: self.stays_revocable, ..again };
         }
-        migrate(world, &mut self.resolved.state, &registered.setup.types)?;
+        self.migrate(world, &registered.setup.types)?;
+        if self.options.as_new {
+            self.make_copies(&world.with(|vault| Ok(vault.live.state.entities.clone()))?)?;
+        }
         let needs_rebasing = self.stands_alone && self.kind() == SaveKind::World;
         if let Some(baseline) = registered.baseline.as_ref().filter(|_| needs_rebasing) {
             self.resolved.state = rebased(&self.resolved.state, &baseline.state)?;
@@ -193,6 +241,13 @@ impl Change for Load<'_> {
     fn check(&mut self, vault: &mut Vault, registered: &Registered) -> Result<Option<State>> {
         if !self.was_read_for(&Registered::on(vault)) || !registered.still_fits(&self.resolved.state, vault) {
             return Ok(None);
+        }
+        if self.copies.as_ref().is_some_and(|copies| !copies.fit(&vault.live.state.entities)) {
+            self.times_overtaken += 1;
+            if self.times_overtaken < TRIES_WITHOUT_THE_LOCK {
+                return Ok(None);
+            }
+            self.make_copies(&vault.live.state.entities)?;
         }
         match self.kind() {
             SaveKind::World => Ok(Some(self.resolved.state.clone())),

@@ -3,10 +3,11 @@
 use super::contents::Access;
 use super::setup::{RemovedType, Setup, TypeSetup};
 use crate::base::Name;
-use crate::base::error::{Result, ensure};
-use crate::entity::{Column, Id, Queue, Schema, SchemaRef};
-use crate::state::State;
-use std::collections::BTreeMap;
+use crate::base::error::{Error, Result};
+use crate::entity::{Column, DroppedFields, EntityChunk, Id, Queue, Schema, SchemaRef};
+use crate::state::{Reading, State};
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use triomphe::Arc;
 
 pub(super) type Types = BTreeMap<Name, TypeSetup>;
@@ -21,44 +22,70 @@ pub(super) fn schemas(state: &State) -> impl Iterator<Item = &SchemaRef> {
     state.entities.schemas().chain(state.events.queues().map(|queue| &queue.schema))
 }
 
-impl TypeSetup {
-    fn check(&self, stored: &Schema) -> Result {
-        let (Schema { key, version, form, size, .. }, old) = (&*self.schema, stored.version);
-        ensure!(
-            old <= *version,
-            Version,
-            "type {key:?} is stored in version {old}, and this game reads up to {version}"
-        );
-        if old == *version {
-            ensure!(
-                (stored.form, stored.size) == (*form, *size),
-                Version,
-                "type {key:?} is stored as {} and registered as {}, both in version {version}; raise its \
-                 version and give it a migration",
-                stored.form.describe(stored.size),
-                form.describe(*size)
-            );
-        } else {
-            ensure!(
-                self.migrate.is_some(),
-                Version,
-                "type {key:?} is stored in version {old}; give it a migration to {version}"
-            );
-        }
-        Ok(())
+/// Converts the values of one stored type.
+struct Converter<'a> {
+    setup: &'a TypeSetup,
+    stored: SchemaRef,
+    reading: Reading,
+}
+
+impl<'a> Converter<'a> {
+    fn new(setup: &'a TypeSetup, stored: &SchemaRef) -> Result<Self> {
+        Ok(Self { setup, stored: stored.clone(), reading: setup.version().reading(stored)? })
     }
 
-    fn convert(&self, world: &impl Access, stored: &Schema, entity: Id, value: &[u8]) -> Result<Vec<u8>> {
-        self.check(stored)?;
-        let Some(migrate) = self.migrate.as_ref().filter(|_| stored.version != self.schema.version) else {
-            return Ok(value.to_vec());
-        };
-        check_world_lives(world)?;
-        let new = migrate(entity, stored.version, value)
-            .and_then(|new| self.schema.check_length(new.len()).map(|()| new));
-        new.map_err(|error| {
-            error.within(format_args!("migrating type {:?} from version {}", stored.key, stored.version))
-        })
+    /// `entity` is 0 for an event.
+    fn convert(&self, world: &impl Access, entity: Id, value: &[u8]) -> Result<Vec<u8>> {
+        let TypeSetup { schema, migrate, defaults, .. } = self.setup;
+        let mut new = Vec::new();
+        match (&self.reading, migrate) {
+            (Reading::ByName(conversion), _) => conversion.convert(value, defaults, &mut new)?,
+            (Reading::ByMigration, Some(migrate)) => {
+                check_world_lives(world)?;
+                new = migrate(entity, self.stored.version, value)?;
+                schema.check_length(new.len())?;
+            }
+            _ => new.extend_from_slice(value),
+        }
+        schema.fields.clear_padding(&mut new, schema.size as usize);
+        Ok(new)
+    }
+
+    fn failure(&self, error: Error, whose: impl std::fmt::Display) -> Error {
+        let Schema { key, version, .. } = &*self.stored;
+        match self.reading {
+            Reading::ByMigration => {
+                error.within(format_args!("migrating type {key:?} from version {version}"))
+            }
+            _ => error.within(format_args!("type {key:?} of {whose}")),
+        }
+    }
+
+    fn column(&self, world: &impl Access, number: u64, chunk: &EntityChunk, old: &Column) -> Result<Column> {
+        let mut new = Column { disabled: old.disabled, ..Column::new(&self.setup.schema) };
+        for (index, value) in old.values() {
+            let id = chunk.id_at(number, index);
+            let whose = || chunk.key_at(index).map_or(id.to_string(), |key| format!("entity {key:?}"));
+            new.push(index, &self.convert(world, id, value).map_err(|error| self.failure(error, whose()))?);
+        }
+        Ok(new)
+    }
+
+    fn queue(&self, world: &impl Access, old: &Queue) -> Result<Queue> {
+        let events = old.events.iter().map(|event| self.convert(world, Id(0), event).map(Into::into));
+        let events = events.collect::<Result<_>>().map_err(|error| self.failure(error, "an event"))?;
+        Ok(Queue { schema: self.setup.schema.clone(), events, cursors: old.cursors.clone() })
+    }
+
+    fn count_dropped(&self, values: usize, dropped: &mut DroppedFields) {
+        if let Reading::ByName(conversion) = &self.reading {
+            dropped.count(conversion, values);
+        }
+    }
+
+    fn new_name(&self, field: &Name) -> Option<Name> {
+        let Reading::ByName(conversion) = &self.reading else { return None };
+        conversion.matched_fields().find(|(old, _)| old.name == *field).map(|(_, new)| new.name.clone())
     }
 }
 
@@ -73,39 +100,63 @@ pub(super) fn fits_types(state: &State, types: &Types) -> bool {
     outdated(state, types).is_empty()
 }
 
-/// Says what [`migrate`] would refuse, without running a callback.
-pub(super) fn check_types(state: &State, types: &Types) -> Result {
+/// Says which types [`migrate`] would refuse, without running a callback. It gives those that need none.
+pub(super) fn check_types(state: &State, types: &Types) -> Result<Types> {
+    let mut without_callback = Types::new();
     for (key, setup) in outdated(state, types) {
         let columns = state.entities.columns_of(key).map(|(_, column)| &column.schema);
-        columns
-            .chain(state.events.0.get(key).map(|queue| &queue.schema))
-            .try_for_each(|stored| setup.check(stored))?;
+        let stored: BTreeSet<_> = columns.chain(state.events.0.get(key).map(|queue| &queue.schema)).collect();
+        let readings = stored.into_iter().map(|stored| setup.version().reading(stored));
+        if !readings
+            .collect::<Result<Vec<_>>>()?
+            .iter()
+            .any(|reading| matches!(reading, Reading::ByMigration))
+        {
+            without_callback.insert(key.clone(), setup.clone());
+        }
     }
-    Ok(())
+    Ok(without_callback)
 }
 
 /// Runs the game's callbacks, so the caller holds no lock.
-pub(super) fn migrate(world: &impl Access, state: &mut State, types: &Types) -> Result {
+pub(super) fn migrate(world: &impl Access, state: &mut State, types: &Types) -> Result<DroppedFields> {
+    let mut dropped = DroppedFields::default();
     for (key, setup) in outdated(state, types) {
-        for (number, mut column) in state.entities.take_type(key) {
-            if column.schema != setup.schema {
-                let mut new = Column::new(&setup.schema);
-                for id in state.entities.existing_chunk(number)?.ids(number, column.present) {
-                    let old = column.get(id.index()).unwrap_or_default();
-                    new.put(id.index(), Some(&setup.convert(world, &column.schema, id, old)?));
-                }
-                column = Arc::new(Column { disabled: column.disabled, ..new });
-            }
-            state.entities.lay(number, &column);
-        }
+        migrate_components(world, state, setup, &mut dropped)?;
         if let Some(queue) = state.events.0.get_mut(key) {
-            let events = queue
-                .events
-                .iter()
-                .map(|event| setup.convert(world, &queue.schema, Id(0), event).map(Into::into));
-            let events = events.collect::<Result<_>>()?;
-            *queue = Arc::new(Queue { schema: setup.schema.clone(), events, cursors: queue.cursors.clone() });
+            let converter = Converter::new(setup, &queue.schema)?;
+            converter.count_dropped(queue.events.len(), &mut dropped);
+            *queue = Arc::new(converter.queue(world, queue)?);
         }
+    }
+    Ok(dropped)
+}
+
+fn migrate_components(
+    world: &impl Access,
+    state: &mut State,
+    setup: &TypeSetup,
+    dropped: &mut DroppedFields,
+) -> Result {
+    let key = &setup.schema.key;
+    let mut converters: BTreeMap<SchemaRef, Converter> = BTreeMap::new();
+    let mut had_new_layout = false;
+    for (number, mut column) in state.entities.take_type(key) {
+        had_new_layout |= column.schema == setup.schema;
+        if column.schema != setup.schema {
+            let converter = match converters.entry(column.schema.clone()) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(room) => room.insert(Converter::new(setup, &column.schema)?),
+            };
+            converter.count_dropped(column.present.count(), dropped);
+            let chunk = state.entities.stored(number).expect("a column was just taken from it");
+            column = Arc::new(converter.column(world, number, chunk, &column)?);
+        }
+        state.entities.lay(number, &column);
+    }
+    // Marks name the fields of the baseline's layout. That is an old one only if the type is registered after them.
+    if let Some(converter) = converters.values().next_back().filter(|_| !had_new_layout) {
+        state.kept.entities.rename_fields(key, |field| converter.new_name(field));
     }
     Ok(())
 }
@@ -121,7 +172,7 @@ pub(super) struct Orphans {
 pub(super) fn take_removed_types(state: &mut State, setup: &Setup) -> Vec<Orphans> {
     let take = |(key, migrator): (&Name, &RemovedType)| {
         let columns = state.entities.take_type(key).into_iter().filter_map(|(number, column)| {
-            Some((state.entities.chunk(number)?.ids(number, column.present).collect(), column))
+            Some((state.entities.stored(number)?.list_ids(number, column.present), column))
         });
         Orphans {
             key: key.clone(),
@@ -137,15 +188,8 @@ pub(super) fn take_removed_types(state: &mut State, setup: &Setup) -> Vec<Orphan
 impl Orphans {
     pub fn hand_over(&self, world: &impl Access) -> Result {
         let components = self.columns.iter().flat_map(|(ids, column)| {
-            let value = |id: &Id| {
-                (
-                    *id,
-                    &column.schema,
-                    column.get(id.index()).unwrap_or_default(),
-                    !column.disabled.has(id.index()),
-                )
-            };
-            ids.iter().map(value)
+            let values = ids.iter().zip(column.values());
+            values.map(|(id, (index, value))| (*id, &column.schema, value, !column.disabled.has(index)))
         });
         let events = self
             .queue

@@ -6,7 +6,7 @@ use super::migrate::schemas;
 use super::setup::Setup;
 use crate::base::Name;
 use crate::delta::Scope;
-use crate::state::objects;
+use crate::entity::LIBRARY_PREFIX;
 use crate::state::{SaveKind, State};
 use crate::update::{NoteCode, Report};
 use std::collections::{BTreeMap, BTreeSet};
@@ -35,7 +35,7 @@ pub(super) fn review_sections(
 
 /// Reports the types that nobody registered and the entities that a whole world lacks.
 pub(super) fn review_entities(state: &State, scope: &Scope, setup: &Setup, report: &mut Report) {
-    let is_unknown = |key: &&Name| setup.check_type_is_new(key).is_ok() && !key.starts_with(objects::PREFIX);
+    let is_unknown = |key: &&Name| setup.check_type_is_new(key).is_ok() && !key.starts_with(LIBRARY_PREFIX);
     let unknown: BTreeSet<&Name> = schemas(state).map(|schema| &schema.key).filter(is_unknown).collect();
     for key in unknown {
         let components: usize = match report.kind {
@@ -54,15 +54,25 @@ pub(super) fn review_entities(state: &State, scope: &Scope, setup: &Setup, repor
     }
 
     if report.kind == SaveKind::World && state.entities.counts().unloaded() > 0 {
-        let mut clusters: BTreeMap<&Name, u64> = BTreeMap::new();
-        for chunk in state.entities.chunks().values().filter(|chunk| !chunk.unloaded.is_empty()) {
-            *clusters.entry(&chunk.cluster).or_default() += chunk.unloaded.count() as u64;
+        let mut clusters: BTreeMap<Name, u64> = BTreeMap::new();
+        for (cluster, slots) in
+            state.entities.all_stored().flat_map(|(_, chunk)| chunk.by_cluster(chunk.unloaded))
+        {
+            *clusters.entry(cluster).or_default() += slots.count() as u64;
         }
         for (cluster, count) in clusters {
             let message = format!(
                 "the save lacks what was unloaded of cluster {cluster:?} (entities: {count}); load that part"
             );
-            report.note(NoteCode::Unloaded, count, message).name(cluster);
+            report.note(NoteCode::Unloaded, count, message).name(&cluster);
         }
+    }
+}
+
+pub(super) fn review_fields(report: &mut Report) {
+    for ((key, field), count) in std::mem::take(&mut report.dropped_fields).0 {
+        let message =
+            format!("type {key:?} no longer has the field {field:?}, so that is dropped (values: {count})");
+        report.note(NoteCode::FieldDropped, count, message).name(&format!("{key}.{field}").into());
     }
 }

@@ -3,7 +3,7 @@
 use crate::base::error::{Result, ensure};
 use crate::base::{Mask, Name};
 use crate::delta::{ChunkDelta, Delta, Fate, FloorDelta, Scope};
-use crate::entity::{Entities, EntityChunk, Id};
+use crate::entity::{Entities, Id};
 use crate::format::{Details, Head, Level, Maps, Save, Whole};
 use crate::state::{Floors, SaveKind, Snapshot, State, Versions};
 use crate::update::{Extras, check_part_is_not_hollow};
@@ -69,43 +69,38 @@ impl SaveOptions {
         }
     }
 
-    /// The slots that the options choose, loaded or not.
-    fn chosen_slots(&self, entities: &Entities) -> Result<BTreeMap<u64, Mask>> {
-        let mut slots = BTreeMap::new();
+    /// The slots that the options choose, loaded or not, by rising number of their chunk.
+    fn chosen_slots(&self, entities: &Entities) -> Result<Vec<(u64, Mask)>> {
+        let mut slots: BTreeMap<u64, Mask> = BTreeMap::new();
+        let mut choose = |(number, more): (u64, Mask)| {
+            let chosen = slots.entry(number).or_default();
+            *chosen = *chosen | more;
+        };
         if matches!(self.kind, SaveKind::World | SaveKind::Ids) && self.clusters.is_empty() {
-            slots.extend(entities.chunks().iter().map(|(number, _)| (number, Mask::ALL)));
+            entities.slots_in(None).into_iter().for_each(&mut choose);
         }
-        for cluster in &self.clusters {
-            slots
-                .extend(entities.chunks_in(Some(cluster)).into_iter().map(|(number, _)| (number, Mask::ALL)));
-        }
+        self.clusters.iter().flat_map(|cluster| entities.slots_in(Some(cluster))).for_each(&mut choose);
         for number in self.chunks.iter().map(|number| u64::from(*number)) {
-            slots.insert(number, entities.existing_chunk(number).map(|_| Mask::ALL)?);
+            entities.numbered_chunk(number)?;
+            choose((number, Mask::ALL));
         }
         for id in &self.entities {
-            entities.loaded_chunk_of(*id)?;
-            slots.entry(id.chunk()).or_default().set(id.index(), true);
+            entities.locate_loaded(*id)?;
+            choose((id.chunk(), Mask::one(id.index())));
         }
-        let owned = |chunk: &Arc<EntityChunk>| self.foreign.is_none_or(|foreign| chunk.foreign == foreign);
-        slots.retain(|number, _| entities.chunk(*number).is_some_and(owned));
-        Ok(slots)
+        let is_foreign = |number| entities.numbered_chunk(number).is_ok_and(|chunk| chunk.foreign);
+        slots.retain(|number, _| self.foreign.is_none_or(|foreign| is_foreign(*number) == foreign));
+        Ok(slots.into_iter().collect())
     }
 
     /// What the save stands for, with only the slots that are not unloaded.
     pub(crate) fn scope(&self, entities: &Entities) -> Result<Scope> {
-        let mut scope = Scope {
-            floors: BTreeSet::from_iter(self.floors.iter().cloned()).into_iter().collect(),
-            group: self.group.clone(),
-            slots: Vec::new(),
-        };
-        for (number, slots) in self.chosen_slots(entities)? {
-            let chunk = entities.existing_chunk(number)?;
-            scope.slots.push((
-                number,
-                if self.kind == SaveKind::Ids { slots } else { slots & chunk.used() & !chunk.unloaded },
-            ));
+        let mut slots = self.chosen_slots(entities)?;
+        for (number, slots) in slots.iter_mut().filter(|_| self.kind != SaveKind::Ids) {
+            *slots = *slots & entities.used_in(*number) & !entities.unloaded_in(*number);
         }
-        Ok(scope)
+        let floors = BTreeSet::from_iter(self.floors.iter().cloned()).into_iter().collect();
+        Ok(Scope { floors, slots, group: self.group.clone() })
     }
 }
 
@@ -131,13 +126,17 @@ pub fn select(snapshot: &Snapshot, options: &SaveOptions) -> Result<Save> {
         save.extras = Extras::of_world(&state, shipped, &save.delta);
     } else {
         save.scope = options.scope(&live.entities)?;
-        save.delta = part_delta(base, live, &save.scope, options)?;
+        let chosen = options.chosen_slots(&live.entities)?;
+        save.delta = part_delta(base, live, &chosen, &save.scope, options)?;
         if options.kind == SaveKind::Ids {
             save.extras = Extras::of_ids(live, shipped, &save.delta, &save.scope);
         } else {
-            check_part_is_not_hollow(live, &save.scope, &save.delta)?;
+            check_part_is_not_hollow(live, &chosen, &save.scope, &save.delta)?;
             save.extras = Extras::of_part(live, shipped, &save.delta, &save.scope, &options.clusters);
         }
+    }
+    for chunk in &mut save.delta.entities {
+        chunk.note_edited_fields(&base.entities, &live.kept.entities);
     }
     if options.with_map_info {
         let is_complete = baseline.is_none() && !options.active_floors_only;
@@ -163,9 +162,12 @@ fn filtered<'a>(live: &'a State, options: &SaveOptions) -> Result<Cow<'a, State>
     let mut state = Cow::Borrowed(live);
     if !options.clusters.is_empty() || options.foreign.is_some() {
         // The entities that are filtered out keep their ids, as if they had been unloaded.
-        let chosen = options.chosen_slots(&live.entities)?;
-        for (number, _) in live.entities.chunks().iter().filter(|(number, _)| !chosen.contains_key(number)) {
-            state.to_mut().entities.edit(number, |chunk| chunk.unload(Mask::ALL));
+        let chosen: BTreeMap<u64, Mask> = options.chosen_slots(&live.entities)?.into_iter().collect();
+        for (number, _) in live.entities.slots_in(None) {
+            let left_out = !chosen.get(&number).copied().unwrap_or_default();
+            if !left_out.is_empty() {
+                state.to_mut().entities.unload(number, left_out);
+            }
         }
     }
     if options.active_floors_only {
@@ -179,7 +181,7 @@ fn filtered<'a>(live: &'a State, options: &SaveOptions) -> Result<Cow<'a, State>
 }
 
 fn world_delta(base: &State, live: &State, versions: &Versions, options: &SaveOptions) -> Delta {
-    let mut delta = Delta::between(base, live);
+    let mut delta = Delta::shelved_between(base, live);
     if options.active_floors_only {
         delta.floors.retain_mut(|floor| {
             if live.floors.get(&floor.id).is_none_or(|floor| floor.active) {
@@ -206,23 +208,31 @@ fn world_delta(base: &State, live: &State, versions: &Versions, options: &SaveOp
     delta
 }
 
-fn part_delta(base: &State, live: &State, scope: &Scope, options: &SaveOptions) -> Result<Delta> {
+fn part_delta(
+    base: &State,
+    live: &State,
+    chosen: &[(u64, Mask)],
+    scope: &Scope,
+    options: &SaveOptions,
+) -> Result<Delta> {
     let mut delta = Delta::default();
     for id in &scope.floors {
         let floor = FloorDelta::between(base.floors.get(id).map(|floor| &**floor), live.floors.find(id)?);
         delta.floors.extend(Some(floor).filter(|floor| !floor.is_blank()));
     }
-    for (number, slots, chunk) in scope.chunks_in(&live.entities) {
-        let mut chunk = chunk.clone();
+    for ((number, slots, mut chunk), (_, chosen)) in scope.chunks_in(&live.entities).zip(chosen) {
         if options.kind == SaveKind::Ids {
             Arc::make_mut(&mut chunk).unload(Mask::ALL);
         }
         // Outside the scope, these tell a load that the part lacks some of its cluster.
-        let slots = if options.kind == SaveKind::Entities { slots } else { slots | chunk.unloaded };
-        let changes = ChunkDelta::between(number, base.entities.chunk(number), Some(&chunk));
+        let slots = slots | *chosen & chunk.unloaded;
+        let changes = ChunkDelta::between(number, base.entities.chunk(number).as_ref(), Some(&chunk));
         delta
             .entities
             .extend(changes.map(|changes| changes.only(slots)).filter(|changes| !changes.is_blank()));
+    }
+    if options.kind == SaveKind::Ids && live.entities.retired != base.entities.retired {
+        delta.retired = Some(live.entities.retired.clone());
     }
     if options.kind == SaveKind::Events {
         delta.events = live.events.queues().cloned().collect();
@@ -261,12 +271,12 @@ fn whole(base: &State, live: &State, save: &Save) -> Result<Whole> {
         save.scope.floors.iter().try_for_each(|id| floors.put(live.floors.find(id)?.clone()))?;
         for (number, slots, chunk) in save.scope.chunks_in(&base.entities) {
             let mut part = chunk.emptied();
-            part.copy_entities(chunk, slots);
+            part.copy_entities(&chunk, slots);
             if save.head.kind == SaveKind::Ids {
-                part.remove(Mask::ALL, None);
+                part.remove_values(Mask::ALL);
             }
             shipped.entities.put(number, Some(Arc::new(part)));
         }
     }
-    Ok(Whole { floors, shipped: Delta::between(&State::default(), &shipped) })
+    Ok(Whole { floors, shipped: Delta::shelved_between(&State::default(), &shipped) })
 }

@@ -80,8 +80,16 @@ pub type RemovedType = Arc<dyn Fn(Id, u32, &[u8], bool) -> Result + Send + Sync>
 pub struct TypeSetup {
     pub schema: SchemaRef,
     pub migrate: Option<Migrator>,
+    /// A whole value, from which the fields that a stored one lacks are taken. It is empty unless there are fields.
+    pub defaults: Bytes,
     /// Who reads the type's events.
     pub receivers: Vec<Name>,
+}
+
+impl TypeSetup {
+    pub fn version(&self) -> TypeVersion {
+        TypeVersion { schema: self.schema.clone(), migrates: self.migrate.is_some() }
+    }
 }
 
 /// When a hook runs. Each moment is the `TV_HOOK_*` bit of the same name and value.
@@ -256,8 +264,7 @@ impl Setup {
     pub(super) fn register_type(&mut self, setup: TypeSetup) -> Result {
         let key = setup.schema.key.clone();
         self.check_room_for_type(&key)?;
-        let version = TypeVersion { schema: setup.schema.clone(), migrates: setup.migrate.is_some() };
-        self.versions.types.insert(&key, version);
+        self.versions.types.insert(&key, setup.version());
         self.types.insert(key, setup);
         Ok(())
     }

@@ -1,10 +1,10 @@
 //! Whether the game that is saving could load the save that it replaces.
 
 use crate::base::error::{Kind, Result};
-use crate::entity::Schema;
-use crate::format::{Versioned, check, stored_versions};
-use crate::state::{TypeVersion, Versions};
-use std::cmp::Ordering;
+use crate::base::limits::Budget;
+use crate::entity::{Conversion, SchemaRef};
+use crate::format::{Versioned, check, decode_shelved, stored_versions};
+use crate::state::{Reading, Versions};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Verdict {
@@ -14,7 +14,7 @@ pub enum Verdict {
     Damaged,
 }
 
-/// Decodes no tiles and no components, so that an autosave stays cheap.
+/// Decodes no tiles and no components, so that an autosave stays cheap, unless a field has become narrower.
 pub fn judge(old_save: &[u8], new_save: &[u8], game: &Versions) -> Result<Verdict> {
     let stored = match check(old_save) {
         Err(error) if error.kind() == Kind::Damaged => return Ok(Verdict::Damaged),
@@ -26,6 +26,9 @@ pub fn judge(old_save: &[u8], new_save: &[u8], game: &Versions) -> Result<Verdic
         // The checksums hold, so some version wrote it this way.
         Err(_) => return Ok(Verdict::Unreadable),
     };
+    if refused.iter().any(|stored| narrowing(game, &stored.of)) && !values_fit(old_save, game)? {
+        return Ok(Verdict::Unreadable);
+    }
     refused.retain(|stored| refuses(game, &stored.of));
     if !refused.is_empty() {
         // A game can carry what it cannot read, in edits that are set aside. That is no reason to keep each
@@ -40,14 +43,38 @@ pub fn judge(old_save: &[u8], new_save: &[u8], game: &Versions) -> Result<Verdic
 fn refuses(game: &Versions, stored: &Versioned) -> bool {
     match stored {
         Versioned::Section { id, version } => game.sections.get(id).is_some_and(|latest| version > latest),
-        Versioned::Type(schema) => game.types.get(&schema.key).is_some_and(|ours| !can_read(ours, schema)),
+        Versioned::Type(schema) => {
+            game.types.get(&schema.key).is_some_and(|ours| ours.reading(schema).is_err())
+        }
     }
 }
 
-fn can_read(ours: &TypeVersion, stored: &Schema) -> bool {
-    match stored.version.cmp(&ours.schema.version) {
-        Ordering::Less => ours.migrates,
-        Ordering::Equal => (stored.form, stored.size) == (ours.schema.form, ours.schema.size),
-        Ordering::Greater => false,
+fn conversion(game: &Versions, stored: &SchemaRef) -> Option<Conversion> {
+    match game.types.get(&stored.key)?.reading(stored) {
+        Ok(Reading::ByName(conversion)) => Some(conversion),
+        _ => None,
     }
+}
+
+fn narrowing(game: &Versions, stored: &Versioned) -> bool {
+    matches!(stored, Versioned::Type(schema) if conversion(game, schema).is_some_and(|by_name| by_name.narrows()))
+}
+
+fn values_fit(save: &[u8], game: &Versions) -> Result<bool> {
+    let delta = match decode_shelved(save, &mut Budget::default()) {
+        Ok((save, _)) => save.delta,
+        Err(error) if error.kind() == Kind::OutOfMemory => return Err(error),
+        Err(_) => return Ok(false),
+    };
+    let fit = |schema, values: Vec<&[u8]>| {
+        let Some(conversion) = conversion(game, schema) else { return true };
+        let blank = vec![0; conversion.to.size as usize];
+        values.into_iter().all(|value| conversion.convert(value, &blank, &mut Vec::new()).is_ok())
+    };
+    let mut columns = delta.entities.iter().flat_map(|chunk| &chunk.body.columns);
+    Ok(columns.all(|column| fit(&column.schema, column.values().map(|(_, value)| value).collect()))
+        && delta
+            .events
+            .iter()
+            .all(|queue| fit(&queue.schema, queue.events.iter().map(|event| &**event).collect())))
 }

@@ -2,9 +2,8 @@
 
 use serde_json::{Value as Json, json};
 use tilevault::internals::delta::{ChunkDelta, Fate};
-use tilevault::internals::entity::{Entities, Id, Queue, Tracking};
+use tilevault::internals::entity::{Entities, Id, LIBRARY_PREFIX, Queue, Tracking};
 use tilevault::internals::format::object::read_object;
-use tilevault::internals::state::objects::PREFIX;
 
 use super::{base64, float, value, word};
 
@@ -46,8 +45,10 @@ fn entity(chunk: &ChunkDelta, slot: usize) -> Json {
     found["loaded"] = (!body.unloaded.has(slot)).into();
     found["foreign"] = body.foreign.into();
     let object = (fate == Fate::New).then(|| object(chunk, id)).flatten();
-    let columns =
-        body.columns.iter().filter(|column| object.is_none() || !column.schema.key.starts_with(PREFIX));
+    let columns = body
+        .columns
+        .iter()
+        .filter(|column| object.is_none() || !column.schema.key.starts_with(LIBRARY_PREFIX));
     let set = columns.filter_map(|column| {
         let (schema, enabled) = (&column.schema, !column.disabled.has(slot));
         Some((
@@ -65,7 +66,7 @@ fn entity(chunk: &ChunkDelta, slot: usize) -> Json {
 }
 
 fn object(chunk: &ChunkDelta, id: Id) -> Option<Json> {
-    chunk.body.columns.iter().find(|column| column.schema.key.starts_with(PREFIX))?;
+    chunk.body.columns.iter().find(|column| column.schema.key.starts_with(LIBRARY_PREFIX))?;
     let mut entities = Entities::default();
     entities.put(chunk.number, Some(chunk.body.clone()));
     let object = read_object(&entities, id).ok()?;
@@ -94,7 +95,7 @@ pub fn queue(queue: &Queue) -> Json {
 pub fn tracked(tracking: &Tracking) -> Json {
     let entries = tracking.log.iter().flat_map(|(tick, log)| {
         log.iter().map(move |((change, key), ids)| {
-            let ids: Json = ids.iter().copied().map(id_name).collect();
+            let ids: Json = ids.sorted().into_iter().map(id_name).collect();
             json!({ "tick": tick, "change": word(change), "component": key.as_deref(), "entities": ids })
         })
     });

@@ -1,0 +1,95 @@
+//! A copy-on-write index from the id of each entity with a key to its place on a shelf.
+
+use super::{Id, SLOTS};
+use crate::base::Trie;
+use triomphe::Arc;
+
+/// The most entries that a bucket has on average. An edit copies one bucket.
+const BUCKET_ENTRIES: usize = 64;
+
+/// One slot of a chunk or of a shelf.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place(u64);
+
+impl Place {
+    pub fn new(number: u64, index: usize) -> Self {
+        Self(number * SLOTS as u64 + index as u64)
+    }
+
+    pub fn number(self) -> u64 {
+        self.0 / SLOTS as u64
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize % SLOTS
+    }
+}
+
+/// These ids are hashes, so their first bits spread them evenly over the buckets. Each bucket is sorted.
+#[derive(Clone, Debug, Default)]
+pub struct KeyIndex {
+    buckets: Trie<Arc<Vec<(Id, Place)>>>,
+    bucket_bits: u32,
+    count: usize,
+}
+
+impl KeyIndex {
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    fn bucket_of(&self, id: Id) -> u64 {
+        (id.0 << 1).unbounded_shr(u64::BITS - self.bucket_bits)
+    }
+
+    #[inline]
+    pub fn get(&self, id: Id) -> Option<Place> {
+        let bucket = self.buckets.get(self.bucket_of(id))?;
+        Some(bucket[bucket.binary_search_by_key(&id, |(its, _)| *its).ok()?].1)
+    }
+
+    /// The id must be new.
+    pub fn insert(&mut self, id: Id, place: Place) {
+        if self.count >= BUCKET_ENTRIES << self.bucket_bits {
+            return self.rebuild_with(vec![(id, place)]);
+        }
+        let bucket = Arc::make_mut(self.buckets.get_or_insert(self.bucket_of(id), Arc::default));
+        bucket.insert(bucket.partition_point(|(its, _)| *its < id), (id, place));
+        self.count += 1;
+    }
+
+    pub fn remove(&mut self, id: Id) {
+        if let Some(bucket) = self.buckets.get_mut(self.bucket_of(id)).map(Arc::make_mut) {
+            self.count -= bucket.extract_if(.., |(its, _)| *its == id).count();
+        }
+    }
+
+    /// Gives an id that is there twice, if there is one. The index must then be thrown away.
+    pub fn extend(&mut self, entries: Vec<(Id, Place)>) -> Option<Id> {
+        if entries.len() * 4 < self.count {
+            for (id, place) in entries {
+                if self.get(id).is_some() {
+                    return Some(id);
+                }
+                self.insert(id, place);
+            }
+            return None;
+        }
+        self.rebuild_with(entries);
+        let mut neighbours = self.buckets.values().flat_map(|bucket| bucket.windows(2));
+        neighbours.find(|pair| pair[0].0 == pair[1].0).map(|pair| pair[0].0)
+    }
+
+    fn rebuild_with(&mut self, mut entries: Vec<(Id, Place)>) {
+        entries.extend(self.buckets.values().flat_map(|bucket| bucket.iter()));
+        entries.sort_unstable_by_key(|(id, _)| *id);
+        let bucket_bits = entries.len().div_ceil(BUCKET_ENTRIES).next_power_of_two().ilog2();
+        let mut index = Self { buckets: Trie::default(), bucket_bits, count: entries.len() };
+        let mut buckets = Trie::default();
+        for bucket in entries.chunk_by(|a, b| index.bucket_of(a.0) == index.bucket_of(b.0)) {
+            buckets.insert(index.bucket_of(bucket[0].0), Arc::new(bucket.to_vec()));
+        }
+        index.buckets = buckets;
+        *self = index;
+    }
+}

@@ -1,0 +1,9 @@
+//! The entities segment: a directory of slots and columns, then the components' bytes, type by type.
+
+mod entry;
+mod read;
+mod slots;
+mod write;
+
+pub use read::decode;
+pub use write::encode;

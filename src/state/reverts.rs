@@ -1,0 +1,122 @@
+//! Making one thing what the baseline ships again. It is then no edit, so it follows later releases.
+
+use super::{Baseline, BatchKind, Delta, KeptBatch, LiveState};
+use crate::base::error::{Result, ensure, error};
+use crate::base::{Mask, Name};
+use crate::entity::{Change, Entities, Id, Spot};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+impl LiveState {
+    pub fn existing_baseline(&self) -> Result<Arc<Baseline>> {
+        self.baseline.clone().ok_or_else(|| error!(NoBaseline, "the world has no baseline"))
+    }
+
+    pub fn revert_variable(&mut self, name: &Name) -> Result {
+        let shipped = self.existing_baseline()?.state.variables.get(name).cloned();
+        self.state.variables.put(name, shipped);
+        self.state.kept.variables.remove(name);
+        Ok(())
+    }
+
+    pub fn revert_floor(&mut self, id: &str) -> Result {
+        let baseline = self.existing_baseline()?;
+        let floors = &baseline.state.floors;
+        let rank = floors.rank_of(id).ok_or_else(|| error!(NotFound, "the baseline has no floor {id:?}"))?;
+        self.state.floors.put_back(rank, floors.find(id)?.clone())?;
+        self.forget_placed_edits(|edits| edits.floors.retain(|floor| *floor.id != *id));
+        Ok(())
+    }
+
+    /// Reverts the entities that the baseline ships in a cluster, wherever they are now.
+    pub fn revert_cluster(&mut self, cluster: &str) -> Result {
+        let baseline = self.existing_baseline()?;
+        let chunks = baseline.state.entities.stored_in(Some(cluster));
+        let ids =
+            chunks.into_iter().flat_map(|(number, slots, chunk)| chunk.ids(number, slots & chunk.occupied));
+        self.revert_entities(&ids.collect::<Vec<_>>())
+    }
+
+    /// Reverts all of these entities, or none.
+    pub fn revert_entities(&mut self, ids: &[Id]) -> Result {
+        let baseline = self.existing_baseline()?;
+        let shipped = &baseline.state.entities;
+        ids.iter().try_for_each(|id| check_can_revert(*id, &self.state.entities, shipped))?;
+        let mut reverted: BTreeMap<u64, Mask> = BTreeMap::new();
+        for id in ids.iter().copied() {
+            self.revert_entity(id, shipped.locate(id)?);
+            reverted.entry(id.chunk()).or_default().set(id.index(), true);
+        }
+        for (number, slots) in &reverted {
+            self.state.kept.entities.remove(*number, *slots);
+        }
+        self.forget_placed_edits(|edits| {
+            let is_reverted =
+                |number, slots: Mask| reverted.get(&number).is_some_and(|all| slots.is_within(*all));
+            edits.entities.retain(|chunk| !is_reverted(chunk.number, chunk.slots));
+        });
+        Ok(())
+    }
+
+    fn revert_entity(&mut self, id: Id, shipped: Spot) {
+        self.track_revert(id, shipped);
+        let entities = &mut self.state.entities;
+        let mut chunk = match entities.chunk(id.chunk()) {
+            Some(chunk) if !id.is_keyed() => triomphe::Arc::unwrap_or_clone(chunk),
+            _ if id.is_keyed() => shipped.chunk.single(shipped.index),
+            _ => shipped.chunk.emptied(),
+        };
+        chunk.copy_entity(id.index(), shipped.chunk, shipped.index);
+        // The game may have moved the whole chunk.
+        if chunk.cluster != shipped.chunk.cluster {
+            chunk.move_to(Mask::one(id.index()), shipped.chunk.cluster_at(shipped.index));
+        }
+        entities.put(id.chunk(), Some(chunk.into()));
+    }
+
+    fn track_revert(&mut self, id: Id, shipped: Spot) {
+        let now = self.state.entities.locate(id).ok();
+        let mut changes: Vec<(Change, Option<Name>)> = Vec::new();
+        if now.is_none() {
+            changes.push((Change::Created, None));
+        }
+        for schema in
+            shipped.columns().chain(now.iter().flat_map(|now| now.columns())).map(|column| &column.schema)
+        {
+            let change = match (now.and_then(|now| now.component(schema)), shipped.component(schema)) {
+                (ours, theirs) if ours == theirs => continue,
+                (None, _) => Change::Added,
+                (_, None) => Change::Removed,
+                _ => Change::Changed,
+            };
+            changes.push((change, Some(schema.key.clone())));
+        }
+        changes.into_iter().for_each(|(change, key)| self.track(change, key.as_ref(), id));
+    }
+
+    /// Some placed edits have no mark, and are kept in batches. Those that are set aside stay.
+    fn forget_placed_edits(&mut self, forget: impl Fn(&mut Delta)) {
+        let without = |kept: &KeptBatch| {
+            if kept.batch.kind == BatchKind::Unplaced {
+                return Some(kept.clone());
+            }
+            let mut edits = kept.batch.edits.clone();
+            forget(&mut edits);
+            Some(KeptBatch { sequence: kept.sequence, batch: kept.batch.with_edits(edits)? })
+        };
+        self.state.kept.batches = Arc::new(self.state.kept.batches.iter().filter_map(without).collect());
+    }
+}
+
+fn check_can_revert(id: Id, live: &Entities, shipped: &Entities) -> Result {
+    ensure!(shipped.locate(id).is_ok(), NotFound, "the baseline does not ship {id}");
+    shipped.locate_loaded(id).map_err(|error| error.within("in the baseline"))?;
+    if live.locate(id).is_ok() {
+        return live.locate_loaded(id).map(drop);
+    }
+    // Turning the slot back any further would give out the ids of its later entities again.
+    let is_free =
+        |spot: Spot| !spot.chunk.occupied.has(spot.index) && spot.chunk.reuses(spot.index) <= id.reuses() + 1;
+    ensure!(live.spot(id).is_none_or(is_free), Conflict, "the slot of {id} has gone to another entity since");
+    Ok(())
+}
