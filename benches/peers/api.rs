@@ -87,6 +87,10 @@ impl World {
         check(unsafe { tv_world_load(self.0, save.as_ptr(), save.len(), null(), null_mut()) });
     }
 
+    pub fn hash(&self) -> u64 {
+        get(|out| unsafe { tv_world_get_hash(self.0, out) })
+    }
+
     /// Panics unless the world holds the game as the play leaves it.
     pub fn verify(&self, game: &Game, play: Option<&Play>) {
         for (index, layer) in game.layers.iter().enumerate() {

@@ -7,6 +7,7 @@ mod api;
 mod chart;
 mod entities;
 mod growth;
+mod keyed;
 mod measure;
 mod native;
 mod report;
@@ -21,7 +22,7 @@ use worlds::Game;
 
 type Group = (&'static str, fn(&[Game], &mut Report));
 
-const GROUPS: [Group; 11] = [
+const GROUPS: [Group; 13] = [
     ("edits", saves::edits),
     ("whole", saves::whole_worlds),
     ("packed", saves::packed_maps),
@@ -29,6 +30,8 @@ const GROUPS: [Group; 11] = [
     ("layers", |_, report| access::whole_layers(report)),
     ("undo", |_, report| access::undo(report)),
     ("entities", |_, report| entities::million(report)),
+    ("columns", |_, report| entities::columns(report)),
+    ("keyed", |_, report| keyed::keyed(report)),
     ("growth", |_, report| growth::larger_worlds(report)),
     ("noise", |_, report| growth::noise(report)),
     ("memory", growth::memory),

@@ -40,7 +40,7 @@ struct Counting;
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
-/// There is one thread, so this needs no atomic addition, which would show in the timings.
+/// Only one thread allocates, so this needs no atomic addition, which would show in the timings.
 fn count(taken: usize, freed: usize) {
     ALLOCATED.store(allocated().wrapping_add(taken).wrapping_sub(freed), Relaxed);
 }

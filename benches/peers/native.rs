@@ -24,17 +24,29 @@ fn numbers_from(program: &Path) -> Vec<f64> {
     run(&mut Command::new(program)).split_whitespace().map(|number| number.parse().unwrap()).collect()
 }
 
+fn c_compiler() -> String {
+    env::var("CC").unwrap_or("cc".into())
+}
+
+/// Builds a C program on the shared library, which Cargo leaves beside the benchmark, and runs it.
+fn numbers_from_c(name: &str, other_library: Option<PathBuf>) -> Vec<f64> {
+    let library = format!("{}tilevault{}", env::consts::DLL_PREFIX, env::consts::DLL_SUFFIX);
+    let flags = ["-I", &format!("{ROOT}/include")];
+    let (mut build, program) = compile(&c_compiler(), &format!("{name}.c"), name, &flags);
+    run(build.args(other_library).arg(env::current_exe().unwrap().with_file_name(library)));
+    numbers_from(&program)
+}
+
 /// The seconds for an unchecked get, our get, an unchecked set and our set.
 pub fn cell_calls() -> [f64; 4] {
-    let compiler = env::var("CC").unwrap_or("cc".into());
-    let (mut build, unchecked) = compile(&compiler, "unchecked.c", "unchecked.so", &["-shared", "-fPIC"]);
+    let (mut build, unchecked) = compile(&c_compiler(), "unchecked.c", "unchecked.so", &["-shared", "-fPIC"]);
     run(&mut build);
-    // Cargo leaves the shared library beside the benchmark.
-    let name = format!("{}tilevault{}", env::consts::DLL_PREFIX, env::consts::DLL_SUFFIX);
-    let library = env::current_exe().unwrap().with_file_name(name);
-    let (mut build, program) = compile(&compiler, "cells.c", "cells", &["-I", &format!("{ROOT}/include")]);
-    run(build.args([unchecked, library]));
-    numbers_from(&program).try_into().unwrap()
+    numbers_from_c("cells", Some(unchecked)).try_into().unwrap()
+}
+
+/// The lines that `columns.c` prints.
+pub fn column_calls() -> Vec<[f64; 5]> {
+    numbers_from_c("columns", None).as_chunks().0.to_vec()
 }
 
 /// The bytes, and the seconds to save and to load, if there is a C++ compiler and it finds EnTT.
