@@ -65,19 +65,26 @@ impl Budget {
         self.spend(1, bytes)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn spend(&mut self, count: u64, bytes_each: usize) -> Result {
         self.spent = self.spent.saturating_add(count.saturating_mul(bytes_each as u64));
+        if self.spent > self.limits.decoded_bytes.min(self.probed + PROBE_STEP) {
+            self.check()
+        } else {
+            Ok(())
+        }
+    }
+
+    #[cold]
+    fn check(&mut self) -> Result {
         ensure!(
             self.spent <= self.limits.decoded_bytes,
             TooLarge,
             "the save decodes to more than the limit of {} bytes; raise max_decoded_bytes if you trust it",
             self.limits.decoded_bytes
         );
-        if self.spent > self.probed + PROBE_STEP {
-            probe(self.spent - self.probed + PROBE_STEP)?;
-            self.probed = self.spent;
-        }
+        probe(self.spent - self.probed + PROBE_STEP)?;
+        self.probed = self.spent;
         Ok(())
     }
 }

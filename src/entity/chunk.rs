@@ -2,7 +2,7 @@
 
 use super::{Column, Id, MAX_REUSES, MOVES, SLOTS, SchemaRef};
 use crate::base::digest::Digest;
-use crate::base::{Mask, Name};
+use crate::base::{Mask, Name, own};
 use crate::grid::kernels::prefetch;
 use triomphe::Arc;
 
@@ -127,12 +127,21 @@ impl EntityChunk {
 
     /// Like [`Self::ids`], and quicker for many.
     pub fn list_ids(&self, number: u64, slots: Mask) -> Vec<Id> {
-        if slots == Mask::ALL && self.keys.is_none() && self.reuses.is_empty() {
-            let first = Id::at(number, 0, 0);
-            return (first.0..first.0 + SLOTS as u64).map(Id).collect();
+        if self.is_shelf() || slots.count() < SLOTS / 8 {
+            return self.ids(number, slots).collect();
         }
-        let mut ids = Vec::with_capacity(slots.count());
-        ids.extend(self.ids(number, slots));
+        // Making all ids and dropping some has no branch to mispredict.
+        let first = Id::at(number, 0, 0);
+        let mut ids: Vec<Id> = (first.0..first.0 + SLOTS as u64).map(Id).collect();
+        ids.iter_mut().zip(&self.reuses).for_each(|(id, reuses)| id.0 += u64::from(*reuses) << 32);
+        if slots != Mask::ALL {
+            let mut kept = 0;
+            for index in 0..SLOTS {
+                ids[kept] = ids[index];
+                kept += usize::from(slots.has(index));
+            }
+            ids.truncate(kept);
+        }
         ids
     }
 
@@ -151,7 +160,10 @@ impl EntityChunk {
     }
 
     fn search(&self, schema: &SchemaRef) -> Result<usize, usize> {
-        self.columns.binary_search_by(|column| column.schema.cmp(schema))
+        // Most chunks have a few columns, and an address is quicker to compare than a schema.
+        let very_same =
+            self.columns.iter().take(8).position(|column| SchemaRef::ptr_eq(&column.schema, schema));
+        very_same.map_or_else(|| self.columns.binary_search_by(|column| column.schema.cmp(schema)), Ok)
     }
 
     #[inline]
@@ -161,13 +173,29 @@ impl EntityChunk {
 
     /// The slot must hold no value of this key under another schema.
     pub fn set(&mut self, index: usize, schema: &SchemaRef, value: &[u8]) -> &mut Column {
+        let column = self.column_mut(schema);
+        column.put(index, Some(value));
+        column
+    }
+
+    /// The column in which to put a slot's value, and whether the slot is new in it. Any value of that key under another
+    /// schema is removed.
+    #[inline]
+    pub fn column_for(&mut self, index: usize, schema: &SchemaRef) -> (&mut Column, bool) {
+        if let Some(at) = self.search(schema).ok().filter(|at| self.columns[*at].present.has(index)) {
+            return (own(&mut self.columns[at]), false);
+        }
+        self.remove(Mask::one(index), Some(&schema.key));
+        (self.column_mut(schema), true)
+    }
+
+    /// The caller must put a value in it.
+    fn column_mut(&mut self, schema: &SchemaRef) -> &mut Column {
         let at = self.search(schema).unwrap_or_else(|at| {
             self.columns.insert(at, Arc::new(Column::new(schema)));
             at
         });
-        let column = Arc::make_mut(&mut self.columns[at]);
-        column.put(index, Some(value));
-        column
+        own(&mut self.columns[at])
     }
 
     /// Removes the components of one key, or of all, from these slots.

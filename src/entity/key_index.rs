@@ -7,6 +7,9 @@ use triomphe::Arc;
 /// The most entries that a bucket has on average. An edit copies one bucket.
 const BUCKET_ENTRIES: usize = 64;
 
+/// How far from where it is expected an entry mostly lies.
+const NEAR: usize = 6;
+
 /// One slot of a chunk or of a shelf.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place(u64);
@@ -45,7 +48,13 @@ impl KeyIndex {
     #[inline]
     pub fn get(&self, id: Id) -> Option<Place> {
         let bucket = self.buckets.get(self.bucket_of(id))?;
-        Some(bucket[bucket.binary_search_by_key(&id, |(its, _)| *its).ok()?].1)
+        // The id's next bits tell about where in its bucket it is, which spares most of a search's cache misses.
+        let guess = (((id.0 << 1 << self.bucket_bits >> 32) * bucket.len() as u64) >> 32) as usize;
+        let near = &bucket[guess.saturating_sub(NEAR)..bucket.len().min(guess + NEAR)];
+        let search = |entries: &[(Id, Place)]| {
+            Some(entries[entries.binary_search_by_key(&id, |(its, _)| *its).ok()?].1)
+        };
+        search(near).or_else(|| search(bucket))
     }
 
     /// The id must be new.

@@ -5,7 +5,7 @@ use super::key_index::{KeyIndex, Place};
 use super::{Column, Component, EntityChunk, Id, Retired, SchemaRef};
 use crate::base::digest::Memo;
 use crate::base::error::{Result, error};
-use crate::base::{Mask, Name, NameMap, Shared, Trie};
+use crate::base::{Mask, Name, NameMap, Shared, Trie, own};
 use std::collections::BTreeSet;
 use triomphe::Arc;
 
@@ -268,11 +268,8 @@ impl Entities {
     /// Like [`Self::set`], for an entity that has been found already.
     pub fn set_at(&mut self, place: Place, schema: &SchemaRef, value: &[u8], enabled: Option<bool>) {
         let (chunk, index) = (self.values_mut(place.number()), place.index());
-        let is_added = chunk.column(schema).is_none_or(|column| !column.present.has(index));
-        if is_added {
-            chunk.remove(Mask::one(index), Some(&schema.key));
-        }
-        let column = chunk.set(index, schema, value);
+        let (column, is_added) = chunk.column_for(index, schema);
+        column.put(index, Some(value));
         if let Some(enabled) = enabled {
             column.disabled.set(index, !enabled);
         }
@@ -319,7 +316,7 @@ impl Entities {
 fn chunk_mut(all: &mut Trie<Stored>, number: u64) -> &mut EntityChunk {
     let stored = all.get_mut(number).expect("callers find the chunk first");
     stored.digest.forget();
-    Arc::make_mut(&mut stored.chunk)
+    own(&mut stored.chunk)
 }
 
 fn destinations(moves: Option<&Arc<Column>>) -> BTreeSet<&str> {

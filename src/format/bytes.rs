@@ -59,14 +59,16 @@ pub trait Put {
         self.put_bytes_after(before.as_bytes(), name.as_bytes());
     }
 
-    #[inline]
+    #[inline(always)]
     fn put_bytes_after(&mut self, before: &[u8], name: &[u8]) {
         let shared = match std::ptr::eq(before, name) {
             true => name.len(),
             false => before.iter().zip(name).take_while(|(a, b)| a == b).count(),
         };
         self.put_count(shared);
-        self.put_blob(&name[shared..]);
+        // The rest is mostly a byte or two, which a call to copy would only slow down.
+        self.put_count(name.len() - shared);
+        name[shared..].iter().for_each(|byte| self.put_u8(*byte));
     }
 
     fn put_mask(&mut self, mask: Mask) {
@@ -192,6 +194,7 @@ impl<'a> Input<'a> {
         Ok(items)
     }
 
+    #[inline]
     pub fn blob(&mut self) -> Result<&'a [u8]> {
         let length = self.varint()?;
         self.take(length)
@@ -217,7 +220,7 @@ impl<'a> Input<'a> {
     }
 
     /// Like [`Self::name_after`], but it leaves the name unchecked. It gives whether it sorts after the one before.
-    #[inline]
+    #[inline(always)]
     pub fn bytes_after(&mut self, before: &mut Vec<u8>, budget: &mut Budget) -> Result<bool> {
         let shared: usize = self.varint()?;
         ensure!(shared <= before.len(), Damaged, "a name shares more than the one before it has");
@@ -225,7 +228,7 @@ impl<'a> Input<'a> {
         let rest = self.blob()?;
         let rises = rest.iter().gt(&before[shared..]);
         before.truncate(shared);
-        before.put(rest);
+        rest.iter().for_each(|byte| before.push(*byte));
         Ok(rises)
     }
 

@@ -4,7 +4,7 @@ use super::entry::Draft;
 use super::slots::{CHUNK_FLAGS, FOREIGN, KEYED, Slots};
 use crate::base::Name;
 use crate::base::error::{Result, ensure, error};
-use crate::base::limits::{Budget, MAX_COMPONENT_TYPES, reserve};
+use crate::base::limits::{Budget, MAX_COMPONENT_TYPES, MAX_NAME_BYTES, reserve};
 use crate::delta::{ChunkDelta, Delta, Fate, tidy_shelves};
 use crate::entity::{CHUNKS, EntityChunk, FIRST_SHELF, Retired, SLOTS, SchemaRef};
 use crate::format::block::{BlockReader, take_block};
@@ -107,8 +107,10 @@ impl Directory<'_> {
     /// Gives whether it is that of the entry before.
     #[inline]
     fn take_cluster(&mut self, budget: &mut Budget) -> Result<bool> {
-        self.input.bytes_after(&mut self.cluster_bytes, budget)?;
-        let is_same = !self.cluster.is_empty() && self.cluster_bytes == self.cluster.as_bytes();
+        let length_before = self.cluster_bytes.len();
+        // A name that sorts no later than the one before it, and shares all of that, is the same.
+        let shares_all = self.input.clone().varint::<usize>()? == length_before && length_before > 0;
+        let is_same = !self.input.bytes_after(&mut self.cluster_bytes, budget)? && shares_all;
         if !is_same {
             self.cluster = as_name(&self.cluster_bytes)?;
         }
@@ -145,7 +147,10 @@ impl Directory<'_> {
             let flags = self.input.flags(CHUNK_FLAGS & !FOREIGN)?;
             let rises = self.input.bytes_after(&mut key, budget)?;
             ensure!(flags & KEYED != 0 && rises, Damaged, "the entity chunks are out of order");
-            check_name(&key)?;
+            let is_plain = key.len() <= MAX_NAME_BYTES && key.iter().all(|byte| (1..0x80).contains(byte));
+            if !is_plain {
+                check_name(&key)?;
+            }
             let has_same_cluster = self.take_cluster(budget)?;
             let known = match last_entry {
                 Some((its_flags, at)) if has_same_cluster && its_flags == flags => Some(at),

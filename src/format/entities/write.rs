@@ -1,5 +1,6 @@
 //! Writes the entities segment.
 
+use super::key_order::{Keyed, visit_by_key};
 use super::slots::{FOREIGN, KEYED, MOVED, Slots};
 use crate::base::Mask;
 use crate::base::error::{Result, ensure};
@@ -42,15 +43,16 @@ pub fn encode(delta: &Delta, level: Level) -> Result<Outgoing<'_>> {
         directory.add_types(&chunk.body)?;
         has_unloaded_moves |= has_unloaded_move(chunk);
     }
-    let keys = by_key(keyed);
-    reserve(&mut directory.out, numbered.len() * 128 + keys.len() * 32)?;
-    directory.out.put_count(numbered.len() + keys.len());
+    let keys: usize =
+        keyed.iter().map(|chunk| if chunk.body.is_shelf() { chunk.slots.count() } else { 1 }).sum();
+    reserve(&mut directory.out, numbered.len() * 128 + keys * 32)?;
+    directory.out.put_count(numbered.len() + keys);
     for chunk in numbered {
         directory.put_entry(chunk, Slots::All, None)?;
     }
-    for (key, chunk, index) in keys {
-        directory.put_entry(chunk, Slots::One(index), Some(key))?;
-    }
+    visit_by_key(keyed, |Keyed { key, chunk, index }| {
+        directory.put_entry(chunk, Slots::One(index), Some(key))
+    })?;
 
     let Directory { out: entries, runs, .. } = directory;
     let has_fields = runs.iter().any(|run| run.schema.is_described());
@@ -82,21 +84,6 @@ fn has_unloaded_move(chunk: &ChunkDelta) -> bool {
     let moved = || chunk.body.moves().map(|moves| moves.present).into_iter();
     let moved_home = chunk.removed.iter().map(|(_, slots)| *slots);
     !unloaded.is_empty() && moved().chain(moved_home).any(|slots| !(slots & unloaded).is_empty())
-}
-
-/// Entities with a key go in the order of those, so that each can share its start with the last.
-fn by_key(chunks: &[ChunkDelta]) -> Vec<(&[u8], &ChunkDelta, usize)> {
-    let mut entries = Vec::with_capacity(chunks.iter().map(|chunk| chunk.slots.count()).sum());
-    for chunk in chunks {
-        entries.extend(chunk.body.key.as_ref().map(|key| (key.as_bytes(), chunk, 0)));
-        if let Some(keys) = &chunk.body.keys {
-            let listed = keys.values().filter(|(index, _)| chunk.slots.has(*index));
-            entries.extend(listed.map(|(index, key)| (key, chunk, index)));
-        }
-    }
-    // Games make their keys in long runs that are in order already, which this sort finds.
-    entries.sort_by_key(|(key, ..)| *key);
-    entries
 }
 
 fn put_retired(out: &mut Vec<u8>, retired: Option<&Retired>) {
