@@ -20,6 +20,12 @@ impl<T> Shared for Arc<T> {
     }
 }
 
+impl Shared for u64 {
+    fn is(&self, other: &Self) -> bool {
+        self == other
+    }
+}
+
 impl Shared for () {
     fn is(&self, _: &Self) -> bool {
         true

@@ -3,7 +3,7 @@
 use super::shelves::new_shelf;
 use crate::base::Mask;
 use crate::base::error::{Error, Result, error};
-use crate::entity::{Component, Entities, EntityChunk, Events, MOVES, Spot};
+use crate::entity::{Component, Entities, EntityChunk, Events, MOVES};
 use crate::grid::Grid;
 use crate::state::{ChunkDelta, Delta, Fate, Floor, FloorDelta, Floors, Layer, State};
 use triomphe::Arc;
@@ -132,10 +132,9 @@ impl ChunkDelta {
         let lose_some = self.removed.iter().fold(Mask::NONE, |all, (_, slots)| all | *slots);
         let only_set =
             self.surviving() & !(self.toggled | lose_some | body.slots_with(&MOVES.key) | body.reused());
-        for index in self.slots.iter() {
-            let spot =
-                entities.locate_loaded(body.id_at(self.number, index)).ok().filter(|_| only_set.has(index));
-            let Some(place) = spot.map(Spot::place) else {
+        let places = entities.places_of(&body.list_ids(self.number, self.slots));
+        for (index, place) in self.slots.iter().zip(places) {
+            let Some(place) = place.filter(|_| only_set.has(index)) else {
                 self.single(index).apply(entities)?;
                 continue;
             };

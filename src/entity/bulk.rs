@@ -1,7 +1,7 @@
 //! Reading and writing one type's values for many entities, in any order. Each chunk is looked up only once.
 
 use super::column::with_constant_width;
-use super::{Column, Entities, EntityChunk, Id, SLOTS, SchemaRef};
+use super::{Column, Entities, EntityChunk, Id, Place, SLOTS, SchemaRef, Spot};
 use crate::base::Mask;
 use crate::base::error::{Error, Result, ensure};
 use crate::base::limits::{reserve, with_capacity};
@@ -72,9 +72,12 @@ impl<'a> Groups<'a> {
     /// Checks each id, and tells `visit` its position in `ids`, that of its group, and its index there.
     #[inline(always)]
     fn locate(&mut self, ids: &[Id], mut visit: impl FnMut(usize, usize, usize)) -> Result {
-        let mut at = 0;
+        let (mut at, mut prefetched) = (0, 0);
         while let Some(&first) = ids.get(at) {
             if first.is_keyed() {
+                if at >= prefetched {
+                    prefetched = at + self.entities.keyed.prefetch(&ids[at..]);
+                }
                 let place = self.entities.keyed.get(first);
                 let found = place.and_then(|place| Some((self.position_of(place.number())?, place.index())));
                 let found = found.filter(|(group, index)| self.list[*group].allowed.has(*index));
@@ -168,6 +171,17 @@ impl Write {
 type Sources = [u32; SLOTS];
 
 impl Entities {
+    /// The place of each entity that is loaded.
+    pub fn places_of(&self, ids: &[Id]) -> Vec<Option<Place>> {
+        let mut places = Vec::with_capacity(ids.len());
+        while places.len() < ids.len() {
+            let rest = &ids[places.len()..];
+            let batch = &rest[..self.keyed.prefetch(rest)];
+            places.extend(batch.iter().map(|id| self.locate_loaded(*id).ok().map(Spot::place)));
+        }
+        places
+    }
+
     /// Finds the values of entities that all have the component.
     pub fn find_values<'a>(&'a self, ids: &[Id], schema: &'a SchemaRef) -> Result<Found<'a>> {
         let mut groups = Groups::new(self, schema, true);

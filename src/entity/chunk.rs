@@ -127,7 +127,11 @@ impl EntityChunk {
 
     /// Like [`Self::ids`], and quicker for many.
     pub fn list_ids(&self, number: u64, slots: Mask) -> Vec<Id> {
-        if self.is_shelf() || slots.count() < SLOTS / 8 {
+        if let Some(keys) = &self.keys {
+            let listed = keys.values().filter(|(index, _)| slots.has(*index));
+            return listed.map(|(_, key)| Id::of_key_bytes(key)).collect();
+        }
+        if slots.count() < SLOTS / 8 {
             return self.ids(number, slots).collect();
         }
         // Making all ids and dropping some has no branch to mispredict.

@@ -1,6 +1,6 @@
 //! One type's values in one chunk, packed by rising index so that a save copies them whole.
 
-use super::{Field, SchemaRef};
+use super::{Field, SLOTS, SchemaRef};
 use crate::base::Mask;
 use crate::base::digest::Digest;
 use std::ops::Range;
@@ -154,7 +154,17 @@ impl Column {
                 #[inline(always)]
                 |width| {
                     let mut pairs = self.data.chunks_exact(width).zip(other.data.chunks_exact(width));
-                    self.present.filter(|_| pairs.next().is_some_and(|(ours, theirs)| ours == theirs))
+                    if self.present != Mask::ALL {
+                        return self
+                            .present
+                            .filter(|_| pairs.next().is_some_and(|(ours, theirs)| ours == theirs));
+                    }
+                    let mut flags = [0; SLOTS];
+                    flags
+                        .iter_mut()
+                        .zip(pairs)
+                        .for_each(|(flag, (ours, theirs))| *flag = u8::from(ours == theirs));
+                    Mask::from_flags(&flags)
                 },
             ),
             None => (self.present & other.present).filter(|index| self.get(index) == other.get(index)),

@@ -2,6 +2,7 @@
 
 use super::{Id, SLOTS};
 use crate::base::Trie;
+use crate::grid::kernels::prefetch;
 use triomphe::Arc;
 
 /// The most entries that a bucket has on average. An edit copies one bucket.
@@ -9,6 +10,9 @@ const BUCKET_ENTRIES: usize = 64;
 
 /// How far from where it is expected an entry mostly lies.
 const NEAR: usize = 6;
+
+/// How many ids are looked up at once.
+const BATCH: usize = 32;
 
 /// One slot of a chunk or of a shelf.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,10 +32,12 @@ impl Place {
     }
 }
 
+type Entry = (Id, Place);
+
 /// These ids are hashes, so their first bits spread them evenly over the buckets. Each bucket is sorted.
 #[derive(Clone, Debug, Default)]
 pub struct KeyIndex {
-    buckets: Trie<Arc<Vec<(Id, Place)>>>,
+    buckets: Trie<Arc<Vec<Entry>>>,
     bucket_bits: u32,
     count: usize,
 }
@@ -45,16 +51,32 @@ impl KeyIndex {
         (id.0 << 1).unbounded_shr(u64::BITS - self.bucket_bits)
     }
 
+    /// The entries among which an id most likely is, going by its next bits. That spares a search most cache misses.
+    #[inline(always)]
+    fn near<'a>(&self, id: Id, bucket: &'a [Entry]) -> &'a [Entry] {
+        let guess = (((id.0 << 1 << self.bucket_bits >> 32) * bucket.len() as u64) >> 32) as usize;
+        &bucket[guess.saturating_sub(NEAR)..bucket.len().min(guess + NEAR)]
+    }
+
     #[inline]
     pub fn get(&self, id: Id) -> Option<Place> {
         let bucket = self.buckets.get(self.bucket_of(id))?;
-        // The id's next bits tell about where in its bucket it is, which spares most of a search's cache misses.
-        let guess = (((id.0 << 1 << self.bucket_bits >> 32) * bucket.len() as u64) >> 32) as usize;
-        let near = &bucket[guess.saturating_sub(NEAR)..bucket.len().min(guess + NEAR)];
-        let search = |entries: &[(Id, Place)]| {
-            Some(entries[entries.binary_search_by_key(&id, |(its, _)| *its).ok()?].1)
-        };
-        search(near).or_else(|| search(bucket))
+        let search =
+            |entries: &[Entry]| Some(entries[entries.binary_search_by_key(&id, |(its, _)| *its).ok()?].1);
+        search(self.near(id, bucket)).or_else(|| search(bucket))
+    }
+
+    /// Fetches the entries of the first ids into the cache all at once, where looking them up would wait for each in
+    /// turn. It gives how many ids it has dealt with.
+    pub fn prefetch(&self, ids: &[Id]) -> usize {
+        let mut buckets = [None; BATCH];
+        for (bucket, id) in buckets.iter_mut().zip(ids).filter(|(_, id)| id.is_keyed()) {
+            *bucket = self.buckets.get(self.bucket_of(*id)).inspect(|bucket| prefetch(&***bucket));
+        }
+        for (bucket, id) in buckets.into_iter().zip(ids) {
+            bucket.inspect(|bucket| prefetch(self.near(*id, bucket)));
+        }
+        ids.len().min(BATCH)
     }
 
     /// The id must be new.
@@ -74,7 +96,7 @@ impl KeyIndex {
     }
 
     /// Gives an id that is there twice, if there is one. The index must then be thrown away.
-    pub fn extend(&mut self, entries: Vec<(Id, Place)>) -> Option<Id> {
+    pub fn extend(&mut self, entries: Vec<Entry>) -> Option<Id> {
         if entries.len() * 4 < self.count {
             for (id, place) in entries {
                 if self.get(id).is_some() {
@@ -89,7 +111,7 @@ impl KeyIndex {
         neighbours.find(|pair| pair[0].0 == pair[1].0).map(|pair| pair[0].0)
     }
 
-    fn rebuild_with(&mut self, mut entries: Vec<(Id, Place)>) {
+    fn rebuild_with(&mut self, mut entries: Vec<Entry>) {
         entries.extend(self.buckets.values().flat_map(|bucket| bucket.iter()));
         entries.sort_unstable_by_key(|(id, _)| *id);
         let bucket_bits = entries.len().div_ceil(BUCKET_ENTRIES).next_power_of_two().ilog2();

@@ -1,22 +1,29 @@
 //! The numbers of the chunks that were dropped. None is used again, so the ids that they had stay stale.
 
+use crate::base::Trie;
 use crate::base::digest::Digest;
 use std::ops::Range;
-use std::sync::Arc;
 
-/// Rising runs of numbers that do not touch. A game drops its old clusters in about their order, so there are few.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Retired(Option<Arc<[Range<u64>]>>);
+/// Runs of numbers that do not touch, each as its end under its start. A game drops its old clusters in about their
+/// order, so there are few.
+#[derive(Clone, Debug, Default)]
+pub struct Retired(Trie<u64>);
 
 impl Retired {
-    pub fn runs(&self) -> &[Range<u64>] {
-        self.0.as_deref().unwrap_or_default()
+    /// In rising order.
+    pub fn runs(&self) -> impl Iterator<Item = Range<u64>> {
+        self.0.iter().map(|(start, end)| start..*end)
+    }
+
+    /// The last run that starts at this number or before it.
+    fn run_from(&self, number: u64) -> Option<Range<u64>> {
+        let start = self.0.key_before(number.saturating_add(1))?;
+        Some(start..*self.0.get(start)?)
     }
 
     /// The first number from this one on that is not retired.
     pub fn skip(&self, number: u64) -> u64 {
-        let run = self.runs().get(self.runs().partition_point(|run| run.end <= number));
-        run.filter(|run| run.contains(&number)).map_or(number, |run| run.end)
+        self.run_from(number).map_or(number, |run| run.end.max(number))
     }
 
     pub fn has(&self, number: u64) -> bool {
@@ -24,20 +31,23 @@ impl Retired {
     }
 
     pub fn add(&mut self, more: impl IntoIterator<Item = Range<u64>>) {
-        let mut runs: Vec<_> = self.runs().iter().cloned().chain(more).collect();
-        runs.sort_by_key(|run| run.start);
-        runs.dedup_by(|next, run| {
-            let touches = next.start <= run.end;
-            if touches {
-                run.end = run.end.max(next.end);
+        for mut new in more {
+            while let Some(run) = self.run_from(new.end).filter(|run| run.end >= new.start) {
+                self.0.remove(run.start);
+                new = new.start.min(run.start)..new.end.max(run.end);
             }
-            touches
-        });
-        self.0 = (!runs.is_empty()).then(|| runs.into());
+            self.0.insert(new.start, new.end);
+        }
     }
 
     /// It is 0 if there are none.
     pub fn digest(&self) -> u64 {
-        self.runs().iter().fold(Digest::default(), |digest, run| digest.number(run.start).number(run.end)).0
+        self.runs().fold(Digest::default(), |digest, run| digest.number(run.start).number(run.end)).0
+    }
+}
+
+impl PartialEq for Retired {
+    fn eq(&self, other: &Self) -> bool {
+        self.runs().eq(other.runs())
     }
 }

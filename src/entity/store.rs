@@ -320,6 +320,8 @@ fn chunk_mut(all: &mut Trie<Stored>, number: u64) -> &mut EntityChunk {
 }
 
 fn destinations(moves: Option<&Arc<Column>>) -> BTreeSet<&str> {
-    let names = moves.into_iter().flat_map(|moves| moves.values());
-    names.filter_map(|(_, name)| str::from_utf8(name).ok()).collect()
+    let mut names: Vec<&[u8]> =
+        moves.into_iter().flat_map(|moves| moves.values()).map(|(_, name)| name).collect();
+    names.dedup();
+    names.into_iter().filter_map(|name| str::from_utf8(name).ok()).collect()
 }

@@ -2,7 +2,7 @@
 
 use super::marks::{Creation, GridMarks};
 use super::square::cell_index;
-use super::{Cells, Grid, Rect, Shape, Square, SquareDelta, kernels};
+use super::{Cells, Grid, Shape, Square, SquareDelta, kernels};
 use crate::base::{Mask, Source};
 use triomphe::Arc;
 
@@ -69,16 +69,7 @@ impl Grid {
         }
     }
 
-    /// Makes the cells of a rectangle what they are in `shipped`, whose shape must resize to this one, and no edits.
-    pub fn revert(&mut self, rect: Rect, shipped: &Self) {
-        let mut changes = self.changes_to(&shipped.resized(self.shape));
-        self.apply(changes.extract_masks(|changed| rect.cells_in_square(changed.x, changed.y)));
-        for (_, SquareDelta { x, y, .. }) in self.clone().marked_cells() {
-            self.unmark(x, y, rect.cells_in_square(x, y));
-        }
-    }
-
-    fn unmark(&mut self, x: i32, y: i32, cells: Mask) {
+    pub(super) fn unmark(&mut self, x: i32, y: i32, cells: Mask) {
         let key = PLANE.key(x, y);
         let is_marked = |all: &GridMarks| all.squares.get(key).is_some_and(|marks| marks.overlaps(cells));
         let Some(all) = self.marks.as_mut().filter(|all| is_marked(all)).map(Arc::make_mut) else { return };

@@ -6,6 +6,7 @@ pub mod kernels;
 mod marking;
 mod marks;
 mod rect;
+mod revert;
 mod rows;
 mod shape;
 mod square;

@@ -3,7 +3,7 @@
 use super::marks::MarkedEdits;
 use super::records::tried_without_rules;
 use super::unloading::unloaded_holdings;
-use crate::base::{Name, Release, Source};
+use crate::base::{Mask, Name, Release, Source};
 use crate::delta::Scope;
 use crate::entity::{EntityChunk, Id};
 use crate::state::{
@@ -33,7 +33,7 @@ impl Extras {
         let kept = &state.kept;
         let batches = with_marked(kept.batches.to_vec(), state, baseline, None);
         let extras = Self {
-            holdings: holdings(state, baseline, delta, &batches, kept.receipts.iter()),
+            holdings: holdings(state, baseline, delta, &batches, kept.receipts.iter().cloned()),
             parts_with_copies: kept.parts_with_copies.iter().copied().collect(),
             unknown: kept.unknown.clone(),
             ..Self::of_batches(batches)
@@ -43,12 +43,17 @@ impl Extras {
 
     /// The extras for a save of ids, in which all entities are unloaded.
     pub fn of_ids(state: &State, baseline: Option<&Baseline>, delta: &Delta, scope: &Scope) -> Self {
-        let is_chosen =
-            |number: &u64| scope.slots.binary_search_by_key(number, |(number, _)| *number).is_ok();
-        let is_elsewhere = |number: &u64| !state.entities.has_chunk(*number);
-        let chosen = state.kept.receipts.iter().filter(|holding| {
-            holding.number_here.is_none_or(|number| is_chosen(&number) || is_elsewhere(&number))
+        let chosen_slots =
+            |number: u64| match scope.slots.binary_search_by_key(&number, |(number, _)| *number) {
+                Ok(index) => scope.slots[index].1,
+                Err(_) if state.entities.has_chunk(number) => Mask::NONE,
+                Err(_) => Mask::ALL,
+            };
+        let chosen = state.kept.receipts.iter().map(|holding| Holding {
+            slots: holding.slots & holding.number_here.map_or(Mask::ALL, chosen_slots),
+            ..holding.clone()
         });
+        let chosen = chosen.filter(|holding| !holding.slots.is_empty());
         Self { holdings: holdings(state, baseline, delta, &[], chosen), ..Self::default() }
             .with_meanings(state, baseline, delta, scope)
     }
@@ -210,14 +215,14 @@ fn with_marked(
 }
 
 /// Lists the holdings to save. A world with no receipts needs none, as its delta says what is unloaded.
-fn holdings<'a>(
+fn holdings(
     state: &State,
     baseline: Option<&Baseline>,
     delta: &Delta,
     batches: &[KeptBatch],
-    kept: impl Iterator<Item = &'a Holding>,
+    kept: impl Iterator<Item = Holding>,
 ) -> Vec<Holding> {
-    let mut holdings: Vec<Holding> = kept.cloned().collect();
+    let mut holdings: Vec<Holding> = kept.collect();
     if holdings.is_empty() {
         return holdings;
     }

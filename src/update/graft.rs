@@ -124,7 +124,7 @@ impl Graft<'_> {
     }
 
     fn reserve_ids(&self, live: &mut State) {
-        live.entities.retired.add(self.saved.entities.retired.runs().iter().cloned());
+        live.entities.retired.add(self.saved.entities.retired.runs());
         for (number, slots, mut chunk) in self.part.scope.chunks_in(&self.saved.entities) {
             // The chunk's other entities are in clusters that the save left out.
             if let Some(ours) = live.entities.chunk(number).filter(|_| slots != Mask::ALL) {

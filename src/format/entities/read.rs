@@ -13,6 +13,9 @@ use crate::format::types::{WITH_FIELDS, take_schema};
 use std::borrow::Cow;
 use std::collections::HashMap;
 
+/// About what a run of dropped chunks can take in a world, if it is far from the others.
+const RUN_BYTES: usize = 512;
+
 struct Directory<'a> {
     input: Input<'a>,
     types: Vec<SchemaRef>,
@@ -70,7 +73,8 @@ fn without_shelf(shelf: &ChunkDelta) -> impl Iterator<Item = ChunkDelta> {
 
 fn take_retired(input: &mut Input, budget: &mut Budget) -> Result<Retired> {
     let mut end = 0;
-    let runs = input.list(budget, |input, _| {
+    let runs = input.list(budget, |input, budget| {
+        budget.spend_bytes(RUN_BYTES)?;
         let (gap, length): (u32, u32) = (input.varint()?, input.varint()?);
         let (is_apart, start) = (gap > 0 || end == 0, end + u64::from(gap));
         end = start + u64::from(length);

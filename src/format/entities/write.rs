@@ -89,7 +89,7 @@ fn has_unloaded_move(chunk: &ChunkDelta) -> bool {
 fn put_retired(out: &mut Vec<u8>, retired: Option<&Retired>) {
     out.put_u8(retired.is_some().into());
     let Some(retired) = retired else { return };
-    out.put_count(retired.runs().len());
+    out.put_count(retired.runs().count());
     let mut end = 0;
     for run in retired.runs() {
         out.put_varint(run.start - std::mem::replace(&mut end, run.end));
