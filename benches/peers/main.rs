@@ -6,6 +6,7 @@ mod access;
 mod api;
 mod chart;
 mod entities;
+mod fields;
 mod growth;
 mod keyed;
 mod measure;
@@ -22,7 +23,7 @@ use worlds::Game;
 
 type Group = (&'static str, fn(&[Game], &mut Report));
 
-const GROUPS: [Group; 13] = [
+const GROUPS: [Group; 14] = [
     ("edits", saves::edits),
     ("whole", saves::whole_worlds),
     ("packed", saves::packed_maps),
@@ -32,6 +33,7 @@ const GROUPS: [Group; 13] = [
     ("entities", |_, report| entities::million(report)),
     ("columns", |_, report| entities::columns(report)),
     ("keyed", |_, report| keyed::keyed(report)),
+    ("fields", |_, report| fields::fields(report)),
     ("growth", |_, report| growth::larger_worlds(report)),
     ("noise", |_, report| growth::noise(report)),
     ("memory", growth::memory),
