@@ -44,7 +44,9 @@ class Chunk:
 
     @property
     def known(self):
-        return self.type in list(ChunkType) and self.version == 1 and self.required != (self.type in OPTIONAL)
+        versions = (1, 2) if self.type in (ChunkType.ENTITIES, ChunkType.EVENTS) else (1,)
+        is_listed = self.type in list(ChunkType) and self.version in versions
+        return is_listed and self.required != (self.type in OPTIONAL)
 
 
 @dataclass

@@ -38,7 +38,11 @@ def rest(baseline):
     for floor in baseline.floors:
         digest.text(floor.id).numbers(floor.active)
     digest.sum(itertools.starmap(_variable, baseline.variables.items()))
-    return digest.sum(map(_entity_chunk, baseline.entities)).value & U32
+    return digest.sum([*map(_entity_chunk, baseline.entities), _dropped(baseline.dropped or [])]).value & U32
+
+
+def _dropped(runs: list[range]) -> int:
+    return Digest().numbers(*(number for run in runs for number in (run.start, run.stop))).value
 
 
 def fingerprint(floor):

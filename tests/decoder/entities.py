@@ -1,12 +1,14 @@
-"""The chunk Entities."""
+"""The chunk Entities, from docs/format-entities.md."""
 
 from dataclasses import dataclass, field
 
 from xxhash import xxh3_64_intdigest
 
-from wire import Fate, Reader, require, require_rising
+from fields import Field, read_fields
+from wire import Fate, Reader, as_name, require, require_rising, set_bits
 
 FIXED, TAG, LIST, BYTES = range(4)
+MOVE = "tilevault.cluster"
 
 
 @dataclass(frozen=True, order=True)
@@ -16,6 +18,7 @@ class Type:
     form: int
     size: int
     links: tuple[int, ...]
+    fields: tuple[Field, ...] = ()
 
     @property
     def varies(self):
@@ -28,6 +31,8 @@ class Column:
     type: Type
     disabled: frozenset[int]
     values: dict[int, bytes]  # By rising slot.
+    # By slot, the indexes of the edited fields. The index after the last is the enabled flag.
+    edited: dict[int, list[int]] = field(default_factory=dict)
 
 
 @dataclass
@@ -51,31 +56,57 @@ class EntityChunk:
     def entity_id(self, slot, reuses):
         return self.number if self.key else (reuses + 1) << 32 | self.number << 8 | slot
 
+    def moved_to(self, slot: int) -> str | None:
+        moves = (column.values for column in self.columns if column.type.key == MOVE)
+        return next((values[slot].decode() for values in moves if slot in values), None)
 
-def read_type(reader):
+
+def read_type(reader: Reader, chunk_version: int) -> Type:
     key, version, form, size = reader.name(), reader.varint(32), reader.varint(), reader.varint(32)
     links = tuple(reader.varint(32) for _ in reader.count())
     require(form <= BYTES, "unknown form of type")
     require(form in (FIXED, LIST) or size == 0, "a tag or bytes have a size")
     require_rising(links, "links")
-    return Type(key, version, form, size, links)
+    fields = read_fields(reader, size, links) if chunk_version >= 2 else ()
+    type_ = Type(key, version, form, size, links, fields)
+    require(key != MOVE or type_ == Type(MOVE, 0, BYTES, 0, ()), "the type of moves is another")
+    return type_
 
 
-def read_entities(reader):
+def read_entities(reader: Reader, version: int = 1) -> tuple[list[EntityChunk], list[range] | None]:
+    """Gives the entity chunks, and the runs of dropped chunks unless those are the baseline's."""
     with reader.block() as directory, reader.block() as values:
-        runs = [(read_type(directory), Reader(values.take(directory.varint()))) for _ in directory.count()]
+        runs = [
+            (read_type(directory, version), Reader(values.take(directory.varint())))
+            for _ in directory.count()
+        ]
         require_rising([type_ for type_, _ in runs], "types")
+        dropped = _dropped(directory) if version >= 2 and directory.flags(1) else None
         chunks = []
         for _ in directory.count():
-            chunks.append(_chunk(directory, chunks[-1] if chunks else None, runs))
+            chunks.append(_chunk(directory, chunks[-1] if chunks else None, runs, version))
     require(all(run.left == 0 for _, run in runs), "values are left over")
     require_rising([(chunk.key or "", chunk.number) for chunk in chunks], "entity chunks")
-    return chunks
+    return chunks, dropped
 
 
-def _chunk(reader, before, runs):
+def _dropped(reader: Reader) -> list[range]:
+    runs: list[range] = []
+    for _ in reader.count():
+        gap, length = reader.varint(), reader.varint()
+        require(length >= 1 and (gap >= 1 or not runs), "a run of dropped chunks is empty or touches another")
+        first = gap + (runs[-1].stop if runs else 0)
+        require(first + length <= 2**24, "a dropped chunk's number is too high")
+        runs.append(range(first, first + length))
+    return runs
+
+
+def _chunk(
+    reader: Reader, before: EntityChunk | None, runs: list[tuple[Type, Reader]], version: int
+) -> EntityChunk:
     flags = reader.flags(31)
     if flags & 16:
+        require(not flags & 8, "another world owns an entity with a key")
         key = reader.follower(before.key if before and before.key else "")
         number = 1 << 63 | xxh3_64_intdigest(key.encode())
     else:
@@ -97,18 +128,29 @@ def _chunk(reader, before, runs):
         require(chunk.shipped <= chunk.slots, "a shipped slot is not among the chunk's slots")
         chunk.removed_components = [(reader.name(), reader.mask()) for _ in reader.count()]
 
-    chunk.columns = [_column(reader, runs) for _ in reader.count()]
+    chunk.columns = [_column(reader, runs, chunk.fate) for _ in reader.count()]
     require_rising([column.type for column in chunk.columns], "columns")
     held = [(slot, column.type.key) for column in chunk.columns for slot in column.values]
-    require({slot for slot, _ in held} <= chunk.occupied - chunk.unloaded, "a value has no loaded entity")
+    for slot, type_key in held:
+        require(slot in chunk.occupied, "a value has no entity")
+        require(slot not in chunk.unloaded or (type_key == MOVE and version >= 2), "a value is unloaded")
     require(len(held) == len(set(held)), "an entity has two values for a key")
     return chunk
 
 
-def _column(reader, runs):
+def _column(reader: Reader, runs: list[tuple[Type, Reader]], fate: Fate) -> Column:
     index = reader.varint()
     require(index < len(runs), "a column has no type")
     type_, run = runs[index]
     present, disabled = reader.mask(), reader.mask()
     values = {slot: run.take(reader.varint() if type_.varies else type_.size) for slot in sorted(present)}
-    return Column(type_, disabled, values)
+    column = Column(type_, disabled, values)
+    if type_.key == MOVE:
+        for value in values.values():
+            as_name(value)
+    if fate is Fate.CHANGED and type_.form == FIXED and type_.fields:
+        for slot in values:
+            bits = reader.unsigned(len(type_.fields) // 8 + 1)
+            require(bits.bit_length() <= len(type_.fields) + 1, "an edited field does not exist")
+            column.edited[slot] = set_bits(bits)
+    return column

@@ -4,8 +4,11 @@ import base64
 import dataclasses
 
 from container import FORMAT_VERSION
+from entities import MOVE, Column, Type
+from export_fields import by_field, description
 from objects import object_values, read_object
 from patches import SIDE
+from save import Save
 from wire import Fate
 
 
@@ -27,6 +30,8 @@ def export(save):
             for chunk in save.unknown
         ],
     }
+    if types := _described_types(save):
+        out["types"] = [description(type_) for type_ in types]
     if save.scope:
         out["scope"] = _scope(save.scope)
     if save.whole is not None:
@@ -40,6 +45,13 @@ def export(save):
     if save.keys and save.keys.doubts:
         out["update"]["doubts"] = [text for *_, text in save.keys.doubts]
     return out
+
+
+def _described_types(save: Save) -> list[Type]:
+    deltas = [save.delta, save.shipped, *(aside.edits for aside in save.asides)]
+    types = {column.type for delta in deltas for chunk in delta.entities for column in chunk.columns}
+    types |= {queue.type for delta in deltas for queue in delta.events}
+    return sorted(type_ for type_ in types if type_.fields)
 
 
 def _maps(maps):
@@ -90,7 +102,7 @@ def _scope(scope):
 def _delta(delta):
     # The file has entities with a key by key, but the export has all by number.
     chunks = sorted(delta.entities, key=lambda chunk: chunk.number)
-    return {
+    out = {
         "floors": [_floor(floor) for floor in delta.floors],
         "variables": {name: _variable(value) for name, value in delta.variables.items()},
         "sections": {
@@ -101,6 +113,9 @@ def _delta(delta):
         "tick": delta.tracking.tick,
         "tracked": [_tracked(entry) for entry in delta.tracking.entries],
     }
+    if delta.dropped is not None:
+        out["dropped_chunks"] = [{"first": run.start, "count": len(run)} for run in delta.dropped]
+    return out
 
 
 def _floor(floor):
@@ -179,24 +194,33 @@ def _entity(chunk, slot, reuses, fate):
 
 
 def _state(chunk, slot):
-    components = {key: None for key, slots in chunk.removed_components if slot in slots}
+    components = {key: None for key, slots in chunk.removed_components if slot in slots and key != MOVE}
     for column in chunk.columns:
-        if slot in column.values:
-            components[column.type.key] = {
-                "version": column.type.version,
-                "enabled": slot not in column.disabled,
-                "base64": _base64(column.values[slot]),
-            }
+        if slot in column.values and column.type.key != MOVE:
+            components[column.type.key] = _component(column, slot)
     out = {
         "enabled": slot not in chunk.disabled,
         "loaded": slot not in chunk.unloaded,
         "foreign": chunk.foreign,
         "components": components,
     }
+    if cluster := chunk.moved_to(slot):
+        out |= {"cluster": cluster, "home": chunk.cluster}
     values = object_values(chunk, slot)
     if found := read_object(values):
         out["components"] = {key: value for key, value in components.items() if key not in values}
         out["object"] = _object(found)
+    return out
+
+
+def _component(column: Column, slot: int) -> dict[str, object]:
+    type_, value = column.type, column.values[slot]
+    out = {"version": type_.version, "enabled": slot not in column.disabled, "base64": _base64(value)}
+    if type_.fields:
+        out["fields"] = by_field(type_, value)
+    if edited := column.edited.get(slot):
+        names = [each.name for index, each in enumerate(type_.fields) if index in edited]
+        out["edited"] = {"fields": names, "enabled": len(type_.fields) in edited}
     return out
 
 
@@ -207,7 +231,10 @@ def _object(found):
 
 def _queue(queue):
     events = [_base64(event) for event in queue.events]
-    return {"version": queue.type.version, "base64": events, "read": queue.receivers}
+    out = {"version": queue.type.version, "base64": events, "read": queue.receivers}
+    if queue.type.fields:
+        out["fields"] = [by_field(queue.type, event) for event in queue.events]
+    return out
 
 
 def _tracked(entry):

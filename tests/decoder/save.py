@@ -1,6 +1,6 @@
-"""A second decoder of the save format, written from docs/format.md and docs/format-cells.md alone.
+"""A second decoder of the save format, written from the pages docs/format*.md alone.
 
-It shares nothing with the library, so where it agrees with tests/golden/ the two pages are enough.
+It shares nothing with the library, so where it agrees with tests/golden/ those pages are enough.
 `decode` is the way in; this module puts the chunks together.
 """
 
@@ -40,6 +40,7 @@ class Delta:
     variables: dict[str, object] = field(default_factory=dict)
     sections: dict[str, Section | None] = field(default_factory=dict)
     entities: list[EntityChunk] = field(default_factory=list)
+    dropped: list[range] | None = None
     events: list[Queue] = field(default_factory=list)
     tracking: Tracking = field(default_factory=Tracking)
 
@@ -102,7 +103,7 @@ def decode(data):
                 case ChunkType.MAPS:
                     save.maps = read_maps(reader)
                 case _:
-                    _read_into(save.delta, chunk.type, reader, save.whole)
+                    _read_into(save.delta, chunk, reader, save.whole)
     _check_against_head(save)
     save.inhabited = [floor.id for floor in save.delta.floors if floor.blank]
     save.delta.floors = [floor for floor in save.delta.floors if not floor.blank]
@@ -124,12 +125,12 @@ def _nested_delta(reader, allowed, save):
     delta = Delta()
     for chunk in known:
         with Reader(chunk.contents) as contents:
-            _read_into(delta, chunk.type, contents, whole=None)
+            _read_into(delta, chunk, contents, whole=None)
     return delta
 
 
-def _read_into(delta, chunk_type, reader, whole):
-    match chunk_type:
+def _read_into(delta: Delta, chunk: Chunk, reader: Reader, whole: list[Floor] | None) -> None:
+    match chunk.type:
         case ChunkType.FLOORS:
             delta.floors = read_floors(reader, whole)
         case ChunkType.VARIABLES:
@@ -137,9 +138,9 @@ def _read_into(delta, chunk_type, reader, whole):
         case ChunkType.SECTIONS:
             delta.sections = read_sections(reader)
         case ChunkType.ENTITIES:
-            delta.entities = read_entities(reader)
+            delta.entities, delta.dropped = read_entities(reader, chunk.version)
         case ChunkType.EVENTS:
-            delta.events = read_events(reader)
+            delta.events = read_events(reader, chunk.version)
         case ChunkType.TRACKING:
             delta.tracking = read_tracking(reader)
 

@@ -66,15 +66,15 @@ class Queue:
     receivers: dict[str, int]
 
 
-def read_events(reader):
+def read_events(reader: Reader, version: int = 1) -> list[Queue]:
     with reader.block() as block:
-        queues = [_queue(block) for _ in block.count()]
+        queues = [_queue(block, version) for _ in block.count()]
     require_rising([queue.type.key for queue in queues], "queues")
     return queues
 
 
-def _queue(block):
-    type_ = read_type(block)
+def _queue(block: Reader, version: int) -> Queue:
+    type_ = read_type(block, version)
     events = [block.blob() for _ in block.count()]
     receivers = [(block.name(), block.varint()) for _ in block.count()]
     require_rising([name for name, _ in receivers], "receivers")

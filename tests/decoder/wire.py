@@ -155,17 +155,17 @@ class Reader:
         return _text(self.blob())
 
     def name(self):
-        return _name(self.blob())
+        return as_name(self.blob())
 
     def optional_name(self):
         raw = self.blob()
-        return _name(raw) if raw else None
+        return as_name(raw) if raw else None
 
     def follower(self, before):
         """`before` is empty for the first. The shared part may end inside a character."""
         start, shared = before.encode(), self.varint()
         require(shared <= len(start), "a follower shares more than there is")
-        return _name(start[:shared] + self.blob())
+        return as_name(start[:shared] + self.blob())
 
     def count(self):
         """One turn for each item of a list."""
@@ -213,7 +213,7 @@ def _text(raw):
         raise Damaged("a text is not UTF-8") from error
 
 
-def _name(raw):
+def as_name(raw: bytes) -> str:
     # Python orders strings by code point, which is the order of their UTF-8 bytes.
     require(1 <= len(raw) <= 1024, "a name is empty or too long")
     return _text(raw)
