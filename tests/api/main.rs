@@ -10,6 +10,7 @@ mod entities;
 mod events;
 mod floors;
 mod golden;
+mod golden_fields;
 mod golden_game;
 mod golden_kept;
 mod golden_rare;

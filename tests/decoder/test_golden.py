@@ -1,4 +1,4 @@
-"""Holds the second decoder, and so the two format pages, against the golden files."""
+"""Holds the second decoder, and so the format pages, against the golden files."""
 
 import difflib
 import itertools
@@ -95,6 +95,12 @@ class Digests(unittest.TestCase):
         for level in LEVELS:
             with self.subTest(level):
                 self.assert_made_on(load(f"rare-{level}.sav"), baseline)
+
+    def test_the_dropped_chunks_and_moves_of_a_baseline_count_and_its_fields_do_not(self) -> None:
+        baseline = load("fields.tv").delta
+        self.assertTrue(baseline.dropped)
+        stamp = Stamp(digests.release(baseline), digests.rest(baseline))
+        self.assertEqual(load("fields-high.sav").head.stamp, stamp)
 
     def test_edits_set_aside_keep_the_terms_of_the_first_release(self):
         asides = load("aside-low.sav").asides
