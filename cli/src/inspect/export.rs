@@ -37,6 +37,8 @@ pub struct Export {
 struct Document<Contents> {
     #[serde(flatten)]
     head: Json,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    types: Vec<Json>,
     #[serde(flatten)]
     contents: Contents,
     /// What level NONE holds besides the changes.
@@ -78,8 +80,11 @@ impl Export {
             },
             contents: describe::delta(&batch.edits),
         });
+        let aside = save.extras.batches.iter().map(|batch| &batch.edits);
+        let types = describe::fields::types([&save.delta].into_iter().chain(&whole).chain(aside));
         let document = Document {
             head,
+            types: types.into_iter().map(describe::fields::description).collect(),
             contents: describe::delta(&save.delta),
             whole: whole.as_ref().map(describe::delta),
             set_aside: set_aside.collect(),

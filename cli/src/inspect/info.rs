@@ -43,6 +43,13 @@ struct Report {
     rules: usize,
     variables: usize,
     entities: usize,
+    /// The entities that are in another cluster than their chunk's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moved: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dropped_chunks: Option<u64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    types: Vec<Json>,
     events: usize,
     set_aside: Vec<String>,
     chunks: Vec<Chunk>,
@@ -119,6 +126,7 @@ impl Report {
             None => None,
         };
         let objects = release.or(save.head.stamp.map(|stamp| stamp.release)).map(|release| release.objects);
+        let moves = delta.entities.iter().filter_map(|chunk| chunk.body.moves());
         Ok(Self {
             file,
             bytes,
@@ -133,6 +141,10 @@ impl Report {
                 .iter()
                 .map(|chunk| (chunk.slots & (chunk.body.occupied | chunk.shipped)).count())
                 .sum(),
+            moved: moves.map(|moves| moves.present.count()).reduce(|a, b| a + b),
+            dropped_chunks: (delta.retired.as_ref())
+                .map(|retired| retired.runs().map(|run| run.end - run.start).sum()),
+            types: describe::fields::types([delta]).into_iter().map(describe::fields::description).collect(),
             events: delta.events.iter().map(|queue| queue.events.len()).sum(),
             set_aside: set_aside(save),
             chunks: chunks.collect(),
@@ -160,6 +172,12 @@ impl Report {
         facts.extend(
             counts.into_iter().filter(|(_, count)| *count > 0).map(|(what, count)| (what, count.to_string())),
         );
+        facts.extend(self.moved.map(|count| ("moved", format!("{count} of the entities"))));
+        facts.extend(self.dropped_chunks.map(|count| ("dropped", counted(count, "entity chunk"))));
+        facts.extend(describe::fields::types([&save.delta]).into_iter().map(|schema| {
+            let names = Vec::from_iter(schema.fields.iter().map(|field| &*field.name)).join(", ");
+            ("type", format!("{}, version {}: {names}", schema.key, schema.version))
+        }));
         facts.extend(self.set_aside.iter().map(|what| ("set aside", what.clone())));
         let mut lines: Vec<_> = facts.into_iter().map(|(label, fact)| format!("{label:<14}{fact}")).collect();
 

@@ -31,6 +31,6 @@ fn the_c_example_plays_on_the_example_maps() {
         program.arg("maps.tv").current_dir(project.path("")).env_remove("LD_LIBRARY_PATH").output().unwrap();
     assert!(ran.status.success(), "{ran:?}");
     assert!(ran.stdout.starts_with(b"The chest at 96,32 holds 25 gold and a lantern.\n"), "{ran:?}");
-    let changes = "floor cellar, z 1 (walls): 1 cell\n  4,3: 6 -> 0\nentity cellar#1: removed\n";
+    let changes = "floor cellar, z 1 (walls): 1 cell\n  4,3: 6 -> 0\nentity cellar#1: removed (chest \"old chest\" at 96,32)\n";
     assert_eq!(project.exits(1, "diff maps.tv player.sav").out, changes);
 }

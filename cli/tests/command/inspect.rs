@@ -79,7 +79,7 @@ fn verify_says_where_the_damage_is() {
 fn diff_shows_a_save_against_its_baseline_at_every_level() {
     let project = played();
     let expected = "floor cellar, z 1 (walls): 2 cells\n  2,2: 0 -> 8\n  4,3: 6 -> 0\nvariable gold: none -> 25\n\
-                    section quests: added\nentity cellar#1: removed\n";
+                    section quests: added\nentity cellar#1: removed (chest \"old chest\" at 96,32)\n";
     for (level, _) in LEVELS {
         assert_eq!(project.exits(1, &format!("diff maps.tv {level}.sav")).out, expected);
         assert_eq!(project.ok(&format!("diff low.sav {level}.sav")).out, "");

@@ -5,6 +5,7 @@ mod discovery;
 mod drawing;
 mod editor_files;
 mod example;
+mod fields;
 mod game;
 mod golden;
 mod identity;

@@ -2,9 +2,10 @@
 
 use serde_json::{Value as Json, json};
 use tilevault::internals::delta::{ChunkDelta, Fate};
-use tilevault::internals::entity::{Entities, Id, LIBRARY_PREFIX, Queue, Tracking};
+use tilevault::internals::entity::{Column, Entities, Id, LIBRARY_PREFIX, MOVES, Queue, Retired, Tracking};
 use tilevault::internals::format::object::read_object;
 
+use super::fields::by_field;
 use super::{base64, float, value, word};
 
 fn id_name(id: Id) -> String {
@@ -18,13 +19,21 @@ pub fn chunk_name(number: u64) -> Json {
 
 /// Each entity that the delta speaks of. A chunk that was removed whole has one entry, with no id.
 pub fn of_chunk(chunk: &ChunkDelta) -> impl Iterator<Item = Json> {
+    by_slot(chunk).map(|(_, entity)| entity)
+}
+
+/// The same, each with its slot.
+pub fn by_slot(chunk: &ChunkDelta) -> impl Iterator<Item = (Option<usize>, Json)> {
     let removed = (chunk.fate == Fate::Removed).then(|| {
         let (key, cluster) = (chunk.body.key.as_deref(), &*chunk.body.cluster);
         json!({ "chunk": chunk_name(chunk.number), "key": key, "cluster": cluster, "change": "removed" })
     });
     // A slot that was filled and freed again since the baseline holds nothing to show.
     let slots = chunk.slots & (chunk.body.occupied | chunk.shipped);
-    removed.into_iter().chain(slots.iter().map(|slot| entity(chunk, slot)))
+    removed
+        .map(|whole| (None, whole))
+        .into_iter()
+        .chain(slots.iter().map(|slot| (Some(slot), entity(chunk, slot))))
 }
 
 fn entity(chunk: &ChunkDelta, slot: usize) -> Json {
@@ -41,6 +50,10 @@ fn entity(chunk: &ChunkDelta, slot: usize) -> Json {
     if !exists {
         return found;
     }
+    if body.moves().is_some_and(|moves| moves.present.has(slot)) {
+        found["cluster"] = body.cluster_at(slot).into();
+        found["home"] = (*body.cluster).into();
+    }
     found["enabled"] = (!body.disabled.has(slot)).into();
     found["loaded"] = (!body.unloaded.has(slot)).into();
     found["foreign"] = body.foreign.into();
@@ -49,20 +62,37 @@ fn entity(chunk: &ChunkDelta, slot: usize) -> Json {
         .columns
         .iter()
         .filter(|column| object.is_none() || !column.schema.key.starts_with(LIBRARY_PREFIX));
-    let set = columns.filter_map(|column| {
-        let (schema, enabled) = (&column.schema, !column.disabled.has(slot));
-        Some((
-            &*schema.key,
-            json!({ "version": schema.version, "enabled": enabled, "base64": base64(column.get(slot)?) }),
-        ))
-    });
+    let set = columns.filter_map(|column| Some((&*column.schema.key, component(chunk, column, slot)?)));
     let removed =
         chunk.removed.iter().filter(|(_, slots)| slots.has(slot)).map(|(key, _)| (&**key, Json::Null));
-    found["components"] = set.chain(removed).collect();
+    found["components"] = set.chain(removed).filter(|(key, _)| **key != *MOVES.key).collect();
     if let Some(object) = object {
         found["object"] = object;
     }
     found
+}
+
+fn component(chunk: &ChunkDelta, column: &Column, slot: usize) -> Option<Json> {
+    let (schema, value) = (&column.schema, column.get(slot)?);
+    let mut found =
+        json!({ "version": schema.version, "enabled": !column.disabled.has(slot), "base64": base64(value) });
+    if schema.is_described() {
+        found["fields"] = by_field(schema, value);
+    }
+    if let Some(edited) =
+        chunk.fields.iter().find(|edited| edited.schema == *schema && edited.any().has(slot))
+    {
+        let fields = schema.fields.iter().zip(&edited.slots).filter(|(_, slots)| slots.has(slot));
+        found["edited"] = json!({
+            "fields": fields.map(|(field, _)| &*field.name).collect::<Json>(),
+            "enabled": edited.slots[schema.fields.len()].has(slot),
+        });
+    }
+    Some(found)
+}
+
+pub fn dropped(retired: &Retired) -> Json {
+    retired.runs().map(|run| json!({ "first": run.start, "count": run.end - run.start })).collect()
 }
 
 fn object(chunk: &ChunkDelta, id: Id) -> Option<Json> {
@@ -85,11 +115,15 @@ fn object(chunk: &ChunkDelta, id: Id) -> Option<Json> {
 }
 
 pub fn queue(queue: &Queue) -> Json {
-    json!({
+    let mut found = json!({
         "version": queue.schema.version,
         "base64": queue.events.iter().map(|event| base64(event)).collect::<Json>(),
         "read": queue.cursors.iter().map(|(receiver, count)| (&**receiver, *count)).collect::<Json>(),
-    })
+    });
+    if queue.schema.is_described() {
+        found["fields"] = queue.events.iter().map(|event| by_field(&queue.schema, event)).collect();
+    }
+    found
 }
 
 pub fn tracked(tracking: &Tracking) -> Json {

@@ -1,6 +1,7 @@
 //! What a save holds, in the JSON form that `export` prints and that `info` and `diff` build on.
 
 pub mod entities;
+pub mod fields;
 pub mod floors;
 pub mod maps;
 
@@ -127,6 +128,8 @@ struct Contents<Floors, Entities> {
     variables: Json,
     sections: Json,
     entities: Entities,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dropped_chunks: Option<Json>,
     events: Json,
     tick: u64,
     tracked: Json,
@@ -138,6 +141,7 @@ pub fn delta(delta: &Delta) -> impl Serialize {
         variables: table(&delta.variables, value),
         sections: table(&delta.sections, section),
         entities: stream(delta.entities.iter().flat_map(entities::of_chunk)),
+        dropped_chunks: delta.retired.as_ref().map(entities::dropped),
         events: delta.events.iter().map(|queue| (&*queue.schema.key, entities::queue(queue))).collect(),
         tick: delta.tracking.tick,
         tracked: entities::tracked(&delta.tracking),

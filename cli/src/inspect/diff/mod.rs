@@ -1,5 +1,7 @@
 //! `tilevault diff`.
 
+mod entities;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -60,6 +62,11 @@ struct Change {
     path: Vec<String>,
     before: Json,
     after: Json,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    object: Option<entities::Label>,
+    /// Whether both sides hold all of the thing around this value, so that null never means "as shipped".
+    #[serde(skip)]
+    is_whole: bool,
 }
 
 #[derive(Serialize)]
@@ -133,30 +140,14 @@ impl Report {
         for chunks in
             paired(sides.map(|delta| delta.entities.iter().map(|chunk| (chunk.number, chunk)))).into_values()
         {
-            if matches!(chunks, [Some(a), Some(b)] if a.body == b.body && a.removed == b.removed && a.fate == b.fate)
-            {
-                continue;
-            }
-            let entities = chunks.map(|chunk| {
-                chunk.into_iter().flat_map(describe::entities::of_chunk).map(|entity| {
-                    let name = ["key", "id"].into_iter().find_map(|field| entity[field].as_str());
-                    (name.map_or_else(|| format!("chunk {}", entity["chunk"]), str::to_owned), entity)
-                })
-            });
-            for (name, entities) in paired(entities) {
-                self.compare_values(
-                    &["entity", &name],
-                    entities.map(|entity| self.settings(entity, &["id", "key"])),
-                );
-            }
+            self.compare_chunks(chunks);
         }
+        let dropped = sides.map(|delta| json!(delta.retired.as_ref().map(describe::entities::dropped)));
+        self.compare_values(&["dropped_chunks"], dropped);
         for (key, queues) in
             paired(sides.map(|delta| delta.events.iter().map(|queue| (&queue.schema.key, queue))))
         {
-            self.compare_values(
-                &["events", key],
-                queues.map(|queue| json!(queue.map(|q| describe::entities::queue(q)))),
-            );
+            self.compare_queues(key, queues.map(|queue| queue.map(|queue| &**queue)));
         }
         self.compare_values(&["tick"], sides.map(|delta| delta.tracking.tick.into()));
     }
@@ -190,11 +181,7 @@ impl Report {
                 );
             }
         } else if before != after {
-            self.changes.push(Change {
-                path: path.iter().map(|part| (*part).to_owned()).collect(),
-                before,
-                after,
-            });
+            self.note(path, [before, after], false);
         }
     }
 
@@ -268,9 +255,8 @@ impl Report {
     }
 
     fn lines(&self, all: bool) -> Vec<String> {
-        let absent = if self.edits_only { "shipped" } else { "none" };
-        let shown = |value: &Json| match value.to_string() {
-            _ if value.is_null() => absent.to_owned(),
+        let show = |value: &Json, is_whole: bool| match value.to_string() {
+            _ if value.is_null() => if self.edits_only && !is_whole { "shipped" } else { "none" }.to_owned(),
             text if all || text.chars().count() <= SHOWN_CHARACTERS => text,
             text => format!("{text:.SHOWN_CHARACTERS$}..."),
         };
@@ -280,17 +266,19 @@ impl Report {
             lines.push(format!("floor {floor}, z {z}{name}: {}", counted(cells.len(), "cell")));
             let listed = if all { cells.len() } else { cells.len().min(LISTED_CELLS) };
             for Cell { x, y, before, after } in &cells[..listed] {
-                lines.push(format!("  {x},{y}: {} -> {}", shown(&json!(before)), shown(&json!(after))));
+                let [before, after] = [before, after].map(|tile| show(&json!(tile), false));
+                lines.push(format!("  {x},{y}: {before} -> {after}"));
             }
             lines.extend((listed < cells.len()).then(|| format!("  and {} more", cells.len() - listed)));
         }
-        for Change { path, before, after } in &self.changes {
+        for Change { path, before, after, object, is_whole } in &self.changes {
             let change = match (before, after) {
                 (Json::Null, Json::Object(_)) if !self.edits_only && !all => "added".to_owned(),
                 (Json::Object(_), Json::Null) if !self.edits_only && !all => "removed".to_owned(),
-                _ => format!("{} -> {}", shown(before), shown(after)),
+                _ => format!("{} -> {}", show(before, *is_whole), show(after, *is_whole)),
             };
-            lines.push(format!("{}: {change}", path.join(" ")));
+            let label = object.as_ref().map_or(String::new(), |label| format!(" ({label})"));
+            lines.push(format!("{}: {change}{label}", path.join(" ")));
         }
         lines
     }
