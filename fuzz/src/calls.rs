@@ -1,7 +1,7 @@
 //! Sequences of C calls, with handles and ids that may be stale, of another kind or of another world.
 
 use crate::game::{RECORD, World, get, succeeds, zeroed};
-use std::ffi::{CStr, c_char};
+use std::ffi::{CStr, c_char, c_void};
 use std::ptr::{null, null_mut};
 use tilevault::*;
 
@@ -51,7 +51,7 @@ impl Player<'_> {
         let (floor, layer) = (self.pick(|all| &all.floors), self.pick(|all| &all.layers));
         let (x, y, tile, z) =
             (self.coordinate(), self.coordinate(), self.coordinate() as u32, self.below(7) as i32 - 1);
-        let (call, width, height) = (self.below(18), self.below(40), self.below(40));
+        let (call, width, height) = (self.below(20), self.below(40), self.below(40));
         let mut tiles = Vec::from_iter((0..width * height).map(|at| tile.wrapping_add(at % 3) as u16));
         let status = unsafe {
             match call {
@@ -76,6 +76,8 @@ impl Player<'_> {
                 14 => tv_layer_read_u16(layer, x, y, width, height, tiles.as_mut_ptr(), 0),
                 15 => tv_layer_fill(layer, x, y, width, height, tile),
                 16 => tv_layer_get_bounds(layer, &mut 0, &mut 0, &mut 0, &mut 0),
+                17 => tv_layer_revert(layer, x, y, width, height),
+                18 => tv_floor_revert(world, self.name()),
                 _ => tv_layer_clear(layer),
             }
         };
@@ -86,7 +88,7 @@ impl Player<'_> {
 
     fn on_entities(&mut self, world: tv_world, out: &mut u64) -> tv_status {
         let (of_type, ids) = (self.pick(|all| &all.types), [(); 2].map(|()| self.pick(|all| &all.entities)));
-        let (call, name, size, small) = (self.below(22), self.name(), 4 * self.below(5), self.below(4));
+        let (call, name, size, small) = (self.below(28), self.name(), 4 * self.below(5), self.below(4));
         let (mut value, chunk) =
             ([ids[1], self.byte().into(), 0, 0], [0, 1, 1 << 23, TV_CHUNK_ANY][small as usize]);
         let (bytes, links) = (value.as_mut_ptr().cast(), [0].as_slice());
@@ -116,18 +118,44 @@ impl Player<'_> {
                 18 => tv_event_subscribe(of_type, name),
                 19 => tv_event_unsubscribe(of_type, name),
                 20 => tv_event_receive(of_type, name, bytes, length, null_mut()),
+                21 => self.register_described(world, tv_type_info { link_count: 0, ..info }, bytes, out),
+                22 => tv_entity_set_cluster(world, ids[0], name),
+                23 => tv_cluster_drop(world, name),
+                24 => tv_entity_revert(world, ids[0]),
+                25 => tv_entity_revert_keyed(world, name, out),
+                26 => tv_cluster_revert(world, name),
                 _ => tv_tracking_set_limit(world, small) | tv_tracking_advance(world),
             }
         };
-        if call == 0 { &mut self.types } else { &mut self.entities }
+        if matches!(call, 0 | 21) { &mut self.types } else { &mut self.entities }
             .extend(Some(*out).filter(|handle| *handle != 0));
         status
+    }
+
+    /// The fields mostly follow each other, so that many descriptions are sound.
+    fn register_described(
+        &mut self,
+        world: tv_world,
+        info: tv_type_info,
+        defaults: *const c_void,
+        out: &mut u64,
+    ) -> tv_status {
+        let mut end = 0;
+        let fields = Vec::from_iter((0..self.below(4)).map(|_| {
+            let (kind, offset, count) = (self.below(16), end, self.below(3));
+            end += 1 << self.below(4);
+            let (name, old_name) = (self.name(), Some(self.name()).filter(|_| self.below(4) == 1));
+            let (struct_size, old_name) = (size_of::<tv_field>(), old_name.unwrap_or(null()));
+            tv_field { struct_size, name, old_name, kind, offset, count, ..zeroed() }
+        }));
+        let defaults = if self.below(2) == 0 { null() } else { defaults };
+        unsafe { tv_type_register_described(world, &info, fields.as_ptr(), fields.len(), defaults, out) }
     }
 
     fn on_the_whole(&mut self, world: &World, out: &mut u64) -> tv_status {
         let (snapshot, name, handle) = (self.pick(|all| &all.snapshots), self.name(), world.0);
         let status = unsafe {
-            match self.below(13) {
+            match self.below(14) {
                 0 => tv_snapshot_take(handle, out),
                 1 => tv_snapshot_destroy(snapshot),
                 2 => tv_world_restore(handle, snapshot),
@@ -143,6 +171,7 @@ impl Player<'_> {
                     tv_changes_create_since(snapshot, handle, &mut changes) | tv_changes_destroy(changes)
                 }
                 11 => self.save(world, name),
+                12 => tv_variable_revert(handle, name),
                 _ => {
                     let (index, flags, on_update) = (self.below(4) as usize, self.below(8), self.below(4));
                     self.saves.iter().rev().nth(index).map(|save| world.load(save, flags, on_update));

@@ -11,6 +11,9 @@ use tilevault::internals::format::{Level, check};
 const SEPARATOR: &[u8] = b"\n==\n";
 /// Below this, the tag of a segment that starts here. From here, this plus the tag of a nested one.
 const NESTED: u8 = 64;
+/// These stand for the tags 17 and 19, of entities and events, in their second version.
+const SECOND_VERSIONS: [u8; 2] = [17 + SECOND, 19 + SECOND];
+const SECOND: u8 = 32;
 const BLOCK: u8 = 128;
 const RAW: u8 = 192;
 /// The cell codec that has blocks of its own.
@@ -27,7 +30,7 @@ pub fn pieces(mut input: &[u8]) -> Vec<&[u8]> {
 }
 
 fn framed(tag: u8, contents: &[u8]) -> Vec<u8> {
-    let mut segment = vec![tag, 1];
+    let mut segment = if SECOND_VERSIONS.contains(&tag) { vec![tag - SECOND, 2] } else { vec![tag, 1] };
     segment.put_blob(contents);
     segment
 }
@@ -80,7 +83,8 @@ pub fn from_save(save: &[u8]) -> Option<Vec<u8>> {
 
 fn loosen(segment: &Incoming, depth: u8, may_be_packed: bool, pieces: &mut Vec<Vec<u8>>) {
     let (known, mut input) = (SegmentType::of(segment.tag, segment.version), Input(segment.bytes));
-    pieces.push(vec![depth + segment.tag as u8 % NESTED]);
+    let version = if known.is_some() && segment.version == 2 { SECOND } else { 0 };
+    pieces.push(vec![depth + version + segment.tag as u8 % NESTED]);
     // The lengths of the raw pieces, with 0 for a block.
     let layout: &[usize] = match known {
         None | Some(SegmentType::Whole | SegmentType::Shipped) => &[],

@@ -7,11 +7,13 @@ use tilevault::*;
 
 pub const MAPS: [&[u8]; 2] =
     [include_bytes!("../../tests/golden/maps-1.tv"), include_bytes!("../../tests/golden/maps-2.tv")];
+/// A third release, with described types, a moved entity and a dropped chunk.
+const FIELDS: &[u8] = include_bytes!("../../tests/golden/fields.tv");
 pub const PLAYED: &[u8] = include_bytes!("../../tests/golden/world-low.sav");
 pub const RECORD: &[u8] = include_bytes!("../../tests/golden/update.tvu");
 
-static RELEASES: LazyLock<[tv_snapshot; 2]> = LazyLock::new(|| {
-    MAPS.map(|maps| {
+static RELEASES: LazyLock<[tv_snapshot; 3]> = LazyLock::new(|| {
+    [MAPS[0], MAPS[1], FIELDS].map(|maps| {
         let world = World::new(None);
         ok(unsafe { tv_world_load_baseline(world.0, maps.as_ptr(), maps.len()) });
         get(|out| unsafe { tv_snapshot_take(world.0, out) })
@@ -56,7 +58,7 @@ impl Drop for World {
 }
 
 impl World {
-    /// A new game on one of [`MAPS`], or an empty world.
+    /// A new game on one of the releases, or an empty world.
     pub fn new(release: Option<usize>) -> Self {
         let world = Self(get(|out| unsafe { tv_world_create(out) }), release);
         if let Some(release) = release {

@@ -4,13 +4,22 @@ use crate::framing::to_save;
 use crate::game::{PLAYED, RECORD, World, get, ok, succeeds};
 use std::ffi::CStr;
 use std::ptr::null;
+use std::sync::LazyLock;
 use tilevault::internals::format::{check, read_head};
 use tilevault::*;
+
+static FIELDS_RELEASE: LazyLock<u64> =
+    LazyLock::new(|| get(|out| unsafe { tv_world_get_release(World::new(Some(2)).0, out) }));
 
 pub fn load(input: &[u8]) {
     let Some((&choice, input)) = input.split_last() else { return };
     let choice = u32::from(choice);
-    let world = World::new([Some(0), Some(1), Some(1), None][choice as usize % 4]);
+    let save = to_save(input);
+    // Edited fields and moves are applied only on the baseline that has their entities.
+    let is_on_fields = SaveInfo::of(&save).is_ok_and(|info| info.release == Some(*FIELDS_RELEASE));
+    let releases =
+        if is_on_fields { [Some(2), Some(2), Some(1), None] } else { [Some(0), Some(1), Some(1), None] };
+    let world = World::new(releases[choice as usize % 4]);
     if choice % 4 == 2 {
         world.add_update(RECORD);
     }
@@ -21,7 +30,7 @@ pub fn load(input: &[u8]) {
         way @ ..4 => (0, way),
         way => ([TV_LOAD_PREVIEW, TV_LOAD_AS_NEW, TV_LOAD_REPLACE, TV_LOAD_REPLACE][way as usize - 4], 0),
     };
-    if world.load(&to_save(input), flags, on_update) {
+    if world.load(&save, flags, on_update) {
         world.assert_round_trips(
             [TV_LEVEL_LOW, TV_LEVEL_NONE, TV_LEVEL_HIGH, TV_LEVEL_LOW][choice as usize >> 6],
         );
