@@ -1,7 +1,7 @@
 //! Reading and writing one type's values for many entities, in any order. Each chunk is looked up only once.
 
 use super::column::with_constant_width;
-use super::{Column, Entities, EntityChunk, Id, Place, SLOTS, SchemaRef, Spot};
+use super::{Column, Entities, EntityChunk, Id, Place, SLOTS, Schema, SchemaRef, Spot};
 use crate::base::Mask;
 use crate::base::error::{Error, Result, ensure};
 use crate::base::limits::{reserve, with_capacity};
@@ -151,6 +151,16 @@ pub enum Values<'a> {
     Packed { bytes: &'a [u8], starts: &'a [usize] },
 }
 
+impl<'a> Values<'a> {
+    #[inline]
+    pub fn at(self, position: usize, schema: &Schema) -> &'a [u8] {
+        match self {
+            Self::Rows { bytes, stride } => &bytes[position * stride..][..schema.size as usize],
+            Self::Packed { bytes, starts } => &bytes[starts[position]..starts[position + 1]],
+        }
+    }
+}
+
 /// New values for one chunk or shelf, of which at least one is a change.
 pub struct Write {
     pub number: u64,
@@ -189,6 +199,14 @@ impl Entities {
         places.resize(ids.len(), 0);
         groups.locate(ids, |at, group, index| places[at] = (group * SLOTS + index) as u32)?;
         Ok(Found { columns: groups.list.iter().filter_map(|group| group.column).collect(), places })
+    }
+
+    /// Whether a write to these entities would bring so few to each chunk that they are quicker set one by one.
+    pub fn are_scattered(&self, ids: &[Id]) -> bool {
+        const FEW_PER_CHUNK: usize = 8;
+        let chunks = ids.len() / FEW_PER_CHUNK + 1;
+        let has_that_many = self.counts().all.div_ceil(SLOTS as u64) >= chunks as u64;
+        has_that_many && ids.chunk_by(|a, b| a.chunk() == b.chunk()).nth(chunks - 1).is_some()
     }
 
     /// Checks a write to loaded entities, and builds its columns. Of two values for one entity, the later counts.
@@ -244,9 +262,8 @@ fn gather(schema: &SchemaRef, sources: &Sources, values: Values) -> Result<Colum
                 copy_rows(&mut column.data, sources, bytes, width, stride);
             }
         }
-        Values::Packed { bytes, starts } => {
-            let value =
-                |index: usize| &bytes[starts[sources[index] as usize - 1]..starts[sources[index] as usize]];
+        Values::Packed { .. } => {
+            let value = |index: usize| values.at(sources[index] as usize - 1, schema);
             reserve(&mut column.data, present.iter().map(|index| value(index).len()).sum())?;
             present.iter().for_each(|index| column.push(index, value(index)));
         }

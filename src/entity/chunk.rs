@@ -243,6 +243,9 @@ impl EntityChunk {
             }
         }
         match self.search(&column.schema) {
+            Ok(at) if column.schema.width().is_some() && slots.is_within(self.columns[at].present) => {
+                own(&mut self.columns[at]).overwrite(column, slots)
+            }
             Ok(at) => self.columns[at] = Arc::new(self.columns[at].merge(!slots, column, slots)),
             Err(at) if slots == column.present => self.columns.insert(at, column.clone()),
             Err(at) => self.columns.insert(at, Arc::new(column.only(slots))),

@@ -124,6 +124,22 @@ impl Column {
         self.disabled = self.disabled & self.present;
     }
 
+    /// Takes over the values of these slots, which both must have. The type must have one width.
+    pub fn overwrite(&mut self, other: &Self, slots: Mask) {
+        let (ours, theirs) = (self.present.ranks(), other.present.ranks());
+        with_constant_width(
+            self.schema.size as usize,
+            #[inline(always)]
+            |width| {
+                for index in slots.iter() {
+                    let value = &other.data[theirs.of(index) * width..][..width];
+                    self.data[ours.of(index) * width..][..width].copy_from_slice(value);
+                }
+            },
+        );
+        self.disabled = self.disabled.overlay(other.disabled, slots);
+    }
+
     /// The values of `self` in `ours` and of `other` in `theirs`. The two masks must not overlap.
     #[must_use]
     pub fn merge(&self, ours: Mask, other: &Self, theirs: Mask) -> Self {

@@ -93,10 +93,13 @@ impl Conversion {
     }
 }
 
+/// Whether a stored field, the first, goes on as a registered one.
+type Rule<'a> = &'a dyn Fn(&Field, &Field) -> bool;
+
 /// Matches fields by name. A save has its fields' old names too, so a rename also holds after a rollback.
 fn sources(stored: &[Field], registered: &[Field]) -> Vec<Option<usize>> {
     let is_registered = |field: &Field| registered.iter().any(|its| its.name == field.name);
-    let rules: [&dyn Fn(&Field, &Field) -> bool; 4] = [
+    let rules: [Rule; 4] = [
         &|old, new| old.name == new.name && old.old_name.is_some() && old.old_name == new.old_name,
         &|old, new| new.old_name.as_ref() == Some(&old.name),
         &|old, new| old.old_name.as_ref() == Some(&new.name) && !is_registered(old),

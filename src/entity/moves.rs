@@ -5,12 +5,13 @@
 
 use super::{Column, EntityChunk, MOVES};
 use crate::base::{Mask, Name};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use triomphe::Arc;
 
 impl EntityChunk {
     pub fn moves(&self) -> Option<&Arc<Column>> {
-        self.column(&MOVES)
+        // Most keys differ from this one in their length, which is quicker to see than their order.
+        self.columns.iter().find(|column| *column.schema.key == *MOVES.key)
     }
 
     fn moved(&self) -> impl Iterator<Item = (usize, &str)> {
@@ -30,6 +31,23 @@ impl EntityChunk {
             destinations.entry(cluster).or_default().set(index, true);
         }
         destinations
+    }
+
+    /// The clusters that the entities in these slots have moved to.
+    #[inline]
+    pub(super) fn destinations_of(&self, slots: Mask) -> BTreeSet<Name> {
+        let mut names = BTreeSet::new();
+        for index in self.moves().map_or(Mask::NONE, |moves| moves.present & slots).iter() {
+            if !names.contains(self.cluster_at(index)) {
+                names.insert(self.cluster_at(index).into());
+            }
+        }
+        names
+    }
+
+    /// Whether a cluster is the chunk's home, or has one of its entities.
+    pub(super) fn is_in(&self, cluster: &str) -> bool {
+        *self.cluster == *cluster || self.moved().any(|(_, its)| its == cluster)
     }
 
     /// The slots of a cluster. A free slot is in the home.

@@ -6,7 +6,6 @@ use super::{Column, Component, EntityChunk, Id, Retired, SchemaRef};
 use crate::base::digest::Memo;
 use crate::base::error::{Result, error};
 use crate::base::{Mask, Name, NameMap, Shared, Trie, own};
-use std::collections::BTreeSet;
 use triomphe::Arc;
 
 /// Whether an entity exists, and where.
@@ -189,20 +188,24 @@ impl Entities {
 
     /// Changes a chunk or a shelf that exists. `change` must keep its home, and bring no new schema of the game's.
     pub fn edit_stored<R>(&mut self, number: u64, change: impl FnOnce(&mut EntityChunk) -> R) -> R {
+        self.edit_slots(number, Mask::ALL, change)
+    }
+
+    /// Like [`Self::edit_stored`], for a change that moves no entity but those in `slots`.
+    fn edit_slots<R>(&mut self, number: u64, slots: Mask, change: impl FnOnce(&mut EntityChunk) -> R) -> R {
         let chunk = chunk_mut(&mut self.stored, number);
-        let (counts, was_open, moves) = (Counts::of(chunk), chunk.has_vacancy(), chunk.moves().cloned());
+        let (counts, was_open, before) =
+            (Counts::of(chunk), chunk.has_vacancy(), chunk.destinations_of(slots));
         let result = change(chunk);
         self.counts.replace(counts, Counts::of(chunk));
         if was_open != chunk.has_vacancy() {
             self.clusters.set_open(&chunk.cluster, number, !was_open);
         }
-        if moves.as_ref().map(Arc::as_ptr) != chunk.moves().map(Arc::as_ptr) {
-            let (before, after) = (destinations(moves.as_ref()), destinations(chunk.moves()));
-            for left in before.difference(&after).filter(|name| ***name != *chunk.cluster) {
-                self.clusters.leave(left, number);
-            }
-            after.difference(&before).for_each(|joined| self.clusters.join(joined, number));
+        let after = chunk.destinations_of(slots);
+        for left in before.difference(&after).filter(|name| !chunk.is_in(name)) {
+            self.clusters.leave(left, number);
         }
+        after.difference(&before).for_each(|joined| self.clusters.join(joined, number));
         result
     }
 
@@ -281,7 +284,7 @@ impl Entities {
     /// Changes the slot that an id names, as [`Self::edit_stored`] does. `change` is given its index.
     pub fn edit_entity<R>(&mut self, id: Id, change: impl FnOnce(&mut EntityChunk, usize) -> R) -> R {
         let Spot { number, index, .. } = self.spot(id).expect("callers find the entity first");
-        self.edit_stored(number, |chunk| change(chunk, index))
+        self.edit_slots(number, Mask::one(index), |chunk| change(chunk, index))
     }
 
     /// Removes every component of a key, and gives the columns with the chunks and shelves that they were in.
@@ -317,11 +320,4 @@ fn chunk_mut(all: &mut Trie<Stored>, number: u64) -> &mut EntityChunk {
     let stored = all.get_mut(number).expect("callers find the chunk first");
     stored.digest.forget();
     own(&mut stored.chunk)
-}
-
-fn destinations(moves: Option<&Arc<Column>>) -> BTreeSet<&str> {
-    let mut names: Vec<&[u8]> =
-        moves.into_iter().flat_map(|moves| moves.values()).map(|(_, name)| name).collect();
-    names.dedup();
-    names.into_iter().filter_map(|name| str::from_utf8(name).ok()).collect()
 }

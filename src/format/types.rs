@@ -1,7 +1,7 @@
 //! The types of components and events.
 
 use super::bytes::{Input, Put};
-use crate::base::error::{Result, error};
+use crate::base::error::{Result, ensure, error};
 use crate::base::limits::Budget;
 use crate::entity::{Field, FieldKind, Fields, Form, Schema, SchemaRef};
 
@@ -38,6 +38,11 @@ pub fn take_schema(input: &mut Input, segment_version: u32, budget: &mut Budget)
         .ok_or_else(|| error!(Damaged, "type {key:?} has the unknown shape {form}"))?;
     let links = input.list(budget, |input, _| input.varint())?;
     let fields = if segment_version >= WITH_FIELDS { input.list(budget, take_field)? } else { Vec::new() };
+    ensure!(
+        fields.is_sorted_by_key(|field| field.offset),
+        Damaged,
+        "the fields of type {key:?} are out of order"
+    );
     let fields = Fields::new(fields, size).map_err(|error| error!(Damaged, "type {key:?}: {error}"))?;
     Schema { key, version, form, size, links, fields }.checked().map_err(|error| error!(Damaged, "{error}"))
 }

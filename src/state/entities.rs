@@ -111,6 +111,13 @@ impl LiveState {
 
     /// Like [`Self::set_component`] for many. The values must be of lengths that the schema allows.
     pub fn set_components(&mut self, ids: &[Id], schema: &SchemaRef, values: Values) -> Result {
+        if self.state.entities.are_scattered(ids) {
+            ids.iter().try_for_each(|id| self.state.entities.locate_loaded(*id).map(drop))?;
+            return ids
+                .iter()
+                .enumerate()
+                .try_for_each(|(at, id)| self.set_component(*id, schema, values.at(at, schema)));
+        }
         for write in self.state.entities.plan_writes(ids, schema, values)? {
             let marked = self.track_write(&write, schema);
             self.state.entities.write(write);
