@@ -108,6 +108,32 @@ static void spawn(tv_world world) {
     }
 }
 
+/* Enough described components that they are compressed as a stream, with keys, moves and a dropped cluster. */
+static void settle(tv_world world) {
+    enum { SETTLERS = 280000, KEYED = 700 };
+    static tv_entity ids[SETTLERS];
+    static struct { double wealth; int32_t x; uint8_t mood, padding[3]; } settlers[SETTLERS];
+    static const tv_type_info info = {.key = "settler", .size = sizeof *settlers};
+    static const tv_field fields[] = {{.name = "wealth", .kind = TV_FIELD_F64},
+                                      {.name = "x", .old_name = "column", .kind = TV_FIELD_I32, .offset = 8},
+                                      {.name = "mood", .kind = TV_FIELD_U8, .offset = 12}};
+    tv_type settler;
+    OK(tv_type_register_described(world, &info, fields, 3, NULL, &settler));
+    OK(tv_entity_create(world, "camp", ids));
+    OK(tv_entity_destroy(world, ids[0]));
+    OK(tv_cluster_drop(world, "camp"));
+    OK(tv_tracking_set_limit(world, 0));
+    OK(tv_entity_create_many(world, "field", ids + KEYED, SETTLERS - KEYED));
+    for (uint32_t i = 0; i < KEYED; i++) OK(tv_entity_create_keyed(world, "field", numbered('k', i * 11 % KEYED), ids + i));
+    for (int i = 0; i < SETTLERS; i++) {
+        settlers[i].wealth = below(40) / 4.0;
+        settlers[i].x = (int32_t)below(SIDE);
+        settlers[i].mood = settlers[i].padding[1] = (uint8_t)below(5);
+    }
+    OK(tv_column_write(settler, ids, SETTLERS, settlers, 0));
+    for (int i = 0; i < 2 * KEYED; i += 9) OK(tv_entity_set_cluster(world, ids[i], "věž"));
+}
+
 /* Hands the host the state's hash and a save at each level, once that save has loaded back to the same hash. */
 static void record(const char *stage, tv_world world, tv_snapshot baseline) {
     static const char *const LEVELS[] = {"none", "low", "high"};
@@ -151,6 +177,10 @@ tv_world play(void) {
     OK(tv_section_set(world, "small", 1, prose(2000), 2000));
     OK(tv_section_set(world, "large", 1, prose(200000), 200000));
     record("state", world, shipped);
+
+    OK(tv_world_reset(world));
+    settle(world);
+    record("colony", world, shipped);
 
     OK(tv_world_reset(world));
     OK(tv_section_set(world, "huge", 1, prose(5 << 20), 5 << 20));
