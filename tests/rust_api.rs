@@ -172,3 +172,19 @@ fn a_program_that_imports_everything_keeps_its_own_results() {
     let parsed: Result<u8, std::num::ParseIntError> = "7".parse();
     assert_eq!(parsed.into_iter().map(Ok::<u8, ()>).map(Result::unwrap).sum::<u8>(), 7);
 }
+
+#[test]
+fn defaults_need_fields_and_the_size_of_a_value() {
+    let world = World::new().unwrap();
+    let hp = || TypeInfo::of::<i32>("stats").field(Field::new("hp", FieldKind::I32, 0));
+    let empty_array = TypeInfo::of::<i32>("stats").field(Field::new("hp", FieldKind::I32, 0).count(0));
+    for info in [
+        hp().defaults(&1u8),
+        hp().default_bytes(&[0; 5]),
+        TypeInfo::of::<i32>("stats").defaults(&1i32),
+        empty_array,
+    ] {
+        assert_eq!(kind(world.register_type(info)), Some(ErrorKind::InvalidArgument));
+    }
+    assert_eq!(kind(world.register_type(hp().defaults(&1i32))), None);
+}

@@ -2,6 +2,7 @@
 
 mod layers;
 mod meddler;
+mod reverts;
 
 use crate::support::*;
 use fastrand::Rng;
@@ -33,7 +34,7 @@ struct Game {
     types: [tv_type; 4],
     model: Model,
     random: Rng,
-    baseline: Option<Snapshot>,
+    baseline: Option<(Snapshot, Model)>,
     snapshots: Vec<(Snapshot, Model)>,
     saves: Vec<(Vec<u8>, Model)>,
     undo: Vec<Model>,
@@ -133,13 +134,17 @@ impl Game {
         let Some(id) = self.random.choice(Vec::from_iter(few)) else { return };
         let (index, flag, entity) =
             (self.random.usize(0..4), self.random.bool(), self.model.entities.get_mut(&id).unwrap());
-        match self.random.u8(0..12) {
+        match self.random.u8(0..13) {
             0 => ok!(tv_entity_destroy(self.world.0, (id, self.model.entities.remove(&id)).0)),
             1 => ok!(tv_entity_set_enabled(self.world.0, id, (flag, entity.enabled = flag).0)),
             2 | 3 => ok!(tv_component_remove(self.types[index], (id, entity.components.remove(&index)).0)),
             4 | 5 if entity.components.contains_key(&index) => {
                 ok!(tv_component_set_enabled(self.types[index], id, flag));
                 entity.components.get_mut(&index).unwrap().1 = flag;
+            }
+            7 => {
+                entity.cluster = self.random.char('x'..='z').into();
+                self.world.move_to(id, &entity.cluster);
             }
             6 => {
                 let cluster = CString::new(&*entity.cluster).unwrap();
@@ -196,8 +201,8 @@ impl Game {
                 }
             }
             8 if self.baseline.is_none() && !self.snapshots.is_empty() => {
-                let (baseline, _) = self.snapshots.swap_remove(self.random.usize(..self.snapshots.len()));
-                ok!(tv_world_set_baseline(world, baseline.0));
+                let baseline = self.snapshots.swap_remove(self.random.usize(..self.snapshots.len()));
+                ok!(tv_world_set_baseline(world, baseline.0.0));
                 self.baseline = Some(baseline);
             }
             _ => {}
@@ -241,7 +246,7 @@ impl Game {
             .for_each(|floor| ok!(tv_floor_destroy(floor)));
         copy.add_floors(&self.model.floors);
         let unshared = copy.snapshot();
-        self.baseline.iter().for_each(|baseline| ok!(tv_world_set_baseline(copy.0, baseline.0)));
+        self.baseline.iter().for_each(|(baseline, _)| ok!(tv_world_set_baseline(copy.0, baseline.0)));
         assert!(copy.hash() == self.world.hash() && copy.save(level) == save);
         ok!(tv_world_restore(copy.0, unshared.0));
         assert!(copy.save(level) == save);
@@ -272,11 +277,12 @@ fn random_operations_match_a_plain_model() {
         };
         game.model = game.observe();
         for step in 0..600 {
-            match game.random.u8(0..20) {
+            match game.random.u8(0..21) {
                 0..9 => game.edit_floor(),
                 9 | 10 => game.edit_values(),
                 11 => game.create_entities(),
                 12..17 => game.edit_entity(),
+                17 => _ = game.revert(),
                 _ if step > 60 => game.travel(),
                 _ => {}
             }

@@ -187,3 +187,24 @@ fn the_longest_names_are_cut_to_make_room_for_the_number() {
         assert_eq!(quests_in(&folder, &(start.clone() + kept)), "later");
     }
 }
+
+#[test]
+fn a_save_with_a_value_that_does_not_fit_is_kept_and_one_that_fits_is_not() {
+    let build = |fields| {
+        let world = World::new();
+        let purse = layout(fields).register(&world, "purse");
+        (world, purse)
+    };
+    for (gold, slots) in [("300", &["a", "a (kept 1)"][..]), ("100", &["a"])] {
+        let (folder, (wide, purse), (narrow, _)) = (Folder::new(), build("gold:i32"), build("gold:i8"));
+        purse.set(wide.keyed("town", "hero"), gold);
+        ok!(folder.try_save(&wide, "a", 0));
+        autosave(&folder, &narrow, "a");
+        assert_eq!(folder.slots(), slots);
+        if let Some(kept) = slots.get(1) {
+            fails!(TV_ERROR_DOES_NOT_FIT, folder.try_load(&narrow, kept), "hero", "gold");
+            ok!(folder.try_load(&wide, kept));
+            assert_eq!(purse.get(wide.find("hero")), gold);
+        }
+    }
+}

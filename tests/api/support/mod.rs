@@ -1,6 +1,7 @@
 //! Short forms of the C calls, which panic with the library's message.
 
 pub use contents::*;
+pub use layout::*;
 pub use std::ffi::{CStr, CString, c_char, c_void};
 pub use std::ptr::{null, null_mut};
 pub use tilevault::*;
@@ -68,6 +69,7 @@ macro_rules! s {
 }
 
 mod contents;
+mod layout;
 
 pub fn zeroed<T: Copy>() -> T {
     unsafe { std::mem::zeroed() }

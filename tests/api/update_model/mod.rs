@@ -5,6 +5,8 @@
 
 mod build;
 mod history;
+mod moves_and_reverts;
+mod rare_games;
 mod releases;
 
 use crate::parts::cluster_part;
@@ -33,6 +35,8 @@ struct Model {
     edits: BTreeMap<Thing, Edit>,
     made: BTreeSet<Entity>,
     destroyed: BTreeSet<Entity>,
+    /// The floor that each entity has moved to, if that is not its own.
+    moved: BTreeMap<Entity, usize>,
     /// The floors to which the player has added a layer.
     fogged: BTreeSet<usize>,
     /// By floor, the part that its cluster is unloaded into.
@@ -311,8 +315,12 @@ impl Game {
         let (old, new) = (&self.build.release.floors, &self.history.releases[to].floors);
         let removed = (0..FLOORS).filter(|floor| old[*floor].is_there && !new[*floor].is_there);
         let left_on = |floor| {
-            self.model.made.iter().filter(|entity| entity.floor() == floor && self.is_alive(**entity)).count()
-                as u64
+            let is_left = |entity: &Entity| {
+                self.floor_of(*entity) == floor
+                    && self.history.releases[to].has_entity(*entity)
+                    && !self.model.destroyed.contains(entity)
+            };
+            self.entities().into_iter().filter(is_left).count() as u64
         };
         let expected = BTreeMap::from_iter(
             removed.map(|floor| (old[floor].id.clone(), left_on(floor))).filter(|(_, count)| *count > 0),
@@ -378,7 +386,8 @@ impl Game {
             if let Some(id) = build.id(entity) {
                 assert_eq!(
                     text!(tv_entity_get_cluster(build.world.0, id)),
-                    build.release.floors[entity.floor()].id
+                    build.release.floors[self.floor_of(entity)].id,
+                    "{entity:?}"
                 );
                 things.extend(things_of(entity).into_iter().filter(|_| !is_out));
             }
@@ -454,47 +463,7 @@ impl Drop for Game {
 fn the_last_edit_holds_in_every_release_that_has_its_thing() {
     let setting = |name, usual| std::env::var(name).map_or(usual, |number| number.parse().unwrap());
     let first = setting("TILEVAULT_FIRST_GAME", 0);
-    (first..first + setting("TILEVAULT_GAMES", 300)).for_each(|seed| Game::new(seed).play());
-}
-
-/// Each of these games meets a case that is too rare for the usual run. A change to the generator needs new seeds.
-mod rare_games {
-    fn play(seeds: &[u64]) {
-        seeds.iter().for_each(|seed| super::Game::new(*seed).play());
-    }
-
-    #[test]
-    fn two_added_layers_that_a_guess_puts_on_one_floor_both_return() {
-        play(&[22681, 24836, 73005]);
-    }
-
-    #[test]
-    fn a_part_does_not_revive_an_entity_that_was_destroyed_under_a_later_key() {
-        play(&[23476, 29652]);
-    }
-
-    #[test]
-    fn a_cluster_follows_its_floor_though_its_part_is_loaded_after_a_rollback() {
-        play(&[19562, 38278]);
-    }
-
-    #[test]
-    fn an_alias_from_a_guess_does_not_capture_a_later_link() {
-        play(&[18045]);
-    }
-
-    #[test]
-    fn links_with_one_id_and_two_missing_targets_stay_apart() {
-        play(&[61714]);
-    }
-
-    #[test]
-    fn a_conflict_that_was_settled_after_a_rollback_stays_settled() {
-        play(&[21702, 21833, 85916]);
-    }
-
-    #[test]
-    fn a_reset_compares_with_the_floor_that_last_showed_the_edits() {
-        play(&[44967, 54147, 71040]);
+    for seed in first..first + setting("TILEVAULT_GAMES", 300) {
+        if seed % 2 == 0 { Game::new(seed).play() } else { Game::new(seed).play_with_moves_and_reverts() }
     }
 }
