@@ -152,7 +152,15 @@ impl Merge<'_> {
             let mut add = |floor, cluster, slots: Mask| {
                 stranded.entry(floor).or_insert((0, cluster)).0 += slots.count() as u64
             };
-            for (floor, slots) in moves.into_iter().filter(|(floor, _)| *floor != &**home && is_gone(floor)) {
+            for (floor, mut slots) in
+                moves.into_iter().filter(|(floor, _)| *floor != &**home && is_gone(floor))
+            {
+                // A shipped entity that this release lacks is set aside, and so is on no floor.
+                if delta.fate == Fate::Changed {
+                    let number = self.names.number(release, delta.number, delta.body.key.as_ref());
+                    let chunk = number.and_then(|number| self.state.entities.chunk(number));
+                    slots = slots & chunk.map_or(Mask::NONE, |chunk| chunk.occupied);
+                }
                 add(
                     floor,
                     self.names.destination(IdInRelease { release, id: Id(delta.number) }, floor),

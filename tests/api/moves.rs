@@ -199,3 +199,14 @@ fn bad_moves_are_refused_and_games_cannot_touch_the_librarys_component() {
     fails!(TV_ERROR_INVALID_ARGUMENT, tv_type_discard(world.0, info.key));
     assert_eq!(world.hash(), hash);
 }
+
+#[test]
+fn a_shipped_entity_is_reported_on_a_removed_floor_only_if_the_update_still_ships_it() {
+    let old = game(|world| {
+        world.add_layer("pit", 0, "", (1, 1), 1);
+        ["elf", "orc"].iter().for_each(|key| _ = world.keyed("wild", key));
+    });
+    old.loaded_in("wild").iter().for_each(|id| old.move_to(*id, "pit"));
+    let new = game(|world| _ = world.keyed("wild", "elf"));
+    assert_eq!(new.load(&old.save(TV_LEVEL_LOW)).about(TV_NOTE_FLOOR_GONE), ["pit/pit 1"]);
+}
