@@ -139,6 +139,7 @@ pub fn place(
         part = Part::read(saved.kind, release, &saved.scope, &mut saved.delta, &mut names, &records, live);
         if let Some(live) = live {
             check_batches_fit(saved.extras.batches.len())?;
+            part.leave_out_respawned(live, &baseline.state);
             carrying.first_sequence = part.sequence_in(live);
             carrying.step = 1;
             part.leave_out_copies(live, &mut saved.extras.batches);

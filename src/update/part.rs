@@ -168,4 +168,26 @@ impl Part {
         }
         self.scope.slots = slots.into_iter().collect();
     }
+
+    /// Takes out of the scope the shipped entities that have been reverted to life since the part was unloaded. That
+    /// shows only while the world still waits for this very part, as any other is meant to replace what it holds.
+    pub(super) fn leave_out_respawned(&mut self, live: &State, shipped: &State) {
+        let is_ours = |holding: &Holding| holding.receipt.digest.is_some_and(|its| Some(its) == self.digest);
+        if !self.holdings_in(live).any(|(holding, _)| is_ours(holding)) {
+            return;
+        }
+        let respawned = |number: u64| {
+            let Some((now, then)) = live.entities.chunk(number).zip(shipped.entities.chunk(number)) else {
+                return Mask::NONE;
+            };
+            let held = |is_meant: &dyn Fn(&Holding) -> bool| {
+                let holdings = live.kept.receipts.of_chunk(number).filter(|holding| is_meant(holding));
+                holdings.fold(Mask::NONE, |slots, holding| slots | holding.slots)
+            };
+            let in_other_parts = held(&|holding| holding.receipt.digest.is_some()) & !held(&is_ours);
+            (now.loaded() | in_other_parts) & then.occupied
+        };
+        let without = |(number, slots): &(u64, Mask)| (*number, *slots & !respawned(*number));
+        self.scope.slots = self.scope.slots.iter().map(without).collect();
+    }
 }

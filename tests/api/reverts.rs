@@ -243,3 +243,21 @@ fn what_the_baseline_lacks_and_bad_arguments_are_refused() {
     fails!(TV_ERROR_WRONG_HANDLE, tv_cluster_revert(town, s!("cave")));
     assert_eq!(world.hash(), hash);
 }
+
+#[test]
+fn an_entity_that_respawns_while_its_cluster_is_unloaded_is_not_replaced_by_the_part() {
+    for (index, dies_first) in [(0, true), (0, false), (1, true), (1, false)] {
+        let world = release(1);
+        let ids = world.loaded_in("cave");
+        ids.iter().for_each(|id| world.set_health(*id, 5));
+        let (dead, other) = (ids[index], ids[1 - index]);
+        ok!(tv_entity_destroy(world.0, if dies_first { dead } else { 0 }));
+        let part = world.unload("cave");
+        ok!(tv_entity_destroy(world.0, if dies_first { 0 } else { dead }));
+        ok!(tv_entity_revert(world.0, dead));
+        for (world, number) in [(world.moved_to(release(2)), 2), (world, 1)] {
+            world.load(&part);
+            assert_eq!([dead, other].map(|id| world.health(id)), [number, 5]);
+        }
+    }
+}
