@@ -128,10 +128,17 @@ impl Game {
         self.log.push(format!("destroyed {entities:?}"));
         let ids = Vec::from_iter(entities.iter().map(|entity| self.id(*entity)));
         ok!(tv_entity_destroy_many(self.world.0, ids.as_ptr(), ids.len()));
+        self.model.parts.iter_mut().for_each(|(_, held)| held.retain(|entity| !entities.contains(entity)));
         for entity in entities {
             let entity = &mut self.model.entities[*entity];
             (entity.is_destroyed, entity.is_unloaded) = (true, false);
         }
+    }
+
+    /// A part can hold older edits to what respawns, and they return if it is loaded where the entity is missing.
+    fn is_safe_to_revert(&self, entity: usize) -> bool {
+        let is_always_shipped = self.history.releases.iter().all(|release| release.shipped(entity).is_some());
+        is_always_shipped || self.model.parts.is_empty() || !self.model.entities[entity].is_destroyed
     }
 
     fn expect_revert(&mut self, entities: &[usize], status: tv_status) {
@@ -141,6 +148,7 @@ impl Game {
         }
         ok!(status);
         for entity in entities {
+            self.model.has_respawned |= self.model.entities[*entity].is_destroyed;
             self.model.entities[*entity] =
                 Entity::shipped(self.release().shipped(*entity).unwrap(), self.index);
         }
@@ -149,6 +157,7 @@ impl Game {
     fn revert_entity(&mut self) -> Option<()> {
         let wants_dead = self.random.u8(0..3) == 0;
         let entity = self.choose(|entity| entity.shipped.is_some() && entity.is_destroyed == wants_dead)?;
+        self.is_safe_to_revert(entity).then_some(())?;
         let status = match self.release().key(entity).filter(|_| self.random.bool()) {
             Some(key) => call!(tv_entity_revert_keyed(self.world.0, s!(key), null_mut())),
             None => tv_entity_revert(self.world.0, self.id(entity)),
@@ -160,7 +169,7 @@ impl Game {
     fn revert_cluster(&mut self) -> Option<()> {
         let cluster = self.random.usize(0..FLOORS);
         let entities = self.those(|entity| entity.shipped.is_some_and(|shipped| shipped.cluster == cluster));
-        entities.first()?;
+        entities.iter().all(|entity| self.is_safe_to_revert(*entity)).then_some(())?;
         self.expect_revert(
             &entities,
             call!(tv_cluster_revert(self.world.0, s!(self.release().clusters[cluster]))),

@@ -21,6 +21,7 @@ struct Model {
     numbers: [Option<u64>; FLOORS * CELLS + 1],
     /// Each with the entities that are unloaded into it.
     parts: Vec<(Vec<u8>, Vec<usize>)>,
+    has_respawned: bool,
 }
 
 struct Game {
@@ -43,7 +44,12 @@ impl Game {
         let (world, first) = (history.start(0), &history.releases[0]);
         let entities =
             (0..first.entities.len()).map(|entity| Entity::shipped(first.shipped(entity).unwrap(), 0));
-        let model = Model { entities: entities.collect(), numbers: Default::default(), parts: Vec::new() };
+        let model = Model {
+            entities: entities.collect(),
+            numbers: Default::default(),
+            parts: Vec::new(),
+            has_respawned: false,
+        };
         let (stats, tracks, log) =
             (first.layout().register(&world, "stats"), random.bool(), vec![format!("game {seed}")]);
         Self { history, random, index: 0, world, stats, tracks, model, undo: Vec::new(), log }
@@ -115,8 +121,13 @@ impl Game {
 
     fn load_part(&mut self) -> Option<()> {
         let (part, entities) = self.model.parts.remove(self.random.choice(0..self.model.parts.len())?);
+        // A part that nothing waits for replaces the shipped entities that it holds, so a game throws it away.
+        if entities.is_empty() && self.model.has_respawned {
+            return Some(());
+        }
         self.log.push(format!("loaded the part of {entities:?}"));
-        assert_eq!(self.world.load(&part).about(TV_NOTE_PART_DIFFERS), [""; 0]);
+        let differing = self.world.load(&part).about(TV_NOTE_PART_DIFFERS);
+        assert!(differing.is_empty() || entities.is_empty(), "{differing:?}");
         for number in entities {
             self.model.entities[number].is_unloaded = false;
             self.model.entities[number].arrive_in(&self.history.releases, self.index, number);
@@ -173,7 +184,19 @@ impl Game {
         }
     }
 
+    /// A save of ids reserves each living entity in its cluster.
+    fn check_ids(&self) {
+        let reserved = self.history.start(self.index);
+        reserved.load(&self.world.save_ids());
+        for (cluster, name) in self.release().clusters.iter().enumerate() {
+            let mut listed = list!(u64, tv_entity_list(reserved.0, s!(name), TV_ENTITY_UNLOADED));
+            listed.sort_unstable();
+            assert_eq!(listed, self.sorted_ids(self.living_in(cluster)), "the ids of cluster {cluster}");
+        }
+    }
+
     fn restart(&mut self) {
+        self.check_ids();
         let level = self.random.u32(0..3);
         let (hash, save) = (self.world.hash(), self.world.save(level));
         self.start(self.index);

@@ -7,6 +7,8 @@ use crate::support::*;
 struct Edits {
     cluster: bool,
     is_disabled: bool,
+    /// A move that only the entity's part still knows.
+    cluster_in_part: Option<usize>,
     has_removed_stats: bool,
     fields: [bool; FLAG + 1],
 }
@@ -73,6 +75,16 @@ impl Entity {
     /// Takes on a release. What is unloaded or left out waits in its old layout.
     pub fn arrive_in(&mut self, releases: &[Release], index: usize, number: usize) {
         let (old, new) = (&releases[self.laid_out_in], &releases[index]);
+        // A release that lacks an unloaded entity, or that ships its very move, hides the move until the part is back.
+        let is_hidden =
+            self.shipped.is_none_or(|it| old.key(number).is_none() && it.cluster == self.looks.cluster);
+        if self.is_unloaded && self.made_as.is_none() && is_hidden && std::mem::take(&mut self.edits.cluster)
+        {
+            self.edits.cluster_in_part = Some(self.looks.cluster);
+        }
+        if let Some(cluster) = self.edits.cluster_in_part.take_if(|_| !self.is_unloaded) {
+            (self.looks.cluster, self.edits.cluster) = (cluster, true);
+        }
         self.shipped = new.shipped(number);
         if let Some(shipped) = self.shipped.filter(|_| !self.edits.cluster) {
             self.looks.cluster = shipped.cluster;

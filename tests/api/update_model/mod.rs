@@ -218,7 +218,9 @@ impl Game {
         if let Some(part) = is_clear.then(|| self.model.parts.remove(&floor)).flatten() {
             self.log.push(format!("loaded the part of {floor}"));
             let report = self.build.world.load(&part.bytes);
-            assert_eq!(report.about(TV_NOTE_PART_DIFFERS), [""; 0]);
+            // A guess shows a moved object at home under its old key, and so it can get into two parts.
+            let may_be_in_two = !self.history.has_reverse_records && !self.model.moved.is_empty();
+            assert!(may_be_in_two || report.about(TV_NOTE_PART_DIFFERS).is_empty());
             let is_dead_pet = |entity| matches!(entity, &Entity::Pet { .. }) && !self.is_alive(*entity);
             if part.entities.iter().any(is_dead_pet) {
                 assert!(report.notes().iter().any(|note| note.code == TV_NOTE_STALE_ENTITIES));
@@ -227,6 +229,8 @@ impl Game {
         }
         let floor = self.choose_floor().filter(|floor| !self.model.parts.contains_key(floor))?;
         let cluster = &self.build.release.floors[floor].id;
+        let unloaded = list!(u64, tv_entity_list(self.build.world.0, s!(cluster), TV_ENTITY_UNLOADED));
+        (unloaded.is_empty() || self.model.moved.is_empty()).then_some(())?;
         let ids = list!(u64, tv_entity_list(self.build.world.0, s!(cluster), TV_ENTITY_LOADED));
         let is_in = |entity: &Entity| {
             self.build.release.has_entity(*entity)
@@ -314,19 +318,13 @@ impl Game {
         assert_eq!(report.about(TV_NOTE_NO_RECORD), [""; 0]);
         let (old, new) = (&self.build.release.floors, &self.history.releases[to].floors);
         let removed = (0..FLOORS).filter(|floor| old[*floor].is_there && !new[*floor].is_there);
-        let left_on = |floor| {
-            let is_left = |entity: &Entity| {
-                self.floor_of(*entity) == floor
-                    && self.history.releases[to].has_entity(*entity)
-                    && !self.model.destroyed.contains(entity)
-            };
-            self.entities().into_iter().filter(is_left).count() as u64
-        };
-        let expected = BTreeMap::from_iter(
-            removed.map(|floor| (old[floor].id.clone(), left_on(floor))).filter(|(_, count)| *count > 0),
-        );
         let notes = report.notes().into_iter().filter(|note| note.code == TV_NOTE_FLOOR_GONE);
-        assert_eq!(BTreeMap::from_iter(notes.map(|note| (note.floor, note.count))), expected);
+        let mut counts = BTreeMap::from_iter(notes.map(|note| (note.floor, note.count as usize)));
+        for floor in removed {
+            let (count, expected) = (counts.remove(&old[floor].id).unwrap_or(0), self.left_on(floor, to));
+            assert!(expected.contains(&count), "{count} are left on floor {floor}, not {expected:?}");
+        }
+        assert_eq!(counts, BTreeMap::new());
     }
 
     /// Takes out of the model the edits to the floors that the load was told to reset.
@@ -384,10 +382,11 @@ impl Game {
                 "{entity:?}"
             );
             if let Some(id) = build.id(entity) {
-                assert_eq!(
-                    text!(tv_entity_get_cluster(build.world.0, id)),
-                    build.release.floors[self.floor_of(entity)].id,
-                    "{entity:?}"
+                let (cluster, floor) = (build.world.cluster_of(id), self.floor_of(entity));
+                let is_hidden = floor != entity.floor() && self.may_hide_its_move(entity);
+                assert!(
+                    is_hidden || cluster == build.release.floors[floor].id,
+                    "{entity:?} is in {cluster:?}"
                 );
                 things.extend(things_of(entity).into_iter().filter(|_| !is_out));
             }

@@ -9,9 +9,29 @@ impl Game {
         self.model.moved.get(&entity).copied().unwrap_or(entity.floor())
     }
 
+    /// After a guess or a release that lacked it, only an unloaded object's part knows where it moved.
+    pub(super) fn may_hide_its_move(&self, entity: Entity) -> bool {
+        !self.model.made.contains(&entity) && !self.build.is_loaded(entity)
+    }
+
+    /// How many entities a load into a release that lacks the floor may report as left on it.
+    pub(super) fn left_on(&self, floor: usize, to: usize) -> std::ops::RangeInclusive<usize> {
+        let mut left = self.entities();
+        left.retain(|it| {
+            self.floor_of(*it) == floor
+                && self.history.releases[to].has_entity(*it)
+                && !self.model.destroyed.contains(it)
+        });
+        left.iter().filter(|entity| !self.may_hide_its_move(**entity)).count()..=left.len()
+    }
+
     fn move_entity(&mut self) -> Option<()> {
         let (entity, floor) =
             (self.choose_entity().filter(|it| self.build.is_loaded(*it))?, self.choose_floor()?);
+        // A guess cannot tell in which release a move named its floor, and the model cannot find a pet in one.
+        let is_clear = [floor, entity.floor()].iter().all(|floor| self.history.id_is_unique(*floor))
+            && !matches!(entity, Entity::Pet { .. });
+        (is_clear || self.history.has_reverse_records).then_some(())?;
         self.log.push(format!("moved {entity:?} to {floor}"));
         self.build.world.move_to(self.build.id(entity)?, &self.build.release.floors[floor].id);
         self.model.moved.remove(&entity);
@@ -28,10 +48,13 @@ impl Game {
         if is_unloaded || !self.build.release.has_entity(object) {
             return None;
         }
+        // A part can hold older edits to what respawns, and they return if it is loaded where the object is missing.
+        if self.model.destroyed.contains(&object) && !self.model.parts.is_empty() {
+            return None;
+        }
         self.log.push(format!("reverted {object:?}"));
         ok!(tv_entity_revert_keyed(self.build.world.0, s!(self.build.release.key(object)?), null_mut()));
         self.model.edits.retain(|thing, _| thing.entity() != Some(object));
-        self.model.parts.values_mut().for_each(|part| part.entities.retain(|entity| *entity != object));
         self.model.destroyed.remove(&object);
         self.model.moved.remove(&object);
         Some(())
