@@ -166,9 +166,11 @@ impl<'a> Names<'a> {
     pub fn destination(&self, saved: IdInRelease, cluster: &str) -> Name {
         let cluster = Name::from(cluster);
         // A chunk from a guess may name the floor as a later release does, and then that floor is the right one.
-        let is_displaced = self.saved_floors.contains(&cluster) && self.origin(saved) == saved;
-        let displaced = || is_displaced.then(|| Name::from(format!("{cluster}{DISPLACED}")));
-        let new = self.records.route(saved.release).floor(&cluster).or_else(displaced);
+        let (origin, was_floor) = (self.origin(saved), self.saved_floors.contains(&cluster));
+        let displaced =
+            || (was_floor && origin == saved).then(|| Name::from(format!("{cluster}{DISPLACED}")));
+        let named_in = if was_floor { saved.release } else { origin.release };
+        let new = self.records.route(named_in).floor(&cluster).or_else(displaced);
         new.filter(|name| name.len() <= MAX_NAME_BYTES).unwrap_or(cluster)
     }
 

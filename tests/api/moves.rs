@@ -210,3 +210,14 @@ fn a_shipped_entity_is_reported_on_a_removed_floor_only_if_the_update_still_ship
     let new = game(|world| _ = world.keyed("wild", "elf"));
     assert_eq!(new.load(&old.save(TV_LEVEL_LOW)).about(TV_NOTE_FLOOR_GONE), ["pit/pit 1"]);
 }
+
+#[test]
+fn a_move_from_before_or_after_a_rollback_with_no_record_follows_later_renames() {
+    let second = mine(2, Forward);
+    let [bat, rat] = second.spawn("wild", 2)[..] else { panic!() };
+    second.move_to(bat, "vault");
+    let first = second.moved_to(mine(1, Forward));
+    first.move_to(rat, "cellar");
+    let third = first.moved_to(mine(3, Forward));
+    assert_eq!([bat, rat].map(|id| third.cluster_of(id)), ["crypt"; 2]);
+}
