@@ -145,8 +145,16 @@ impl Graft<'_> {
 
     fn report_differences(&self, live: &State, report: &mut Report) {
         let mut differing: BTreeMap<Name, u64> = BTreeMap::new();
-        for (holding, slots) in self.part.holdings_in(live) {
+        let is_awaited = self.part.is_awaited(live);
+        for (holding, mut slots) in self.part.holdings_in(live) {
             let chunk = holding.number_here.and_then(|number| live.entities.chunk(number));
+            // A slot of the right part may have gone to a later entity, which is in another part.
+            let saved =
+                holding.number_here.filter(|_| is_awaited).and_then(|it| self.saved.entities.chunk(it));
+            if let Some((ours, theirs)) = chunk.as_ref().zip(saved) {
+                slots = slots
+                    .filter(|index| theirs.occupied.has(index) && theirs.reuses(index) == ours.reuses(index));
+            }
             let differs =
                 holding.receipt.digest.zip(self.part.digest).is_some_and(|(unloaded, part)| unloaded != part);
             for (cluster, slots) in chunk.filter(|_| differs).iter().flat_map(|chunk| chunk.by_cluster(slots))

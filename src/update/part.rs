@@ -95,6 +95,15 @@ impl Part {
             .filter(|(_, slots)| !slots.is_empty())
     }
 
+    fn is_named_by(&self, holding: &Holding) -> bool {
+        self.digest.is_some() && holding.receipt.digest == self.digest
+    }
+
+    /// Whether the world has entities that were unloaded into this very part.
+    pub(super) fn is_awaited(&self, live: &State) -> bool {
+        self.holdings_in(live).any(|(holding, _)| self.is_named_by(holding))
+    }
+
     /// An entity whose key another has taken is known only by the name that it has in the part.
     pub(super) fn holds_displaced(&self, holding: &Holding) -> bool {
         holding.number_here.is_none() && holding.receipt.release == self.release
@@ -172,8 +181,7 @@ impl Part {
     /// Takes out of the scope the shipped entities that have been reverted to life since the part was unloaded. That
     /// shows only while the world still waits for this very part, as any other is meant to replace what it holds.
     pub(super) fn leave_out_respawned(&mut self, live: &State, shipped: &State) {
-        let is_ours = |holding: &Holding| holding.receipt.digest.is_some_and(|its| Some(its) == self.digest);
-        if !self.holdings_in(live).any(|(holding, _)| is_ours(holding)) {
+        if !self.is_awaited(live) {
             return;
         }
         let respawned = |number: u64| {
@@ -184,7 +192,8 @@ impl Part {
                 let holdings = live.kept.receipts.of_chunk(number).filter(|holding| is_meant(holding));
                 holdings.fold(Mask::NONE, |slots, holding| slots | holding.slots)
             };
-            let in_other_parts = held(&|holding| holding.receipt.digest.is_some()) & !held(&is_ours);
+            let in_other_parts = held(&|holding| holding.receipt.digest.is_some())
+                & !held(&|holding| self.is_named_by(holding));
             (now.loaded() | in_other_parts) & then.occupied
         };
         let without = |(number, slots): &(u64, Mask)| (*number, *slots & !respawned(*number));

@@ -221,3 +221,16 @@ fn a_move_from_before_or_after_a_rollback_with_no_record_follows_later_renames()
     let third = first.moved_to(mine(3, Forward));
     assert_eq!([bat, rat].map(|id| third.cluster_of(id)), ["crypt"; 2]);
 }
+
+#[test]
+fn the_right_part_does_not_differ_because_a_slot_of_it_has_gone_to_another_part() {
+    let world = tower();
+    let (ids, part) = (world.spawn("cave", 2), world.unload("cave"));
+    ok!(tv_entity_destroy(world.0, ids[1]));
+    let next = world.spawn("cave", 1)[0];
+    world.move_to(next, "inn");
+    world.unload("inn");
+    let report = world.load(&part);
+    assert_eq!((next as u32, report.about(TV_NOTE_STALE_ENTITIES)), (ids[1] as u32, vec!["1".into()]));
+    assert_eq!(report.about(TV_NOTE_PART_DIFFERS), [""; 0]);
+}
