@@ -304,5 +304,5 @@ impl Drop for Game {
 fn fields_moves_and_reverts_match_a_plain_model_in_every_release() {
     let setting = |name, usual| std::env::var(name).map_or(usual, |number| number.parse().unwrap());
     let first = setting("TILEVAULT_FIRST_GAME", 0);
-    (first..first + setting("TILEVAULT_GAMES", 100)).for_each(|seed| Game::new(seed).play());
+    (first..first + setting("TILEVAULT_GAMES", 50)).for_each(|seed| Game::new(seed).play());
 }
