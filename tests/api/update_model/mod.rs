@@ -218,9 +218,7 @@ impl Game {
         if let Some(part) = is_clear.then(|| self.model.parts.remove(&floor)).flatten() {
             self.log.push(format!("loaded the part of {floor}"));
             let report = self.build.world.load(&part.bytes);
-            // A guess shows a moved object at home under its old key, and so it can get into two parts.
-            let may_be_in_two = !self.history.has_reverse_records && !self.model.moved.is_empty();
-            assert!(may_be_in_two || report.about(TV_NOTE_PART_DIFFERS).is_empty());
+            assert_eq!(report.about(TV_NOTE_PART_DIFFERS), [""; 0]);
             let is_dead_pet = |entity| matches!(entity, &Entity::Pet { .. }) && !self.is_alive(*entity);
             if part.entities.iter().any(is_dead_pet) {
                 assert!(report.notes().iter().any(|note| note.code == TV_NOTE_STALE_ENTITIES));
@@ -237,6 +235,11 @@ impl Game {
                 && self.build.id(*entity).is_some_and(|id| ids.contains(&id))
         };
         let entities = Vec::from_iter(self.entities().into_iter().filter(is_in));
+        // A guess shows a moved object at home under its old key, though it may be in another floor's part.
+        if self.model.parts.values().any(|part| part.entities.iter().any(|entity| entities.contains(entity)))
+        {
+            return None;
+        }
         self.log.push(format!("unloaded {entities:?}"));
         let bytes = cluster_part(
             &self.build.world,
