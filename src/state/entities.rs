@@ -111,7 +111,9 @@ impl LiveState {
 
     /// Like [`Self::set_component`] for many. The values must be of lengths that the schema allows.
     pub fn set_components(&mut self, ids: &[Id], schema: &SchemaRef, values: Values) -> Result {
-        if self.state.entities.are_scattered(ids) {
+        // One by one, a value that a later one replaces would be tracked, and would clear marks.
+        let leaves_traces = self.tracked_ticks > 0 || !self.state.kept.entities.is_empty();
+        if self.state.entities.are_scattered(ids) && !(leaves_traces && has_repeats(ids)) {
             ids.iter().try_for_each(|id| self.state.entities.locate_loaded(*id).map(drop))?;
             return ids
                 .iter()
@@ -169,4 +171,10 @@ impl LiveState {
         }
         Ok(())
     }
+}
+
+fn has_repeats(ids: &[Id]) -> bool {
+    let mut sorted = ids.to_vec();
+    sorted.sort_unstable();
+    sorted.windows(2).any(|pair| pair[0] == pair[1])
 }

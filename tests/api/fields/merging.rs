@@ -137,3 +137,17 @@ fn a_baseline_in_an_older_layout_is_converted_and_its_saves_still_load() {
     next.world.load(&world.save(TV_LEVEL_LOW));
     assert_eq!(next.get(), "2 8 4");
 }
+
+#[test]
+fn a_value_that_a_later_one_replaces_in_a_column_write_is_no_change() {
+    for ticks in [0, 2] {
+        let agreeing = Release::new("10 1").set("4 1").then(Release::new("4 2"));
+        let (ids, values) = ([agreeing.ids; 2].concat(), agreeing.stats.layout.encode("9 2 9 2 4 2 4 2"));
+        ok!(tv_tracking_set_limit(agreeing.world.0, ticks));
+        ok!(tv_column_write(agreeing.stats.handle, ids.as_ptr(), 4, values.as_ptr().cast(), 0));
+        if ticks > 0 {
+            assert_eq!(list!(u64, tv_tracking_list(agreeing.world.0, 0, TV_TRACK_CHANGED, 0)), [0; 0]);
+        }
+        assert_eq!(agreeing.then(Release::new("30 3")).get(), "4 3");
+    }
+}
