@@ -82,13 +82,17 @@ fn nothing_recorded_is_removed_or_changed() {
     assert!(current == recorded, "tests/abi.txt lacks what is new; run `make header`");
 }
 
+fn sources_in(folder: &Path) -> String {
+    let read = |path: &Path| match path.is_dir() {
+        true => sources_in(path),
+        false => fs::read_to_string(path).unwrap_or_default(),
+    };
+    folder.read_dir().unwrap().map(|entry| read(&entry.unwrap().path())).collect()
+}
+
 #[test]
 fn every_function_is_called_by_a_test() {
-    let files = ["tests/api", "tests/api/support", "cli/tests/command"]
-        .map(|folder| path(folder).read_dir().unwrap());
-    let sources = String::from_iter(
-        files.into_iter().flatten().filter_map(|file| fs::read_to_string(file.unwrap().path()).ok()),
-    );
+    let sources = sources_in(&path("tests/api")) + &sources_in(&path("cli/tests/command"));
     let words = BTreeSet::from_iter(sources.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
     let untested = Vec::from_iter(functions().into_iter().filter(|function| !words.contains(&**function)));
     assert!(untested.is_empty(), "{untested:?}");
