@@ -526,8 +526,17 @@ typedef uint64_t tv_snapshot;
 // Takes a snapshot, which copies no tiles and no entities. Sections' save callbacks run, told TV_LEVEL_LOW.
 tv_status tv_snapshot_take(tv_world world, tv_snapshot *out);
 
-// Frees what only this snapshot holds.
+// Frees what only this snapshot holds. Its view becomes stale.
 tv_status tv_snapshot_destroy(tv_snapshot snapshot);
+
+// Gives a read-only world that holds the snapshot, for a renderer on its own thread. Every call that finds, lists
+// or reads floors, layers, tiles, variables, entities, components, objects or a map's description works on it, and
+// never waits for the live world. Find floors, layers and types in the view; its types are those that were
+// registered when the snapshot was taken. A call that would change, hash, save or destroy it, or that concerns
+// sections, events or undo, is TV_ERROR_WRONG_HANDLE. A snapshot has one view, on which calls take turns. The view
+// and its handles need no destroying, and are stale once the snapshot is destroyed.
+tv_status tv_snapshot_get_view(tv_snapshot snapshot,
+                               tv_world *out);
 
 // What tv_world_get_hash gave when the snapshot was taken.
 tv_status tv_snapshot_get_hash(tv_snapshot snapshot, uint64_t *out);

@@ -188,3 +188,36 @@ fn defaults_need_fields_and_the_size_of_a_value() {
     }
     assert_eq!(kind(world.register_type(hp().defaults(&1i32))), None);
 }
+
+#[test]
+fn another_thread_reads_a_snapshots_rectangles_and_components() -> Result {
+    let (world, rock) = shipped_world();
+    let health = world.register::<u16>("health")?;
+    let (bat, door) = (world.create_entity("cave")?, world.create_keyed_entity("cave", "door")?);
+    health.set(bat, 3)?;
+    rock.set(17, 2, 7)?;
+    world.set_variable("gold", 12)?;
+    world.set_entity_enabled(door, false)?;
+    let snapshot = world.snapshot()?;
+    rock.clear()?;
+    world.destroy_entities(&[bat, door])?;
+
+    let draw = move || {
+        let (mut tiles, mut values) = ([9u8; 4], [0u16; 2]);
+        snapshot.floor("cave").unwrap().layer(0).unwrap().read(Rect::new(16, 1, 2, 2), &mut tiles)?;
+        assert_eq!((tiles, snapshot.variable::<i64>("gold")?), ([0, 0, 0, 7], 12));
+        assert_eq!((snapshot.find_entity("door")?, snapshot.is_entity_enabled(door)?), (door, false));
+        assert_eq!((snapshot.loaded_entities(None)?.len(), snapshot.presence(bat)), (2, Presence::Loaded));
+
+        let health = snapshot.find_type("health")?;
+        assert_eq!((health.get::<u16>(bat)?, health.get_bytes(bat)?), (3, &[3, 0][..]));
+        assert_eq!((health.exists(door)?, health.is_enabled(bat)?), (false, true));
+        health.read(&[bat, bat], &mut values)?;
+        assert_eq!((values, health.entities(None)?), ([3, 3], vec![bat]));
+        assert_eq!(kind(health.get::<u32>(bat)), Some(ErrorKind::WrongType));
+        assert_eq!(kind(health.read(&[bat], &mut values)), Some(ErrorKind::InvalidArgument));
+        assert_eq!(kind(snapshot.find_type("mana")), Some(ErrorKind::NotFound));
+        Ok(())
+    };
+    std::thread::spawn(draw).join().unwrap()
+}

@@ -1,4 +1,4 @@
-//! What a game pays while it plays: single cells, whole layers, and undo.
+//! What a game pays while it plays: single cells and numbers, views, whole layers, and undo.
 
 use crate::api::{World, check};
 use crate::measure::{allocated, race, time};
@@ -22,12 +22,49 @@ fn copy(to: &mut [u32], from: &[u32]) -> f64 {
 }
 
 pub fn single_cells(report: &mut Report) {
-    let [plain_get, get, plain_set, set] = native::cell_calls();
-    let mut table = Table::new("One cell, from C", "Call | Unchecked | tilevault");
-    for (call, plain, ours, goal) in [("get", plain_get, get, 4.0), ("set", plain_set, set, 6.0)] {
-        table.row(call, [plain, ours].map(duration));
-        report.target(&format!("`tv_layer_{call}` to an unchecked call"), AtMost(goal), ours / plain);
+    let cases = [
+        "One layer",
+        "Two layers in turn",
+        "After `tv_component_get`",
+        "After `tv_entity_set_enabled`",
+        "After `tv_layer_find`",
+    ];
+    let mut table = Table::new("One cell, from C", "Case | Unchecked get | Get | Unchecked set | Set");
+    let lines = native::cell_calls();
+    cases.iter().zip(&lines).for_each(|(case, times)| table.row(case, times.map(duration)));
+    for (call, column, goal) in [("get", 0, 4.0), ("set", 2, 6.0)] {
+        let ratio = |times: &[f64; 4]| times[column + 1] / times[column];
+        let what = format!("`tv_layer_{call}` to an unchecked call");
+        report.target(&what, AtMost(goal), ratio(&lines[0]));
+        let worst = lines[1..].iter().map(ratio).fold(0.0, f64::max);
+        report.target(&format!("{what}, with other calls in between, worst"), AtMost(goal), worst);
     }
+    report.add(table);
+}
+
+pub fn streams(report: &mut Report) {
+    let mut table = Table::new(
+        "One number or cell of a stream, from C",
+        "Call | Unchecked | tilevault | Unchecked, two threads | tilevault, two threads",
+    );
+    let calls = ["`tv_writer_put_u32`", "`tv_reader_get_u32`", "`tv_cursor_next`"];
+    for (call, times @ [plain, ours, _, ours_on_two]) in calls.into_iter().zip(native::stream_calls()) {
+        table.row(call, times.map(duration));
+        report.target(&format!("{call} to an unchecked call"), AtMost(4.0), ours / plain);
+        report.target(&format!("Speed of {call} on two threads to one"), AtLeast(2.0), ours / ours_on_two);
+    }
+    report.add(table);
+}
+
+pub fn views(report: &mut Report) {
+    let mut table = Table::new("Reading a snapshot, from C", "What | World | Snapshot's view");
+    let reads = ["A cell", "A rectangle of 64×36", "A component", "A column of 10,000"];
+    let mut worst = 0f64;
+    for (read, times @ [world, view]) in reads.into_iter().zip(native::view_calls()) {
+        table.row(read, times.map(duration));
+        worst = worst.max(view / world);
+    }
+    report.target("Reading a snapshot's view to reading a world, worst", AtMost(1.0), worst);
     report.add(table);
 }
 

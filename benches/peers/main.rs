@@ -23,11 +23,13 @@ use worlds::Game;
 
 type Group = (&'static str, fn(&[Game], &mut Report));
 
-const GROUPS: [Group; 14] = [
+const GROUPS: [Group; 16] = [
     ("edits", saves::edits),
     ("whole", saves::whole_worlds),
     ("packed", saves::packed_maps),
     ("cells", |_, report| access::single_cells(report)),
+    ("streams", |_, report| access::streams(report)),
+    ("views", |_, report| access::views(report)),
     ("layers", |_, report| access::whole_layers(report)),
     ("undo", |_, report| access::undo(report)),
     ("entities", |_, report| entities::million(report)),

@@ -31,17 +31,31 @@ fn c_compiler() -> String {
 /// Builds a C program on the shared library, which Cargo leaves beside the benchmark, and runs it.
 fn numbers_from_c(name: &str, other_library: Option<PathBuf>) -> Vec<f64> {
     let library = format!("{}tilevault{}", env::consts::DLL_PREFIX, env::consts::DLL_SUFFIX);
-    let flags = ["-I", &format!("{ROOT}/include")];
+    let flags = ["-pthread", "-I", &format!("{ROOT}/include")];
     let (mut build, program) = compile(&c_compiler(), &format!("{name}.c"), name, &flags);
     run(build.args(other_library).arg(env::current_exe().unwrap().with_file_name(library)));
     numbers_from(&program)
 }
 
-/// The seconds for an unchecked get, our get, an unchecked set and our set.
-pub fn cell_calls() -> [f64; 4] {
-    let (mut build, unchecked) = compile(&c_compiler(), "unchecked.c", "unchecked.so", &["-shared", "-fPIC"]);
+fn unchecked_library() -> PathBuf {
+    let (mut build, library) = compile(&c_compiler(), "unchecked.c", "unchecked.so", &["-shared", "-fPIC"]);
     run(&mut build);
-    numbers_from_c("cells", Some(unchecked)).try_into().unwrap()
+    library
+}
+
+/// The lines that `cells.c` prints.
+pub fn cell_calls() -> Vec<[f64; 4]> {
+    numbers_from_c("cells", Some(unchecked_library())).as_chunks().0.to_vec()
+}
+
+/// The lines that `streams.c` prints.
+pub fn stream_calls() -> Vec<[f64; 4]> {
+    numbers_from_c("streams", Some(unchecked_library())).as_chunks().0.to_vec()
+}
+
+/// The lines that `views.c` prints.
+pub fn view_calls() -> Vec<[f64; 2]> {
+    numbers_from_c("views", None).as_chunks().0.to_vec()
 }
 
 /// The lines that `columns.c` prints.

@@ -227,6 +227,7 @@ tv_status tv_variable_list(tv_world world, tv_names *out);
 typedef uint64_t tv_snapshot;
 tv_status tv_snapshot_take(tv_world world, tv_snapshot *out);
 tv_status tv_snapshot_destroy(tv_snapshot snapshot);
+tv_status tv_snapshot_get_view(tv_snapshot snapshot, tv_world *out);
 tv_status tv_snapshot_get_hash(tv_snapshot snapshot, uint64_t *out);
 tv_status tv_snapshot_get_release(tv_snapshot snapshot, uint64_t *out);
 tv_status tv_world_set_baseline(tv_world world, tv_snapshot baseline);

@@ -41,6 +41,6 @@ impl Snapshot {
 impl World {
     /// Like [`Snapshot::changes_to`], from a snapshot to the live world. It runs no callback.
     pub fn changes_since(&self, snapshot: &Snapshot) -> Result<Vec<Change>> {
-        Ok(changes(snapshot, &self.look(|state| state.floors.clone())?))
+        Ok(changes(snapshot, &self.live(|live| Ok(live.state.floors.clone()))?))
     }
 }

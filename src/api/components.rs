@@ -1,20 +1,18 @@
 //! Components as bytes: one entity's, and whole columns.
 
 use super::arguments::Rows;
-use super::entities::{Entity, entities, ids};
+use super::entities::{Entity, ids};
+use super::entity_views::{TypeView, rows};
 use super::types::Type;
-use crate::base::error::{Result, ensure, error};
+use crate::base::error::{Result, ensure};
 use crate::base::limits::with_capacity;
-use crate::entity::{Schema, Values};
-
-/// How `count` values of a type lie in the game's array.
-fn rows(schema: &Schema, count: usize, stride: usize) -> Result<Rows> {
-    let varies =
-        || error!(WrongType, "the values of type {:?} vary in size; use the _packed call", schema.key);
-    Rows::new(schema.width().ok_or_else(varies)?, count, stride)
-}
+use crate::entity::Values;
 
 impl Type {
+    fn view<R>(self, read: impl FnOnce(TypeView) -> Result<R>) -> Result<R> {
+        self.look(|entities, schema| read(TypeView { entities, schema }))
+    }
+
     /// Adds or replaces an entity's component. A tag has no bytes, and a list has whole elements.
     pub fn set_bytes(self, entity: Entity, value: &[u8]) -> Result {
         self.with(|vault, schema| vault.live.set_component(entity.id(), schema, value))
@@ -27,12 +25,12 @@ impl Type {
 
     /// `read` runs under the world's lock.
     pub(crate) fn read_bytes<R>(self, entity: Entity, read: impl FnOnce(&[u8]) -> Result<R>) -> Result<R> {
-        self.with(|vault, schema| read(vault.live.state.entities.component(entity.id(), schema)?.value))
+        self.view(|view| read(view.get_bytes(entity)?))
     }
 
     /// Whether an entity has the component, enabled or not.
     pub fn exists(self, entity: Entity) -> Result<bool> {
-        self.with(|vault, schema| Ok(vault.live.state.entities.get(entity.id(), schema)?.is_some()))
+        self.view(|view| view.exists(entity))
     }
 
     /// Removes an entity's component, if it has it.
@@ -52,14 +50,12 @@ impl Type {
 
     /// The flag that [`Self::set_enabled`] sets. A new component is enabled.
     pub fn is_enabled(self, entity: Entity) -> Result<bool> {
-        self.with(|vault, schema| Ok(vault.live.state.entities.component(entity.id(), schema)?.is_enabled))
+        self.view(|view| view.is_enabled(entity))
     }
 
     /// The entities of a cluster, or of all, that have the component.
     pub fn entities(self, cluster: Option<&str>) -> Result<Vec<Entity>> {
-        self.with(|vault, schema| {
-            Ok(entities(vault.live.state.entities.list(cluster, |chunk| chunk.slots_with(&schema.key))))
-        })
+        self.view(|view| view.entities(cluster))
     }
 
     /// Sets a fixed component or a tag on many entities, all or nothing. `stride` is the bytes from one value to
@@ -97,16 +93,7 @@ impl Type {
         stride: usize,
         room: impl FnOnce(Rows) -> Result<&'a mut [u8]>,
     ) -> Result {
-        self.with(|vault, schema| {
-            let rows = rows(schema, entities.len(), stride)?;
-            let room = room(rows)?;
-            vault.live.state.entities.find_values(ids(entities), schema)?.copy_to(
-                room,
-                rows.width,
-                rows.stride,
-            );
-            Ok(())
-        })
+        self.view(|view| view.read_rows(entities, stride, room))
     }
 
     /// Like [`Self::write_strided`], for any form. The values lie end to end, and `sizes` has the bytes of each.
@@ -154,8 +141,8 @@ impl Type {
         room: impl FnOnce(usize) -> Result<B>,
     ) -> Result {
         check_sizes(entities, sizes)?;
-        self.with(|vault, schema| {
-            let found = vault.live.state.entities.find_values(ids(entities), schema)?;
+        self.look(|stored, schema| {
+            let found = stored.find_values(ids(entities), schema)?;
             let values = found.values();
             let mut room = room(values.clone().fold(0, |total, value| value.len().saturating_add(total)))?;
             let mut rest = room.as_mut();

@@ -47,6 +47,13 @@ pub(super) fn entities(ids: Vec<Id>) -> Vec<Entity> {
     bytemuck::cast_vec(ids)
 }
 
+pub(super) fn find_entity(entities: &Entities, key: &str) -> Result<Entity> {
+    let id = Id::of_key(key);
+    let has_key = |spot: Spot| spot.chunk.key_at(spot.index) == Some(key);
+    ensure!(entities.locate(id).is_ok_and(has_key), NotFound, "there is no entity with the key {key:?}");
+    Ok(Entity(id.0))
+}
+
 /// How many entities a world has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct EntityCounts {
@@ -62,11 +69,11 @@ impl World {
         &self,
         create: impl FnOnce(&mut Entities, Option<&Entities>) -> Result<Vec<Id>>,
     ) -> Result<Vec<Entity>> {
-        self.live(|live| live.create_entities(create)).map(entities)
+        self.beside_floors(|live| live.create_entities(create)).map(entities)
     }
 
     pub(super) fn with_entities<R>(&self, look: impl FnOnce(&Entities) -> Result<R>) -> Result<R> {
-        self.live(|live| look(&live.state.entities))
+        self.look(|state| look(state.entities))?
     }
 
     /// Creates an entity in a cluster: a group that can be saved and unloaded together, such as a floor's.
@@ -95,16 +102,12 @@ impl World {
 
     /// Destroys all of these entities or, if one is stale, none.
     pub fn destroy_entities(&self, entities: &[Entity]) -> Result {
-        self.live(|live| live.destroy_entities(ids(entities)))
+        self.beside_floors(|live| live.destroy_entities(ids(entities)))
     }
 
     /// The entity with this key, loaded or not.
     pub fn find_entity(&self, key: &str) -> Result<Entity> {
-        let id = Id::of_key(key);
-        let has_key = |spot: Spot| spot.chunk.key_at(spot.index) == Some(key);
-        let exists = self.look(|state| state.entities.locate(id).is_ok_and(has_key))?;
-        ensure!(exists, NotFound, "there is no entity with the key {key:?}");
-        Ok(Entity(id.0))
+        self.with_entities(|entities| find_entity(entities, key))
     }
 
     /// Whether any id is of a loaded entity, of an unloaded one, or of none.
@@ -129,19 +132,19 @@ impl World {
     /// Moves a loaded entity to another cluster. It keeps its id, and is saved and unloaded with that cluster.
     pub fn set_entity_cluster(&self, entity: Entity, cluster: &str) -> Result {
         check_name("cluster", cluster)?;
-        self.live(|live| live.move_entity(entity.id(), cluster))
+        self.beside_floors(|live| live.move_entity(entity.id(), cluster))
     }
 
     /// Frees a cluster that has no entity left, loaded or not. The ids that it had stay stale.
     ///
     /// Its keys and its shipped entities are still remembered as destroyed, and then its name stays in the list.
     pub fn drop_cluster(&self, cluster: &str) -> Result {
-        self.live(|live| live.drop_cluster(cluster))
+        self.beside_floors(|live| live.drop_cluster(cluster))
     }
 
     /// Disables or enables an entity. The flag is saved, and what it means is up to the game.
     pub fn set_entity_enabled(&self, entity: Entity, enabled: bool) -> Result {
-        self.live(|live| live.set_entity_enabled(entity.id(), enabled))
+        self.beside_floors(|live| live.set_entity_enabled(entity.id(), enabled))
     }
 
     /// The flag that [`Self::set_entity_enabled`] sets. A new entity is enabled.

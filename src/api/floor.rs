@@ -2,7 +2,7 @@
 
 use super::arguments::{check_name, name};
 use super::members::Members;
-use super::seats::{in_seat, stale};
+use super::seats::{Need, in_seat, stale};
 use super::world::World;
 use crate::base::error::{Result, ensure};
 use crate::state::{self, Floors, Tileset};
@@ -18,7 +18,7 @@ impl World {
     /// Adds an inactive floor with no layers and the background 0. A duplicate id is refused.
     pub fn create_floor(&self, id: &str) -> Result<Floor> {
         let id = name("id", id)?;
-        self.key.resident(|resident| {
+        self.key.resident(Need::Everything, |resident| {
             resident.vault.live.state.floors.push(state::Floor::new(&id))?;
             resident.members.revoke(&id, None);
             resident.members.key_of(&id, None).map(Floor)
@@ -36,7 +36,7 @@ impl World {
     }
 
     fn find_floor(&self, id: &str, must_be_active: bool) -> Result<Floor> {
-        self.key.resident(|resident| {
+        self.key.resident(Need::Reading, |resident| {
             let floor = resident.vault.live.state.floors.find(id)?;
             ensure!(floor.active || !must_be_active, NotFound, "floor {id:?} is not active");
             resident.members.key_of(&floor.id, None).map(Floor)
@@ -54,7 +54,7 @@ impl World {
     }
 
     pub(crate) fn list_floors(&self, active: Option<bool>) -> Result<Vec<Floor>> {
-        self.key.resident(|resident| {
+        self.key.resident(Need::Reading, |resident| {
             let floors = resident.vault.live.state.floors.iter();
             let wanted = floors.filter(|floor| active.is_none_or(|active| floor.active == active));
             wanted.map(|floor| resident.members.key_of(&floor.id, None).map(Floor)).collect()
@@ -64,28 +64,37 @@ impl World {
 
 impl Floor {
     /// Gives `work` the world's floors, this one's rank among them, and the keys.
-    fn with<R>(self, work: impl FnOnce(&mut Floors, u64, &mut Members) -> Result<R>) -> Result<R> {
-        in_seat(self.0, "floor", |resident| {
+    fn with<R>(
+        self,
+        need: Need,
+        work: impl FnOnce(&mut Floors, u64, &mut Members) -> Result<R>,
+    ) -> Result<R> {
+        in_seat(self.0, "floor", need, |resident| {
             let floors = &mut resident.vault.live.state.floors;
             let rank = resident.members.rank_of_floor(self.0, floors).ok_or_else(|| stale("floor"))?;
             work(floors, rank, &mut resident.members)
         })
     }
 
+    /// `look` must not read tiles, since the grids may be at hand.
     pub(super) fn look<R>(self, look: impl FnOnce(&state::Floor, &mut Members) -> Result<R>) -> Result<R> {
-        self.with(|floors, rank, members| look(floors.by_rank().get(rank).expect("just found"), members))
+        self.with(Need::Reading, |floors, rank, members| {
+            look(floors.by_rank().get(rank).expect("just found"), members)
+        })
     }
 
     pub(super) fn change<R>(
         self,
         change: impl FnOnce(&mut state::Floor, &mut Members) -> Result<R>,
     ) -> Result<R> {
-        self.with(|floors, rank, members| change(floors.at_mut(rank).expect("just found"), members))
+        self.with(Need::Everything, |floors, rank, members| {
+            change(floors.at_mut(rank).expect("just found"), members)
+        })
     }
 
     /// Removes the floor and its layers from the world.
     pub fn destroy(self) -> Result {
-        self.with(|floors, rank, members| {
+        self.with(Need::Everything, |floors, rank, members| {
             let id = floors.by_rank().get(rank).expect("just found").id.clone();
             floors.remove(&id);
             members.revoke(&id, None);

@@ -4,7 +4,7 @@ use super::arguments::optional_name;
 use super::floor::Floor;
 use super::geometry::Shape;
 use super::members::{Members, Position};
-use super::seats::{in_seat, stale};
+use super::seats::{Need, in_seat, stale};
 use crate::base::error::{Error, Result, error};
 use crate::grid::{self, Grid};
 use crate::state::{self, Floors};
@@ -82,8 +82,12 @@ pub(super) fn within_layer(error: Error, floor: &state::Floor, z: i32) -> Error 
 }
 
 impl Layer {
-    fn with<R>(self, work: impl FnOnce(&mut Floors, Position, &mut Members) -> Result<R>) -> Result<R> {
-        in_seat(self.0, "layer", |resident| {
+    fn with<R>(
+        self,
+        need: Need,
+        work: impl FnOnce(&mut Floors, Position, &mut Members) -> Result<R>,
+    ) -> Result<R> {
+        in_seat(self.0, "layer", need, |resident| {
             let floors = &mut resident.vault.live.state.floors;
             let (floor, at) = resident.members.layer(self.0, floors).ok_or_else(|| stale("layer"))?;
             let z = floor.layers[at.index].z;
@@ -92,8 +96,12 @@ impl Layer {
         })
     }
 
-    pub(super) fn look<R>(self, look: impl FnOnce(&state::Layer) -> Result<R>) -> Result<R> {
-        self.with(|floors, at, _| look(&floors.by_rank().get(at.rank).expect("just found").layers[at.index]))
+    /// Gives `look` the layer, and its grid, which may be at hand instead of in the layer.
+    pub(super) fn look<R>(self, look: impl FnOnce(&state::Layer, &Grid) -> Result<R>) -> Result<R> {
+        self.with(Need::Reading, |floors, at, members| {
+            let layer = &floors.by_rank().get(at.rank).expect("just found").layers[at.index];
+            look(layer, members.grid_at_hand(self.0).unwrap_or(&layer.grid))
+        })
     }
 
     /// Gives `change` the floor and the layer's index in it.
@@ -101,13 +109,16 @@ impl Layer {
         self,
         change: impl FnOnce(&mut state::Floor, usize, &mut Members) -> Result<R>,
     ) -> Result<R> {
-        self.with(|floors, at, members| {
+        self.with(Need::Everything, |floors, at, members| {
             change(floors.at_mut(at.rank).expect("just found"), at.index, members)
         })
     }
 
+    /// `change` must keep the grid's shape.
     pub(super) fn change<R>(self, change: impl FnOnce(&mut Grid) -> Result<R>) -> Result<R> {
-        self.change_floor(|floor, index, _| change(&mut floor.layers[index].grid))
+        self.with(Need::Editing, |floors, _, members| {
+            members.change_grid(self.0, floors, change).expect("just found")
+        })
     }
 
     /// Removes the layer from its floor.
@@ -121,7 +132,7 @@ impl Layer {
 
     /// The name, if the layer has one.
     pub fn name(self) -> Result<Option<String>> {
-        self.look(|layer| Ok(layer.name.as_deref().map(str::to_owned)))
+        self.look(|layer, _| Ok(layer.name.as_deref().map(str::to_owned)))
     }
 
     /// Names the layer, or takes its name away. A name is unique in its floor. After an update, saves find a layer
@@ -137,22 +148,23 @@ impl Layer {
 
     /// The z that it was created with.
     pub fn z(self) -> Result<i32> {
-        self.look(|layer| Ok(layer.z))
+        self.look(|layer, _| Ok(layer.z))
     }
 
     /// Whether it is dense or sparse, with its size or its empty tile.
     pub fn shape(self) -> Result<Shape> {
-        self.look(|layer| Ok(Shape::of(&layer.grid)))
+        self.look(|_, grid| Ok(Shape::of(grid)))
     }
 
     /// A dense layer's width and height. A sparse layer has none.
     pub fn size(self) -> Result<(u32, u32)> {
-        self.look(|layer| size_of(&layer.grid))
+        self.look(|_, grid| size_of(grid))
     }
 
     /// Resizes a dense layer. It keeps the top left part, and new cells are 0.
     pub fn resize(self, width: u32, height: u32) -> Result {
-        self.change(|grid| {
+        self.change_floor(|floor, index, _| {
+            let grid = &mut floor.layers[index].grid;
             size_of(grid)?;
             *grid = grid.resized(grid::Shape::dense(width, height)?);
             Ok(())

@@ -2,7 +2,7 @@
 
 use super::arguments::check_name;
 use super::floor::Floor;
-use super::seats::{in_seat, stale};
+use super::seats::{Need, in_seat, stale};
 use super::snapshot::Snapshot;
 use super::variables::{FromValue, check_value, read_property};
 use crate::base::Name;
@@ -25,8 +25,8 @@ pub enum Subject {
 }
 
 impl Floor {
-    fn with_live<R>(self, work: impl FnOnce(&mut LiveState, Name) -> Result<R>) -> Result<R> {
-        in_seat(self.0, "floor", |resident| {
+    fn with_live<R>(self, need: Need, work: impl FnOnce(&mut LiveState, Name) -> Result<R>) -> Result<R> {
+        in_seat(self.0, "floor", need, |resident| {
             let floors = &resident.vault.live.state.floors;
             let rank = resident.members.rank_of_floor(self.0, floors).ok_or_else(|| stale("floor"))?;
             let id = floors.by_rank().get(rank).expect("just found").id.clone();
@@ -36,7 +36,7 @@ impl Floor {
 
     /// What the baseline says of the floor with this id. A floor that no editor made is not found.
     pub fn map_info(self) -> Result<Arc<MapInfo>> {
-        self.with_live(|live, id| {
+        self.with_live(Need::Reading, |live, id| {
             let found = live.map_infos().get(&id).cloned();
             found.ok_or_else(|| error!(NotFound, "floor {id:?} has no description from a map editor"))
         })
@@ -46,7 +46,7 @@ impl Floor {
     /// must not have one yet. Only [`SaveOptions::with_map_info`](crate::SaveOptions::with_map_info) saves it.
     pub fn set_map_info(self, info: MapInfo) -> Result {
         info.check()?;
-        self.with_live(|live, id| {
+        self.with_live(Need::Everything, |live, id| {
             ensure!(live.baseline.is_none(), BaselineSet, "describe floor {id:?} before the baseline is set");
             Arc::make_mut(&mut live.state.map_infos).insert(id, Arc::new(info));
             Ok(())

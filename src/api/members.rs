@@ -4,7 +4,8 @@
 //! last seen, which saves the search for as long as it is still there.
 //!
 //! Calls on single cells come in long runs, and walking from the world to the layer would be much of their cost. So
-//! the first such call puts the layer's grid at hand, beside its key, and any other call first puts all grids back.
+//! the first such call puts the layer's grid at hand, beside its key. A grid that is to be changed is taken out of
+//! its layer, and leaves an empty one of its shape there. It stays at hand until a call needs the floors whole.
 
 use crate::base::error::Result;
 use crate::base::{Name, Slab};
@@ -60,6 +61,8 @@ impl LayerMember {
 #[derive(Default)]
 pub struct Members {
     pub seat: u64,
+    /// They are of a snapshot's view, so no grid is given out to be changed.
+    pub is_read_only: bool,
     members: Slab<Member, INDEX_BITS, GENERATION_BITS>,
     /// The keys given out so far, by floor id and then by z. `None` is the floor's own.
     given: HashMap<Name, BTreeMap<Option<i32>, u64>>,
@@ -76,9 +79,14 @@ fn without_seat(key: u64) -> u64 {
 impl Members {
     /// Makes every key stale.
     pub fn clear(&mut self) {
-        self.members.clear();
-        self.given = HashMap::new();
-        self.types = HashMap::new();
+        let given = std::mem::take(&mut self.given).into_values().flat_map(BTreeMap::into_values);
+        for key in given.chain(std::mem::take(&mut self.types).into_values()) {
+            self.members.remove(without_seat(key));
+        }
+    }
+
+    pub fn has(&mut self, key: u64) -> bool {
+        self.members.get(without_seat(key)).is_some()
     }
 
     fn issue(&mut self, member: Member) -> Result<u64> {
@@ -153,6 +161,11 @@ impl Members {
         }
     }
 
+    /// The grid that stands in for the one in the layer, if there is one.
+    pub fn grid_at_hand(&mut self, key: u64) -> Option<&Grid> {
+        self.layer_member(key)?.at_hand.as_ref()
+    }
+
     /// Runs `read` on a layer's grid. `None` if the layer is gone.
     #[inline(always)]
     pub fn read_grid<R>(&mut self, key: u64, floors: &Floors, read: impl FnOnce(&Grid) -> R) -> Option<R> {
@@ -163,7 +176,7 @@ impl Members {
         Some(read(grid))
     }
 
-    /// Like [`Self::read_grid`], for a change.
+    /// Like [`Self::read_grid`], for a change that keeps the grid's shape. `None` for a view too.
     #[inline(always)]
     pub fn change_grid<R>(
         &mut self,
@@ -187,7 +200,7 @@ impl Members {
 
     #[inline(never)]
     fn take_grid(&mut self, key: u64, floors: &mut Floors) -> Option<&mut Grid> {
-        let (_, at) = self.layer(key, floors)?;
+        let (_, at) = self.layer(key, floors).filter(|_| !self.is_read_only)?;
         let grid = &mut floors.at_mut(at.rank)?.layers[at.index].grid;
         let taken = std::mem::replace(grid, Grid::new(grid.shape()));
         self.at_hand.push(key);
@@ -196,7 +209,7 @@ impl Members {
         Some(member.at_hand.insert(taken))
     }
 
-    /// Makes the floors whole again. Nothing but calls on single cells has run since, so no layer has moved.
+    /// Makes the floors whole again. No layer has moved meanwhile, since a call that moves one does this first.
     #[inline]
     pub fn put_grids_back(&mut self, floors: &mut Floors) {
         while let Some(key) = self.at_hand.pop() {

@@ -1,7 +1,7 @@
 //! The reader with which a game takes its own sections apart.
 
 use super::arguments::owned;
-use crate::base::error::{Result, ensure, error};
+use crate::base::error::{Error, Result, ensure, error};
 use crate::base::limits::MAX_SEGMENT_NESTING;
 use crate::entity::Bytes;
 
@@ -15,8 +15,10 @@ const CHUNK_HEADER_BYTES: usize = size_of::<[u32; 3]>();
 pub struct Reader {
     bytes: Bytes,
     position: usize,
-    /// Where each chunk that is being read ends.
-    ends: Vec<usize>,
+    /// Where the innermost chunk ends, or else the data.
+    end: usize,
+    /// What `end` was before each chunk that is being read.
+    outer_ends: Vec<usize>,
 }
 
 /// What [`Writer::begin_chunk`](crate::Writer::begin_chunk) was given.
@@ -35,29 +37,37 @@ impl Reader {
     }
 
     pub(super) fn shared(bytes: Bytes) -> Self {
-        Self { bytes, position: 0, ends: Vec::new() }
+        Self { end: bytes.len(), bytes, position: 0, outer_ends: Vec::new() }
     }
 
     /// How many bytes are left in the innermost chunk, or else in all.
+    #[inline]
     pub fn remaining(&self) -> usize {
-        self.ends.last().copied().unwrap_or(self.bytes.len()) - self.position
+        self.end - self.position
     }
 
+    #[inline(always)]
     fn peek(&self, skip: usize, count: usize) -> Result<&[u8]> {
-        let left = self.remaining() - skip;
-        let whole = if self.ends.is_empty() { "data" } else { "chunk" };
-        let offset = self.position + skip;
-        ensure!(
-            count <= left,
-            OutOfBounds,
-            "{count} bytes are wanted at offset {offset}, where the {whole} has {left} left"
-        );
-        Ok(&self.bytes[offset..][..count])
+        if count > self.remaining() - skip {
+            return Err(self.past_the_end(skip, count));
+        }
+        Ok(&self.bytes[self.position + skip..][..count])
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn past_the_end(&self, skip: usize, count: usize) -> Error {
+        let (offset, left) = (self.position + skip, self.remaining() - skip);
+        let whole = if self.outer_ends.is_empty() { "data" } else { "chunk" };
+        error!(OutOfBounds, "{count} bytes are wanted at offset {offset}, where the {whole} has {left} left")
     }
 
     /// Reads a number, or any plain struct.
+    #[inline(always)]
     pub fn get<T: bytemuck::Pod>(&mut self) -> Result<T> {
-        self.get_raw(size_of::<T>()).map(bytemuck::pod_read_unaligned)
+        let value = bytemuck::pod_read_unaligned(self.peek(0, size_of::<T>())?);
+        self.position += size_of::<T>();
+        Ok(value)
     }
 
     /// Reads exactly `count` bytes.
@@ -100,7 +110,7 @@ impl Reader {
             return Ok(None);
         }
         ensure!(
-            self.ends.len() < MAX_SEGMENT_NESTING,
+            self.outer_ends.len() < MAX_SEGMENT_NESTING,
             TooLarge,
             "chunks nest at most {MAX_SEGMENT_NESTING} deep"
         );
@@ -108,13 +118,16 @@ impl Reader {
             bytemuck::pod_read_unaligned(self.peek(0, CHUNK_HEADER_BYTES)?);
         self.peek(CHUNK_HEADER_BYTES, size as usize)?;
         self.position += CHUNK_HEADER_BYTES;
-        self.ends.push(self.position + size as usize);
+        self.outer_ends.push(self.end);
+        self.end = self.position + size as usize;
         Ok(Some(ChunkHeader { chunk_type, version }))
     }
 
     /// Leaves the innermost chunk, and skips what is unread of it. That is how to skip an unknown one.
     pub fn end_chunk(&mut self) -> Result {
-        self.position = self.ends.pop().ok_or_else(|| error!(InvalidArgument, "no chunk is open to end"))?;
+        let outer_end =
+            self.outer_ends.pop().ok_or_else(|| error!(InvalidArgument, "no chunk is open to end"))?;
+        self.position = std::mem::replace(&mut self.end, outer_end);
         Ok(())
     }
 }

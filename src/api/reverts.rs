@@ -4,7 +4,7 @@ use super::arguments;
 use super::entities::Entity;
 use super::geometry::Rect;
 use super::layer::Layer;
-use super::seats::{in_seat, stale};
+use super::seats::{Need, in_seat, stale};
 use super::world::World;
 use crate::base::error::{Result, error};
 use crate::entity::Id;
@@ -57,7 +57,7 @@ impl World {
 impl Layer {
     /// Gives the cells of a rectangle the tiles of the baseline's layer at the same z. The rectangle is clipped.
     pub fn revert(self, rect: Rect) -> Result {
-        in_seat(self.0, "layer", |resident| {
+        in_seat(self.0, "layer", Need::Everything, |resident| {
             let live = &mut resident.vault.live;
             let (floor, at) =
                 resident.members.layer(self.0, &live.state.floors).ok_or_else(|| stale("layer"))?;

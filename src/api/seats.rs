@@ -1,49 +1,67 @@
 //! Where worlds live. Each has a seat, and the keys of a world and of its floors, layers and types name that seat.
 //!
-//! So a key is a plain number, and a call takes no lock but the world's own. Seats are reused and never freed,
-//! so a stale key finds a seat that tells it so.
+//! So a key is a plain number, and a call takes no lock but the world's own. A snapshot that C reads gets a seat too,
+//! as a world that refuses every change.
 
-use super::lock::Turns;
 use super::members::{MEMBER_BITS, Members};
+use super::places::Places;
 use super::vault::{Access, Vault};
-use crate::base::Slab;
 use crate::base::error::{Error, Result, ensure, error};
-use parking_lot::Mutex;
-use std::sync::OnceLock;
+use crate::state::{Snapshot, Versions};
 
 const SEAT_BITS: u32 = 16;
-const SEATS_PER_ROW: usize = 256;
 
-/// A world's key is its ticket: a seat's number, and how many worlds have had that seat.
-type Tickets = Slab<(), SEAT_BITS, MEMBER_BITS>;
+type Seats = Places<Resident, SEAT_BITS, MEMBER_BITS>;
 
-static TICKETS: Mutex<Tickets> = Mutex::new(Slab::new());
-static ROWS: [OnceLock<Box<[Seat]>>; (1 << SEAT_BITS) / SEATS_PER_ROW] = [const { OnceLock::new() }; _];
-
-/// Aligned so that two worlds' locks share no cache line.
-#[derive(Default)]
-#[repr(align(128))]
-struct Seat(Turns<Resident>);
+static SEATS: Seats = Seats::new();
 
 #[derive(Default)]
 pub struct Resident {
     /// The world's key, or 0 while the seat is empty.
     world: u64,
     panicked: bool,
+    /// For a snapshot's view, what the game had registered when the snapshot was taken.
+    pub view: Option<Versions>,
     pub vault: Vault,
     /// Outlives the world, so that its keys stay stale for the next one in this seat.
     pub members: Members,
 }
 
+/// What a call needs of its world.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Need {
+    /// It changes nothing, and reads tiles only through the members, which may have their grids at hand.
+    Reading,
+    /// It changes tiles only through the members, and neither reads nor changes the floors in any other way.
+    Editing,
+    /// It may do anything, so the grids at hand are put back first.
+    Everything,
+}
+
+impl Resident {
+    #[inline]
+    fn admit(&mut self, need: Need) -> Result {
+        if need != Need::Reading && self.view.is_some() {
+            return Err(read_only());
+        }
+        if need == Need::Everything {
+            self.members.put_grids_back(&mut self.vault.live.state.floors);
+        }
+        Ok(())
+    }
+}
+
+#[cold]
+pub fn read_only() -> Error {
+    error!(
+        WrongHandle,
+        "the handle is of a snapshot's view, which is read-only; this call needs a live world"
+    )
+}
+
 #[cold]
 pub fn stale(what: &str) -> Error {
     error!(StaleHandle, "the {what} is stale: it has been destroyed, or is not in the world now")
-}
-
-#[inline(always)]
-fn seat_of(key: u64) -> Option<&'static Turns<Resident>> {
-    let seat = Tickets::index_of(key);
-    Some(&ROWS[seat / SEATS_PER_ROW].get()?.get(seat % SEATS_PER_ROW)?.0)
 }
 
 /// Marks the world if `work` unwinds, at no cost if it does not.
@@ -61,18 +79,30 @@ fn watched<R>(resident: &mut Resident, work: impl FnOnce(&mut Resident) -> R) ->
     result
 }
 
-/// Runs `work` under the lock of the seat that a key names. `what` is the kind of key.
-pub fn in_seat<R>(key: u64, what: &str, work: impl FnOnce(&mut Resident) -> Result<R>) -> Result<R> {
-    watched(&mut seat_of(key).ok_or_else(|| stale(what))?.wait().value, |resident| {
-        resident.members.put_grids_back(&mut resident.vault.live.state.floors);
+fn take_turn<R>(key: u64, what: &str, work: impl FnOnce(&mut Resident) -> Result<R>) -> Result<R> {
+    watched(&mut SEATS.find(key).ok_or_else(|| stale(what))?.wait().value, work)
+}
+
+/// Runs `work` under the lock of the seat that the key of a floor, layer or type names. `what` is the kind of key.
+pub fn in_seat<R>(
+    key: u64,
+    what: &str,
+    need: Need,
+    work: impl FnOnce(&mut Resident) -> Result<R>,
+) -> Result<R> {
+    take_turn(key, what, |resident| {
+        resident
+            .admit(need)
+            .map_err(|refusal| if resident.members.has(key) { refusal } else { stale(what) })?;
         work(resident)
     })
 }
 
-/// Like [`in_seat`], for work on a single cell. It must reach grids through the members, which may have them at hand.
+/// Like [`in_seat`], for work on a single cell. It must reach grids through the members, which give none of a view's
+/// to be changed.
 #[inline(always)]
 pub fn in_seat_briefly<R>(layer: u64, work: impl FnOnce(&mut Resident) -> Result<R>) -> Result<R> {
-    watched(&mut seat_of(layer).ok_or_else(|| stale("layer"))?.briefly(), work)
+    watched(&mut SEATS.find(layer).ok_or_else(|| stale("layer"))?.briefly(), work)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,32 +110,51 @@ pub struct WorldKey(pub u64);
 
 impl WorldKey {
     pub fn create() -> Result<Self> {
-        let key = TICKETS.lock().insert(())?;
-        let seat = Tickets::index_of(key);
-        ROWS[seat / SEATS_PER_ROW].get_or_init(|| (0..SEATS_PER_ROW).map(|_| Seat::default()).collect());
-        in_seat(key, "world", |resident| {
-            resident.world = key;
-            resident.members.seat = seat as u64;
-            Ok(Self(key))
-        })
+        Self::seat(Vault::default(), None)
+    }
+
+    pub fn create_view(snapshot: &Snapshot) -> Result<Self> {
+        let mut vault = Vault::default();
+        vault.live.state = snapshot.state.clone();
+        vault.live.baseline = snapshot.baseline.clone();
+        Self::seat(vault, Some(snapshot.versions.clone()))
+    }
+
+    fn seat(vault: Vault, view: Option<Versions>) -> Result<Self> {
+        let (key, seat) = SEATS.claim()?;
+        let resident = &mut *seat.wait().value;
+        resident.members.seat = Seats::index_of(key) as u64;
+        resident.members.is_read_only = view.is_some();
+        (resident.world, resident.vault, resident.view) = (key, vault, view);
+        Ok(Self(key))
     }
 
     pub fn destroy(self) -> Result {
-        let _freed_without_the_lock = self.resident(|resident| {
+        self.vacate(Need::Editing)
+    }
+
+    pub fn destroy_view(self) -> Result {
+        self.vacate(Need::Reading)
+    }
+
+    fn vacate(self, need: Need) -> Result {
+        let _freed_without_the_lock = self.resident(need, |resident| {
+            resident.members.put_grids_back(&mut resident.vault.live.state.floors);
+            resident.members.clear();
             resident.world = 0;
             resident.panicked = false;
-            resident.members.clear();
-            Ok(std::mem::take(&mut resident.vault))
+            Ok((std::mem::take(&mut resident.vault), resident.view.take()))
         })?;
-        TICKETS.lock().remove(self.0);
+        SEATS.release(self.0);
         Ok(())
     }
 
-    pub fn resident<R>(self, work: impl FnOnce(&mut Resident) -> Result<R>) -> Result<R> {
-        in_seat(self.0, "world", |resident| {
+    pub fn resident<R>(self, need: Need, work: impl FnOnce(&mut Resident) -> Result<R>) -> Result<R> {
+        take_turn(self.0, "world", |resident| {
             if resident.world != self.0 || self.0 == 0 {
                 return Err(stale("world"));
             }
+            resident.admit(need)?;
             work(resident)
         })
     }
@@ -113,11 +162,11 @@ impl WorldKey {
 
 impl Access for WorldKey {
     fn with<R>(&self, step: impl FnOnce(&mut Vault) -> Result<R>) -> Result<R> {
-        self.resident(|resident| step(&mut resident.vault))
+        self.resident(Need::Everything, |resident| step(&mut resident.vault))
     }
 
     fn with_sound<R>(&self, step: impl FnOnce(&mut Vault) -> Result<R>) -> Result<R> {
-        self.resident(|resident| {
+        self.resident(Need::Everything, |resident| {
             ensure!(
                 !resident.panicked,
                 Panic,

@@ -1,5 +1,6 @@
 //! Snapshots, and the baseline that is made of one.
 
+use super::seats::WorldKey;
 use super::vault;
 use super::world::World;
 use crate::base::error::Result;
@@ -60,5 +61,25 @@ impl Snapshot {
 impl std::fmt::Debug for Snapshot {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         out.debug_struct("Snapshot").finish_non_exhaustive()
+    }
+}
+
+/// A snapshot in a seat of its own, so that C can read it with the calls of a world. Rust borrows views instead.
+pub(crate) struct ReadOnlyWorld(WorldKey);
+
+impl ReadOnlyWorld {
+    pub fn of(snapshot: &Snapshot) -> Result<Self> {
+        WorldKey::create_view(&snapshot.0).map(Self)
+    }
+
+    pub fn key(&self) -> u64 {
+        self.0.0
+    }
+}
+
+impl Drop for ReadOnlyWorld {
+    fn drop(&mut self) {
+        // It cannot fail, since nothing else destroys a view.
+        self.0.destroy_view().ok();
     }
 }

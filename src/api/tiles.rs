@@ -3,7 +3,7 @@
 use super::arguments::Rows;
 use super::geometry::{Bounds, Rect};
 use super::layer::{Layer, within_layer};
-use super::seats::{Resident, in_seat_briefly, stale};
+use super::seats::{Resident, in_seat_briefly, read_only, stale};
 use crate::base::error::{Error, Result, error};
 use crate::grid::{self, FilledCells, Grid};
 
@@ -37,6 +37,7 @@ impl Cells {
 impl Iterator for Cells {
     type Item = Cell;
 
+    #[inline(always)]
     fn next(&mut self) -> Option<Cell> {
         self.0.next().map(|(x, y, tile)| Cell { x, y, tile })
     }
@@ -63,9 +64,16 @@ impl Layer {
             #[inline(always)]
             |resident| {
                 let old = resident.members.change_grid(self.0, &mut resident.vault.live.state.floors, set);
-                old.flatten().ok_or_else(|| self.no_cell(resident, x, y))
+                old.flatten().ok_or_else(|| self.no_cell_to_change(resident, x, y))
             },
         )
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn no_cell_to_change(self, resident: &mut Resident, x: i32, y: i32) -> Error {
+        let is_of_view = resident.view.is_some() && resident.members.has(self.0);
+        if is_of_view { read_only() } else { self.no_cell(resident, x, y) }
     }
 
     /// Why a call found no cell.
@@ -83,7 +91,12 @@ impl Layer {
     /// One tile. A cell outside a dense layer is an error, as for every call on one cell.
     #[inline(always)]
     pub fn get(self, x: i32, y: i32) -> Result<u32> {
-        self.read_cell(x, y, |grid| grid.get(x, y))
+        self.read_cell(
+            x,
+            y,
+            #[inline(always)]
+            |grid| grid.get(x, y),
+        )
     }
 
     /// Sets one tile, and gives the one that was there. Setting the empty tile removes the cell.
@@ -98,28 +111,40 @@ impl Layer {
     }
 
     /// Sets one cell to the empty tile, and gives the tile that was there.
+    #[inline(always)]
     pub fn remove(self, x: i32, y: i32) -> Result<u32> {
-        self.write_cell(x, y, |grid| grid.set(x, y, grid.shape().empty_tile()))
+        self.write_cell(
+            x,
+            y,
+            #[inline(always)]
+            |grid| grid.set(x, y, grid.shape().empty_tile()),
+        )
     }
 
     /// Whether a cell is filled: whether it holds anything but the empty tile.
+    #[inline(always)]
     pub fn contains(self, x: i32, y: i32) -> Result<bool> {
-        self.read_cell(x, y, |grid| Some(grid.get(x, y)? != grid.shape().empty_tile()))
+        self.read_cell(
+            x,
+            y,
+            #[inline(always)]
+            |grid| Some(grid.get(x, y)? != grid.shape().empty_tile()),
+        )
     }
 
     /// How many cells are filled.
     pub fn count(self) -> Result<u64> {
-        self.look(|layer| Ok(layer.grid.count()))
+        self.look(|_, grid| Ok(grid.count()))
     }
 
     /// The bounds of the filled cells. If there are none, they are not found.
     pub fn bounds(self) -> Result<Bounds> {
-        self.look(|layer| Bounds::of(&layer.grid).ok_or_else(|| error!(NotFound, "no cell is filled")))
+        self.look(|_, grid| Bounds::of(grid).ok_or_else(|| error!(NotFound, "no cell is filled")))
     }
 
     /// The filled cells as they are now.
     pub fn cells(self) -> Result<Cells> {
-        self.look(|layer| Ok(Cells::of(&layer.grid)))
+        self.look(|_, grid| Ok(Cells::of(grid)))
     }
 
     /// Sets every cell to the empty tile.
@@ -143,9 +168,7 @@ impl Layer {
 
     /// Like [`Self::read`], into rows that start `stride` tiles apart.
     pub fn read_strided<T: Tile>(self, rect: Rect, tiles: &mut [T], stride: usize) -> Result {
-        let rows = rect.rows(stride)?;
-        rows.check_fit(tiles.len())?;
-        self.look(|layer| layer.grid.read(rect.inner(), &mut tiles[..rows.span], rows.stride))
+        self.look(|_, grid| read_rect(grid, rect, tiles, stride))
     }
 
     /// Copies a rectangle in, row by row. What lies outside the layer is clipped. Only the cells that differ become
@@ -160,6 +183,12 @@ impl Layer {
         rows.check_fit(tiles.len())?;
         self.change(|grid| grid.write(rect.inner(), &tiles[..rows.span], rows.stride))
     }
+}
+
+pub(super) fn read_rect<T: Tile>(grid: &Grid, rect: Rect, tiles: &mut [T], stride: usize) -> Result {
+    let rows = rect.rows(stride)?;
+    rows.check_fit(tiles.len())?;
+    grid.read(rect.inner(), &mut tiles[..rows.span], rows.stride)
 }
 
 impl Rect {

@@ -15,7 +15,10 @@ impl World {
 
     /// Starts the next tick, and forgets those that are too old.
     pub fn advance_tick(&self) -> Result {
-        self.change(|live| live.state.tracking.advance(live.tracked_ticks))
+        self.beside_floors(|live| {
+            live.state.tracking.advance(live.tracked_ticks);
+            Ok(())
+        })
     }
 
     /// The current tick. A new world is at 0.
@@ -26,13 +29,13 @@ impl World {
     /// The entities to which `what` happened in the tick `since` or later, by rising id. `of_type` picks one type
     /// of component. A tick that has left the log is an error.
     pub fn tracked(&self, since: u64, what: Change, of_type: Option<Type>) -> Result<Vec<Entity>> {
-        let key = of_type.map(|of_type| of_type.with(|_, schema| Ok(schema.key.clone()))).transpose()?;
+        let key = of_type.map(|of_type| of_type.look(|_, schema| Ok(schema.key.clone()))).transpose()?;
         let is_of_entities = matches!(what, Change::Created | Change::Destroyed);
         ensure!(
             key.is_none() || !is_of_entities,
             InvalidArgument,
             "creating and destroying concern no one type; pass none"
         );
-        self.live(|live| live.state.tracking.since(since, what, key.as_deref())).map(entities)
+        self.look(|state| state.tracking.since(since, what, key.as_deref()))?.map(entities)
     }
 }

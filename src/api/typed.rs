@@ -1,6 +1,7 @@
 //! Components and events as the game's own structs.
 
 use super::entities::Entity;
+use super::entity_views::check_counts;
 use super::types::{Type, TypeInfo};
 use super::world::World;
 use crate::base::error::{Result, ensure};
@@ -53,7 +54,7 @@ impl Type {
     }
 
     fn check_layout(self, form: Form, size: usize) -> Result {
-        self.with(|_, schema| {
+        self.look(|_, schema| {
             let (key, wanted) = (&schema.key, form.describe(size as u32));
             let fits = schema.form == form && schema.size as usize == size;
             ensure!(fits, WrongType, "type {key:?} is {}, not {wanted}", schema.form.describe(schema.size));
@@ -111,17 +112,6 @@ impl<T: Pod> Typed<[T]> {
     pub fn get(self, entity: Entity) -> Result<Vec<T>> {
         self.read_bytes(entity, |bytes| Ok(bytemuck::pod_collect_to_vec(bytes)))
     }
-}
-
-fn check_counts<T>(entities: &[Entity], values: &[T]) -> Result {
-    ensure!(
-        entities.len() == values.len(),
-        InvalidArgument,
-        "there are {} entities and {} values",
-        entities.len(),
-        values.len()
-    );
-    Ok(())
 }
 
 impl<T: ?Sized> std::ops::Deref for Typed<T> {

@@ -2,13 +2,13 @@
 
 use super::arguments::{check_name, name};
 use super::entities::Entity;
-use super::seats::{in_seat, stale};
+use super::seats::{Need, in_seat, stale};
 use super::vault::{self, Access, Migrator, TypeSetup, Vault};
 use super::world::World;
 use super::writer::Writer;
 use crate::base::error::{Error, Result, ensure, error};
 use crate::base::limits::{MAX_COMPONENT_BYTES, check_size};
-use crate::entity::{Bytes, Field, Fields, Form, Id, MOVES, Schema, SchemaRef};
+use crate::entity::{Bytes, Entities, Field, Fields, Form, Id, MOVES, Schema, SchemaRef};
 use bytemuck::Pod;
 use std::sync::Arc;
 
@@ -166,6 +166,10 @@ impl TypeInfo {
     }
 }
 
+pub(super) fn not_registered(key: &str) -> Error {
+    error!(NotFound, "no type {key:?} is registered")
+}
+
 fn check_is_the_games(key: &str) -> Result {
     ensure!(*key != *MOVES.key, InvalidArgument, "the key {key:?} is the library's own");
     Ok(())
@@ -190,10 +194,12 @@ impl World {
 
     /// The type that is registered under a key.
     pub fn find_type(&self, key: &str) -> Result<Type> {
-        self.key.resident(|resident| {
-            let setup = resident.vault.setup.types.get(key);
-            let setup = setup.ok_or_else(|| error!(NotFound, "no type {key:?} is registered"))?;
-            resident.members.key_of_type(&setup.schema).map(Type)
+        self.key.resident(Need::Reading, |resident| {
+            let schema = match &resident.view {
+                Some(registered) => registered.types.get(key).map(|known| &known.schema),
+                None => resident.vault.setup.types.get(key).map(|setup| &setup.schema),
+            };
+            resident.members.key_of_type(schema.ok_or_else(|| not_registered(key))?).map(Type)
         })
     }
 
@@ -229,10 +235,19 @@ impl World {
 }
 
 impl Type {
-    pub(super) fn with<R>(self, work: impl FnOnce(&mut Vault, &SchemaRef) -> Result<R>) -> Result<R> {
-        in_seat(self.0, "type", |resident| {
+    fn turn<R>(self, need: Need, work: impl FnOnce(&mut Vault, &SchemaRef) -> Result<R>) -> Result<R> {
+        in_seat(self.0, "type", need, |resident| {
             let schema = resident.members.schema(self.0).ok_or_else(|| stale("type"))?;
             work(&mut resident.vault, schema)
         })
+    }
+
+    /// `work` must leave the floors alone, since their grids may be at hand.
+    pub(super) fn with<R>(self, work: impl FnOnce(&mut Vault, &SchemaRef) -> Result<R>) -> Result<R> {
+        self.turn(Need::Editing, work)
+    }
+
+    pub(super) fn look<R>(self, look: impl FnOnce(&Entities, &SchemaRef) -> Result<R>) -> Result<R> {
+        self.turn(Need::Reading, |vault, schema| look(&vault.live.state.entities, schema))
     }
 }

@@ -1,6 +1,7 @@
 //! Variables.
 
 use super::arguments::{check_text, name};
+use super::snapshot::Snapshot;
 use super::world::World;
 use crate::base::error::{Kind, Result, error};
 use crate::base::limits::{MAX_VALUE_BYTES, check_size};
@@ -51,6 +52,18 @@ pub(super) fn check_value(value: &Value) -> Result {
     }
 }
 
+fn read_found<R>(name: &str, found: Option<&Value>, read: impl FnOnce(&Value) -> Result<R>) -> Result<R> {
+    let value = found.ok_or_else(|| error!(NotFound, "there is no variable {name:?}"))?;
+    read(value).map_err(|error| error.within(format_args!("variable {name:?}")))
+}
+
+impl Snapshot {
+    /// What [`World::variable`] gave when the snapshot was taken.
+    pub fn variable<T: FromValue>(&self, name: &str) -> Result<T> {
+        read_found(name, self.0.state.variables.get(name), T::from_value)
+    }
+}
+
 impl World {
     /// Sets a variable, whatever its type was. Variables are saved where they differ from the baseline's.
     ///
@@ -76,9 +89,7 @@ impl World {
     }
 
     pub(crate) fn read_variable<R>(&self, name: &str, read: impl FnOnce(&Value) -> Result<R>) -> Result<R> {
-        let value = self.look(|state| state.variables.get(name).cloned())?;
-        let value = value.ok_or_else(|| error!(NotFound, "there is no variable {name:?}"))?;
-        read(&value).map_err(|error| error.within(format_args!("variable {name:?}")))
+        read_found(name, self.look(|state| state.variables.get(name).cloned())?.as_ref(), read)
     }
 
     /// Adds to an integer, which starts from 0 if it is not there, and gives the sum. An overflow is an error.
@@ -104,7 +115,7 @@ impl World {
         new: impl FnOnce(Option<&Value>) -> Result<Value>,
     ) -> Result<Value> {
         let name = name("name", text)?;
-        self.live(|live| {
+        self.beside_floors(|live| {
             let value = new(live.state.variables.get(&name))
                 .map_err(|error| error.within(format_args!("variable {name:?}")))?;
             live.state.set_variable(&name, Some(value.clone()));
@@ -114,7 +125,10 @@ impl World {
 
     /// Removes a variable, if it is there.
     pub fn remove_variable(&self, name: &str) -> Result {
-        self.change(|live| live.state.set_variable(&name.into(), None))
+        self.beside_floors(|live| {
+            live.state.set_variable(&name.into(), None);
+            Ok(())
+        })
     }
 
     /// The variables' names, in the order of their bytes.

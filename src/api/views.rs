@@ -1,8 +1,9 @@
 //! Reading a snapshot's floors. It takes no lock, since a snapshot never changes.
 
-use super::geometry::{Bounds, Shape};
+use super::geometry::{Bounds, Rect, Shape};
 use super::snapshot::Snapshot;
-use super::tiles::Cells;
+use super::tiles::{Cells, Tile, read_rect};
+use crate::base::error::Result;
 use crate::state::{Floor, Layer, Tileset};
 
 /// A floor as a snapshot has it.
@@ -82,6 +83,16 @@ impl<'a> LayerView<'a> {
     #[inline]
     pub fn get(self, x: i32, y: i32) -> Option<u32> {
         self.0.grid.get(x, y)
+    }
+
+    /// Like [`Layer::read`](crate::Layer::read).
+    pub fn read<T: Tile>(self, rect: Rect, tiles: &mut [T]) -> Result {
+        self.read_strided(rect, tiles, 0)
+    }
+
+    /// Like [`Self::read`], into rows that start `stride` tiles apart.
+    pub fn read_strided<T: Tile>(self, rect: Rect, tiles: &mut [T], stride: usize) -> Result {
+        read_rect(&self.0.grid, rect, tiles, stride)
     }
 
     /// How many cells are filled.

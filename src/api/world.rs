@@ -1,9 +1,11 @@
 //! Creating a world, and the calls on all of it.
 
-use super::seats::WorldKey;
+use super::seats::{Need, WorldKey};
 use super::vault::{self, Access};
+use crate::base::NameMap;
 use crate::base::error::Result;
-use crate::state::{Baseline, LiveState, State};
+use crate::entity::{Entities, Tracking};
+use crate::state::{Baseline, LiveState, Section, State, Value};
 use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
@@ -34,6 +36,14 @@ pub struct World {
 
 /// A world that someone else will destroy.
 pub(crate) type BorrowedWorld = ManuallyDrop<World>;
+
+/// What can be read of a state while some of its grids are at hand.
+pub(super) struct BesideFloors<'a> {
+    pub variables: &'a NameMap<Value>,
+    pub sections: &'a NameMap<Section>,
+    pub entities: &'a Entities,
+    pub tracking: &'a Tracking,
+}
 
 impl World {
     /// Creates an empty world with no baseline. It fails only if 65,536 worlds exist already.
@@ -79,9 +89,17 @@ impl World {
         self.key.with(|vault| work(&mut vault.live))
     }
 
-    /// Like [`Self::live`], for work that only looks, and cannot fail.
-    pub(super) fn look<R>(&self, look: impl FnOnce(&State) -> R) -> Result<R> {
-        self.live(|live| Ok(look(&live.state)))
+    /// Like [`Self::live`], for work that neither reads nor changes the floors. It leaves the grids at hand.
+    pub(super) fn beside_floors<R>(&self, work: impl FnOnce(&mut LiveState) -> Result<R>) -> Result<R> {
+        self.key.resident(Need::Editing, |resident| work(&mut resident.vault.live))
+    }
+
+    /// Like [`Self::beside_floors`], for work that only looks. A snapshot's view allows it.
+    pub(super) fn look<R>(&self, look: impl FnOnce(BesideFloors) -> R) -> Result<R> {
+        self.key.resident(Need::Reading, |resident| {
+            let State { variables, sections, entities, tracking, .. } = &resident.vault.live.state;
+            Ok(look(BesideFloors { variables, sections, entities, tracking }))
+        })
     }
 
     /// Like [`Self::live`], for a change that cannot fail.

@@ -49,12 +49,25 @@ impl Writer {
     }
 
     /// Writes a number, or any plain struct, as it lies in memory.
+    #[inline(always)]
     pub fn put<T: bytemuck::Pod>(&mut self, value: T) -> Result {
         self.put_raw(bytemuck::bytes_of(&value))
     }
 
     /// Writes bytes as they are, with no length.
+    #[inline(always)]
     pub fn put_raw(&mut self, bytes: &[u8]) -> Result {
+        let room = self.bytes.capacity() - self.bytes.len();
+        if bytes.len() > room || self.bytes.len() + bytes.len() > MAX_VALUE_BYTES {
+            return self.grow_and_put(bytes);
+        }
+        self.bytes.extend_from_slice(bytes);
+        Ok(())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow_and_put(&mut self, bytes: &[u8]) -> Result {
         self.record(|writer| {
             check_size("what is written", writer.bytes.len().saturating_add(bytes.len()), MAX_VALUE_BYTES)?;
             reserve(&mut writer.bytes, bytes.len())?;

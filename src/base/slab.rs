@@ -46,12 +46,6 @@ impl<T, const INDEX_BITS: u32, const GENERATION_BITS: u32> Slab<T, INDEX_BITS, G
         }
         self.entries[index].1.take()
     }
-
-    pub fn clear(&mut self) {
-        for index in 0..self.entries.len() {
-            self.remove(self.entries[index].0);
-        }
-    }
 }
 
 impl<T, const INDEX_BITS: u32, const GENERATION_BITS: u32> Default for Slab<T, INDEX_BITS, GENERATION_BITS> {

@@ -57,7 +57,7 @@ pub unsafe extern "C" fn tv_changes_create(
     out: *mut tv_changes,
 ) -> tv_status {
     guard(|| {
-        let (from, to) = (objects::get::<Snapshot>(from)?, objects::get::<Snapshot>(to)?);
+        let (from, to) = (snapshot::open(from)?, snapshot::open(to)?);
         Out::new(out, "out")?.set(lend(from.changes_to(&to))?)
     })
 }
@@ -70,7 +70,7 @@ pub unsafe extern "C" fn tv_changes_create_since(
     out: *mut tv_changes,
 ) -> tv_status {
     guard(|| {
-        let from = objects::get::<Snapshot>(from)?;
+        let from = snapshot::open(from)?;
         Out::new(out, "out")?.set(lend(handles::world(world)?.changes_since(&from)?)?)
     })
 }

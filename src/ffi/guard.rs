@@ -41,7 +41,7 @@ fn guard_any(call: &mut dyn FnMut() -> Result) -> tv_status {
     status
 }
 
-/// For the calls on single cells, to which even a thread-local flag adds much.
+/// For the calls on single cells and numbers, to which even a thread-local flag adds much.
 #[inline(always)]
 pub fn guard_hot(call: impl FnOnce() -> Result) -> tv_status {
     match catch_unwind(AssertUnwindSafe(call)) {

@@ -14,21 +14,19 @@ pub unsafe extern "C" fn tv_reader_create(
     length: usize,
     out: *mut tv_reader,
 ) -> tv_status {
-    guard(|| {
-        Out::new(out, "out")?.set(objects::create(Mutex::new(Reader::new(args::value(bytes, length)?)?))?)
-    })
+    guard(|| Out::new(out, "out")?.set(Reader::new(args::value(bytes, length)?)?.into_handle()?))
 }
 
 /// Frees a reader from tv_reader_create.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_reader_destroy(reader: tv_reader) -> tv_status {
-    guard(|| objects::destroy::<Mutex<Reader>>(reader))
+    guard(|| Reader::destroy(reader))
 }
 
 /// Gives how many bytes are left in the innermost chunk, or else in all.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_reader_get_remaining(reader: tv_reader, out: *mut usize) -> tv_status {
-    guard(|| Out::new(out, "out")?.set(read(reader, |reader| Ok(reader.remaining()))?))
+    guard_hot(|| Out::new(out, "out")?.set(Reader::briefly(reader, |reader| Ok(reader.remaining()))?))
 }
 
 /// Reads a number of one byte.
@@ -101,7 +99,7 @@ pub unsafe extern "C" fn tv_reader_get_string(
 ) -> tv_status {
     guard(|| {
         let out = Buffer::new(buffer.cast(), capacity, length)?;
-        read(reader, |reader| reader.get_str_with(|text| out.fill_text(text)))
+        Reader::with(reader, |reader| reader.get_str_with(|text| out.fill_text(text)))
     })
 }
 
@@ -115,7 +113,7 @@ pub unsafe extern "C" fn tv_reader_get_bytes(
 ) -> tv_status {
     guard(|| {
         let out = Buffer::new(buffer.cast::<u8>(), capacity, length)?;
-        read(reader, |reader| reader.get_bytes_with(|bytes| out.fill(bytes)))
+        Reader::with(reader, |reader| reader.get_bytes_with(|bytes| out.fill(bytes)))
     })
 }
 
@@ -128,7 +126,7 @@ pub unsafe extern "C" fn tv_reader_get_raw(
 ) -> tv_status {
     guard(|| {
         let room = args::slice_mut(buffer.cast::<u8>(), length, "buffer")?;
-        read(reader, |reader| reader.get_raw(length).map(|bytes| room.copy_from_slice(bytes)))
+        Reader::with(reader, |reader| reader.get_raw(length).map(|bytes| room.copy_from_slice(bytes)))
     })
 }
 
@@ -141,8 +139,8 @@ pub unsafe extern "C" fn tv_reader_begin_chunk(
 ) -> tv_status {
     guard(|| {
         let (chunk_type, version) = (Out::new(chunk_type, "chunk_type")?, Out::new(version, "version")?);
-        let header =
-            read(reader, Reader::begin_chunk)?.ok_or_else(|| error!(End, "there are no more chunks"))?;
+        let header = Reader::with(reader, Reader::begin_chunk)?
+            .ok_or_else(|| error!(End, "there are no more chunks"))?;
         chunk_type.set(header.chunk_type).and(version.set(header.version))
     })
 }
@@ -150,17 +148,15 @@ pub unsafe extern "C" fn tv_reader_begin_chunk(
 /// Leaves the innermost chunk, and skips what is unread of it. That is how to skip an unknown one.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_reader_end_chunk(reader: tv_reader) -> tv_status {
-    guard(|| read(reader, Reader::end_chunk))
+    guard(|| Reader::with(reader, Reader::end_chunk))
 }
 
-impl Lent for Mutex<Reader> {
-    const KIND: HandleKind = HandleKind::Reader;
-}
+objects::stream!(Reader, Reader);
 
-fn read<R>(reader: tv_reader, take: impl FnOnce(&mut Reader) -> Result<R>) -> Result<R> {
-    take(&mut objects::get::<Mutex<Reader>>(reader)?.lock())
-}
-
+#[inline(always)]
 unsafe fn number<T: bytemuck::Pod>(reader: tv_reader, out: *mut T) -> tv_status {
-    guard(|| Out::new(out, "out")?.set(read(reader, Reader::get)?))
+    guard_hot(
+        #[inline(always)]
+        || Out::new(out, "out")?.set(Reader::briefly(reader, Reader::get)?),
+    )
 }

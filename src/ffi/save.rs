@@ -66,7 +66,7 @@ pub unsafe extern "C" fn tv_snapshot_save(
     length: *mut usize,
 ) -> tv_status {
     guard(|| {
-        objects::get::<Snapshot>(snapshot)?
+        snapshot::open(snapshot)?
             .save_to_target(room(buffer, capacity, length)?, save_options(level, options)?)
     })
 }
@@ -81,7 +81,7 @@ pub unsafe extern "C" fn tv_snapshot_save_to(
     user: *mut c_void,
 ) -> tv_status {
     guard(|| {
-        objects::get::<Snapshot>(snapshot)?
+        snapshot::open(snapshot)?
             .save_to_target(Target::Callback(&callback(write, user)?), save_options(level, options)?)
     })
 }
@@ -94,10 +94,7 @@ pub unsafe extern "C" fn tv_snapshot_save_file(
     options: *const tv_save_options,
     path: *const c_char,
 ) -> tv_status {
-    guard(|| {
-        objects::get::<Snapshot>(snapshot)?
-            .save_file(args::text(path, "path")?, save_options(level, options)?)
-    })
+    guard(|| snapshot::open(snapshot)?.save_file(args::text(path, "path")?, save_options(level, options)?))
 }
 
 /// Loads a save of any kind and level, all or nothing. A whole world gives exactly the saved state, whatever

@@ -67,7 +67,7 @@ pub unsafe extern "C" fn tv_snapshot_save_slot(
 ) -> tv_status {
     guard(|| {
         let (folder, name) = (args::text(folder, "folder")?, args::text(name, "name")?);
-        objects::get::<Snapshot>(snapshot)?.save_slot(folder, name, save_options(level, options)?)
+        snapshot::open(snapshot)?.save_slot(folder, name, save_options(level, options)?)
     })
 }
 

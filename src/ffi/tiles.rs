@@ -1,6 +1,5 @@
 //! Tiles
 
-use super::guard::guard_hot;
 use super::prelude::*;
 use crate::api::{Cells, Layer, Rect, Tile};
 
@@ -28,19 +27,19 @@ pub unsafe extern "C" fn tv_layer_exchange(
     tile: u32,
     old: *mut u32,
 ) -> tv_status {
-    guard(|| Out::new(old, "old")?.set(Layer::open(layer)?.set(x, y, tile)?))
+    guard_hot(|| Out::new(old, "old")?.set(Layer::open(layer)?.set(x, y, tile)?))
 }
 
 /// Sets one cell to the empty tile.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_layer_remove(layer: tv_layer, x: i32, y: i32) -> tv_status {
-    guard(|| Layer::open(layer)?.remove(x, y).map(drop))
+    guard_hot(|| Layer::open(layer)?.remove(x, y).map(drop))
 }
 
 /// Whether a cell is filled: whether it holds anything but the empty tile.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_layer_contains(layer: tv_layer, x: i32, y: i32, out: *mut bool) -> tv_status {
-    guard(|| Out::new(out, "out")?.set(Layer::open(layer)?.contains(x, y)?))
+    guard_hot(|| Out::new(out, "out")?.set(Layer::open(layer)?.contains(x, y)?))
 }
 
 /// Counts the filled cells.
@@ -178,7 +177,7 @@ pub unsafe extern "C" fn tv_layer_write_u8(
 /// Starts a walk over the filled cells as they are now, by rising y and then x. Later edits do not affect it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_cursor_create(layer: tv_layer, out: *mut tv_cursor) -> tv_status {
-    guard(|| Out::new(out, "out")?.set(objects::create(Mutex::new(Layer::open(layer)?.cells()?))?))
+    guard(|| Out::new(out, "out")?.set(Layer::open(layer)?.cells()?.into_handle()?))
 }
 
 /// Gives the next cell, or TV_ERROR_END.
@@ -189,9 +188,9 @@ pub unsafe extern "C" fn tv_cursor_next(
     y: *mut i32,
     tile: *mut u32,
 ) -> tv_status {
-    guard(|| {
+    guard_hot(|| {
         let (x, y, tile) = (Out::new(x, "x")?, Out::new(y, "y")?, Out::new(tile, "tile")?);
-        let cell = objects::get::<Mutex<Cells>>(cursor)?.lock().next();
+        let cell = Cells::briefly(cursor, |cells| Ok(cells.next()))?;
         let cell = cell.ok_or_else(|| error!(End, "there are no more cells"))?;
         x.set(cell.x).and(y.set(cell.y)).and(tile.set(cell.tile))
     })
@@ -200,12 +199,10 @@ pub unsafe extern "C" fn tv_cursor_next(
 /// Ends a walk.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_cursor_destroy(cursor: tv_cursor) -> tv_status {
-    guard(|| objects::destroy::<Mutex<Cells>>(cursor))
+    guard(|| Cells::destroy(cursor))
 }
 
-impl Lent for Mutex<Cells> {
-    const KIND: HandleKind = HandleKind::Cursor;
-}
+objects::stream!(Cells, Cursor);
 
 unsafe fn read_rect<T: Tile>(layer: tv_layer, rect: Rect, tiles: *mut T, stride: usize) -> Result {
     let tiles = args::slice_mut(tiles, rect.rows(stride)?.span, "tiles")?;

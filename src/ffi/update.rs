@@ -132,7 +132,7 @@ pub extern "C" fn tv_update_record_objects(
     new_release: tv_snapshot,
 ) -> tv_status {
     guard(|| {
-        let (old, new) = (objects::get::<Snapshot>(old_release)?, objects::get::<Snapshot>(new_release)?);
+        let (old, new) = (snapshot::open(old_release)?, snapshot::open(new_release)?);
         with(update, |update| update.record_objects(&old, &new))
     })
 }
@@ -176,7 +176,7 @@ pub extern "C" fn tv_update_record_releases(
     new_release: tv_snapshot,
 ) -> tv_status {
     guard(|| {
-        let (old, new) = (objects::get::<Snapshot>(old_release)?, objects::get::<Snapshot>(new_release)?);
+        let (old, new) = (snapshot::open(old_release)?, snapshot::open(new_release)?);
         with(update, |update| update.record_releases(&old, &new))
     })
 }

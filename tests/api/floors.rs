@@ -148,3 +148,25 @@ fn the_library_reports_its_version() {
     assert_eq!(string(tv_version()), format!("{major}.{minor}.{patch}"));
     assert_eq!(tv_version_number(), TV_VERSION);
 }
+
+#[test]
+fn every_call_sees_the_cells_that_were_just_set() {
+    let world = World::new();
+    let (layer, other) = (world.add_layer("a", 0, "", (40, 40), 0), world.add_layer("a", 1, "", (9, 9), 0));
+    let (tag, entity) = (world.register("tag", TV_SHAPE_TAG, 0, &[]), world.spawn("a", 1)[0]);
+    for tile in 1..4 {
+        assert_eq!(get!(tv_layer_get(layer, 30, 2)), tile - 1);
+        ok!(tv_layer_fill(layer, 30, 2, 1, 1, 9));
+        assert_eq!(get!(tv_layer_get(layer, 30, 2)), 9);
+        ok!(tv_layer_set(layer, 30, 2, tile) | tv_layer_set(other, 1, 1, tile));
+        put(tag, entity, &[]);
+        assert_eq!((get!(tv_layer_count(layer)), cells_of(layer)), (1, vec![(30, 2, tile)]));
+        // A layer that comes before them moves both.
+        world.add_layer("a", -(tile as i32), "", (1, 1), 0);
+        ok!(tv_layer_set(other, 2, 2, tile));
+        let copy = World::new();
+        copy.load(&world.save(TV_LEVEL_NONE));
+        assert_eq!(cells_of(copy.layer("a", 0)), [(30, 2, tile)]);
+        assert_eq!(cells_of(copy.layer("a", 1)), [(1, 1, tile), (2, 2, tile)]);
+    }
+}

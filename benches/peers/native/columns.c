@@ -1,12 +1,7 @@
 /* Prints the best seconds to move the 12-byte components of 100,000 entities: by a plain loop in and out, and by
  * tv_column_write, tv_column_read and tv_column_write with tracking. Each write changes every value under a snapshot.
  * There is a line for ids in order and one for shuffled ids, first in a new world and then in a played one. */
-#define _POSIX_C_SOURCE 200809L
-#include "tilevault.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-#include <time.h>
+#include "timing.h"
 
 enum { COUNT = 100000, ROUNDS = 60, WAYS = 5 };
 
@@ -20,27 +15,10 @@ static Body values[COUNT], plain[COUNT], plain_read[COUNT], read_back[COUNT];
 static uint32_t indexes[COUNT];
 static tv_entity created[COUNT], ids[COUNT];
 
-static void check(tv_status status) {
-    if (status == TV_OK) return;
-    fprintf(stderr, "%s\n", tv_last_error());
-    exit(1);
-}
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
-
 static uint32_t random_below(uint32_t bound) {
     static uint64_t state = 1;
     state = state * 6364136223846793005u + 1442695040888963407u;
     return (uint32_t)(state >> 33) % bound;
-}
-
-static void keep_best(double *best, double start) {
-    double seconds = now() - start;
-    if (seconds < *best) *best = seconds;
 }
 
 /* A played world has a described type with padding, and a third of its entities have died and been replaced. */

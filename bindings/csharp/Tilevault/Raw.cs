@@ -580,6 +580,9 @@ namespace Tilevault
         public static extern int tv_snapshot_destroy(ulong @snapshot);
 
         [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_snapshot_get_view(ulong @snapshot, ulong* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_snapshot_get_hash(ulong @snapshot, ulong* @out);
 
         [DllImport(Library, CallingConvention = Cdecl)]

@@ -416,6 +416,7 @@ tv_variable_remove: Callable[..., int] = declare("tv_variable_remove", c.c_int32
 tv_variable_list: Callable[..., int] = declare("tv_variable_list", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64))
 tv_snapshot_take: Callable[..., int] = declare("tv_snapshot_take", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64))
 tv_snapshot_destroy: Callable[..., int] = declare("tv_snapshot_destroy", c.c_int32, c.c_uint64)
+tv_snapshot_get_view: Callable[..., int] = declare("tv_snapshot_get_view", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64))
 tv_snapshot_get_hash: Callable[..., int] = declare("tv_snapshot_get_hash", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64))
 tv_snapshot_get_release: Callable[..., int] = declare("tv_snapshot_get_release", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64))
 tv_world_set_baseline: Callable[..., int] = declare("tv_world_set_baseline", c.c_int32, c.c_uint64, c.c_uint64)
