@@ -8,7 +8,7 @@ use crate::base::error::{Kind, Result, ensure, error};
 use std::sync::Arc;
 
 fn subscribed(vault: &Vault, key: &Name, receiver: &str) -> Result<Name> {
-    let found = vault.setup.types[key].receivers.iter().find(|name| ***name == *receiver);
+    let found = vault.setup.types[key].receivers.get(receiver);
     found.cloned().ok_or_else(|| error!(NotFound, "{receiver:?} has not subscribed to type {key:?}"))
 }
 
@@ -39,7 +39,7 @@ impl Type {
                 "{receiver:?} has subscribed to type {:?} already",
                 schema.key
             );
-            receivers.push(receiver);
+            receivers.insert(receiver);
             Ok(())
         })
     }
@@ -48,7 +48,7 @@ impl Type {
     pub fn unsubscribe(self, receiver: &str) -> Result {
         self.with(|vault, schema| {
             let receiver = subscribed(vault, &schema.key, receiver)?;
-            vault.setup_mut().receivers_mut(&schema.key).retain(|name| *name != receiver);
+            vault.setup_mut().receivers_mut(&schema.key).remove(&receiver);
             trim(vault, &schema.key);
             Ok(())
         })

@@ -39,12 +39,12 @@ impl Report {
 
     /// The saved ids of the entities that have another id now, in rising order.
     pub fn changed_ids(&self) -> impl ExactSizeIterator<Item = Entity> {
-        self.0.ids.keys().map(|id| Entity::from_bits(id.0))
+        self.0.ids.all().keys().map(|id| Entity::from_bits(id.0))
     }
 
     /// The id that a saved entity has now, which is the saved one unless the load changed it.
     pub fn map_id(&self, saved: Entity) -> Entity {
-        self.0.ids.get(&saved.id()).map_or(saved, |id| Entity::from_bits(id.0))
+        self.0.ids.all().get(&saved.id()).map_or(saved, |id| Entity::from_bits(id.0))
     }
 
     fn route(&self) -> Route<'_> {

@@ -188,7 +188,10 @@ impl World {
         });
         // Dropping the game's closure runs the game's code, so this copy keeps that from happening under the lock.
         let _migrate = migrate.clone();
-        vault::register_type(&self.key, TypeSetup { schema, migrate, defaults, receivers: Vec::new() })?;
+        vault::register_type(
+            &self.key,
+            TypeSetup { schema, migrate, defaults, receivers: Default::default() },
+        )?;
         self.find_type(&key)
     }
 

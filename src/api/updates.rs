@@ -170,7 +170,7 @@ impl World {
     /// At most one may lead from each release. Add them all before the first load.
     pub fn add_update(&self, update: &Update) -> Result {
         let update = update.0.clone();
-        self.key.with(|vault| vault.setup_mut().add_update(update))
+        self.key.with(|vault| vault.setup_mut().updates.add(update))
     }
 
     /// Whether this is the baseline's release, or the world's records lead from it to the baseline.

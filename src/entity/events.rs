@@ -1,24 +1,27 @@
 //! Event queues. A queue holds an event until every receiver has read it.
 
+use super::backlog::Backlog;
 use super::{Bytes, Id, SchemaRef};
 use crate::base::digest::Digest;
 use crate::base::{Name, NameMap};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 use triomphe::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Queue {
     pub schema: SchemaRef,
-    pub events: VecDeque<Bytes>,
+    pub events: Backlog,
     /// How many of `events` each receiver has read; never 0.
     pub cursors: BTreeMap<Name, usize>,
 }
 
 impl Queue {
     pub fn relink(&mut self, map: &mut impl FnMut(Id) -> Option<Id>) {
-        for event in &mut self.events {
-            self.schema.relink(Bytes::make_mut(event), map);
-        }
+        let relinked = |mut event: Bytes| {
+            self.schema.relink(Bytes::make_mut(&mut event), map);
+            event
+        };
+        self.events = self.events.iter().cloned().map(relinked).collect();
     }
 
     fn cursor(&self, receiver: &str) -> usize {
@@ -33,9 +36,10 @@ pub struct Events(pub NameMap<Arc<Queue>>);
 impl Events {
     pub fn send(&mut self, schema: &SchemaRef, event: &[u8]) {
         let event = Bytes::from(schema.without_padding(event));
-        let empty =
-            || Arc::new(Queue { schema: schema.clone(), events: VecDeque::new(), cursors: BTreeMap::new() });
-        Arc::make_mut(self.0.get_or_insert(&schema.key, empty)).events.push_back(event);
+        let empty = || {
+            Arc::new(Queue { schema: schema.clone(), events: Backlog::default(), cursors: BTreeMap::new() })
+        };
+        Arc::make_mut(self.0.get_or_insert(&schema.key, empty)).events.push(event);
     }
 
     pub fn unread(&self, key: &str, receiver: &str) -> usize {
@@ -54,10 +58,14 @@ impl Events {
     }
 
     /// Drops the events that all of `receivers` have read.
-    pub fn trim(&mut self, key: &str, receivers: &[Name]) {
+    pub fn trim(&mut self, key: &str, receivers: &BTreeSet<Name>) {
         let Some(queue) = self.0.get_mut(key).map(Arc::make_mut) else { return };
+        // A receiver without a cursor still waits for the oldest event.
+        if queue.cursors.len() < receivers.len() {
+            return;
+        }
         let read = receivers.iter().map(|receiver| queue.cursor(receiver)).min().unwrap_or(0);
-        queue.events.drain(..read);
+        (0..read).for_each(|_| queue.events.drop_oldest());
         queue.cursors.retain(|_, cursor| {
             *cursor = cursor.saturating_sub(read);
             *cursor > 0

@@ -1,5 +1,6 @@
 //! Ids, clusters, types and their fields, component columns, events and change tracking.
 
+mod backlog;
 mod bulk;
 mod chunk;
 mod clusters;

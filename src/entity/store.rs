@@ -156,8 +156,12 @@ impl Entities {
         self.schemas.sorted().into_iter().flat_map(|(_, schemas)| schemas)
     }
 
+    pub fn schemas_of(&self, key: &str) -> &[SchemaRef] {
+        self.schemas.get(key).map_or(&[], Vec::as_slice)
+    }
+
     pub fn has_schema(&self, schema: &SchemaRef) -> bool {
-        self.schemas.get(&schema.key).is_some_and(|known| known.contains(schema))
+        self.schemas_of(&schema.key).contains(schema)
     }
 
     pub(super) fn note_schema(&mut self, schema: &SchemaRef) {

@@ -19,7 +19,7 @@ pub fn put_queues(out: &mut Vec<u8>, queues: &[Arc<Queue>], version: u32) {
     for queue in queues {
         put_schema(out, &queue.schema, version);
         out.put_count(queue.events.len());
-        for event in &queue.events {
+        for event in queue.events.iter() {
             out.put_blob(event);
         }
         out.put_count(queue.cursors.len());
@@ -42,7 +42,11 @@ pub fn take_queues(input: &mut Input, version: u32, budget: &mut Budget) -> Resu
         let cursors = input.list(budget, |input, _| Ok((input.name()?, input.varint()?)))?;
         let sound = !events.is_empty() && cursors.iter().all(|(_, read)| (1..=events.len()).contains(read));
         ensure!(sound, Damaged, "the queue of type {:?} is empty, or read past its end", schema.key);
-        Ok(Arc::new(Queue { schema, events: events.into(), cursors: cursors.into_iter().collect() }))
+        Ok(Arc::new(Queue {
+            schema,
+            events: events.into_iter().collect(),
+            cursors: cursors.into_iter().collect(),
+        }))
     })?;
     ensure!(queues.is_sorted_by(|a, b| a.schema.key < b.schema.key), Damaged, "the queues are out of order");
     Ok(queues)

@@ -217,5 +217,5 @@ fn read_optional(save: &mut Save, segments: &[(SegmentType, &Incoming)], budget:
 pub fn decode_update(bytes: &[u8], budget: &mut Budget) -> Result<Update> {
     let (save, _) = decode(bytes, budget)?;
     let update = save.update.ok_or_else(|| error!(WrongType, "this is a save, not an update record"))?;
-    Ok(Update { before: save.delta.floors, ..update })
+    Ok(Update { before: save.delta.floors.into(), ..update })
 }

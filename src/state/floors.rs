@@ -1,6 +1,7 @@
 //! A world's floors, by id and in creation order.
 
 use super::Floor;
+use super::arrangement::Arrangement;
 use crate::base::digest::Digest;
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::MAX_FLOORS;
@@ -14,6 +15,7 @@ pub struct Floors {
     ranks: NameMap<u64>,
     next_rank: u64,
     count: u64,
+    arrangement: Arrangement,
 }
 
 impl Floors {
@@ -42,6 +44,7 @@ impl Floors {
     /// The floor's id must stay as it is.
     #[inline]
     pub fn at_mut(&mut self, rank: u64) -> Option<&mut Floor> {
+        self.arrangement.lend(rank, &self.by_rank);
         let floor = Arc::make_mut(self.by_rank.get_mut(rank)?);
         floor.digest.forget();
         Some(floor)
@@ -70,13 +73,17 @@ impl Floors {
         self.by_rank.insert(rank, floor);
         self.next_rank += 1;
         self.count += 1;
+        self.arrangement.forget();
         Ok(rank)
     }
 
     /// Replaces the floor of the same id where it stands, or else adds it.
     pub fn put(&mut self, floor: Arc<Floor>) -> Result {
         match self.rank_of(&floor.id) {
-            Some(rank) => self.by_rank.insert(rank, floor),
+            Some(rank) => {
+                self.arrangement.lend(rank, &self.by_rank);
+                self.by_rank.insert(rank, floor);
+            }
             None => {
                 self.push(floor)?;
             }
@@ -92,6 +99,7 @@ impl Floors {
             self.ranks.insert(&floor.id, rank);
             self.by_rank.insert(rank, floor);
             self.next_rank = self.next_rank.max(rank + 1);
+            self.arrangement.forget();
         }
         Ok(())
     }
@@ -99,6 +107,7 @@ impl Floors {
     pub fn remove(&mut self, id: &str) -> Option<Arc<Floor>> {
         let rank = self.ranks.remove(id)?;
         self.count -= 1;
+        self.arrangement.forget();
         self.by_rank.remove(rank)
     }
 
@@ -109,6 +118,6 @@ impl Floors {
 
     /// What [`Self::release`] leaves out.
     pub(super) fn arrangement(&self) -> u64 {
-        self.iter().fold(Digest::default(), |digest, floor| digest.text(&floor.id).number(floor.active)).0
+        self.arrangement.digest(&self.by_rank)
     }
 }

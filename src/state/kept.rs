@@ -1,64 +1,10 @@
 //! What a state keeps for other releases, beside what the game can see. None of it is in the state's hash.
 
-use super::{Delta, EntityMarks, KnownObject, Receipts};
+use super::{Batches, Carried, EntityMarks, KnownObject, Receipts};
 use crate::base::{NameMap, Release, Source};
-use crate::entity::{Bytes, Id};
+use crate::entity::Id;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, OnceLock};
-
-/// A segment of a later tilevault, which saves repeat as it is.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Carried {
-    pub tag: u32,
-    pub version: u32,
-    pub bytes: Bytes,
-}
-
-/// The numbers are the format's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum BatchKind {
-    /// The edits have no place in the baseline, so they are set aside.
-    Unplaced = 0,
-    /// The baseline agrees with the edits, so the save's delta lacks them.
-    Covered = 1,
-    /// A copy of edits in the save's delta, which tells when and in which release they were made.
-    Origin = 2,
-}
-
-/// Edits that are older than a save's delta.
-#[derive(Clone, Debug)]
-pub struct Batch {
-    pub kind: BatchKind,
-    /// The release in whose terms the edits are.
-    pub release: Release,
-    /// Stands for the baseline and the rules with which they were last tried. They wait until those change.
-    pub tried: u64,
-    pub edits: Delta,
-    /// What a later tilevault put beside the edits.
-    pub unknown: Vec<Carried>,
-    /// A batch never changes, so all saves share one encoding of it.
-    pub encoded: OnceLock<Bytes>,
-}
-
-impl Batch {
-    pub fn new(kind: BatchKind, release: Release, tried: u64, edits: Delta) -> Self {
-        Self { kind, release, tried, edits, unknown: Vec::new(), encoded: OnceLock::new() }
-    }
-
-    /// The same batch with other edits, unless nothing would be left of it.
-    pub fn with_edits(&self, edits: Delta) -> Option<Arc<Self>> {
-        let unknown = self.unknown.clone();
-        let is_needed = edits.has_edits() || !unknown.is_empty();
-        is_needed.then(|| Arc::new(Self { unknown, ..Self::new(self.kind, self.release, self.tried, edits) }))
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct KeptBatch {
-    /// As in [`Source`].
-    pub sequence: u64,
-    pub batch: Arc<Batch>,
-}
+use std::sync::Arc;
 
 /// An entity's id, or a chunk's number, as one release has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -76,7 +22,7 @@ pub type Likenesses = BTreeMap<IdInRelease, KnownObject>;
 /// The marks on floors and cells are not here, but in the floors themselves.
 #[derive(Clone, Debug, Default)]
 pub struct Kept {
-    pub batches: Arc<Vec<KeptBatch>>,
+    pub batches: Batches,
     pub variables: NameMap<Source>,
     pub entities: EntityMarks,
     pub receipts: Receipts,

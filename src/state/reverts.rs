@@ -1,6 +1,6 @@
 //! Making one thing what the baseline ships again. It is then no edit, so it follows later releases.
 
-use super::{Baseline, BatchKind, Delta, KeptBatch, LiveState};
+use super::{Baseline, BatchKind, Delta, LiveState, Subject};
 use crate::base::error::{Result, ensure, error};
 use crate::base::{Mask, Name};
 use crate::entity::{Change, Entities, Id, Spot};
@@ -24,7 +24,7 @@ impl LiveState {
         let floors = &baseline.state.floors;
         let rank = floors.rank_of(id).ok_or_else(|| error!(NotFound, "the baseline has no floor {id:?}"))?;
         self.state.floors.put_back(rank, floors.find(id)?.clone())?;
-        self.forget_placed_edits(|edits| edits.floors.retain(|floor| *floor.id != *id));
+        self.forget_placed_edits([Subject::Floor(id)], |edits| edits.floors.retain(|floor| *floor.id != *id));
         Ok(())
     }
 
@@ -50,7 +50,7 @@ impl LiveState {
         for (number, slots) in &reverted {
             self.state.kept.entities.remove(*number, *slots);
         }
-        self.forget_placed_edits(|edits| {
+        self.forget_placed_edits(reverted.keys().copied().map(Subject::Chunk), |edits| {
             let is_reverted =
                 |number, slots: Mask| reverted.get(&number).is_some_and(|all| slots.is_within(*all));
             edits.entities.retain(|chunk| !is_reverted(chunk.number, chunk.slots));
@@ -95,16 +95,19 @@ impl LiveState {
     }
 
     /// Some placed edits have no mark, and are kept in batches. Those that are set aside stay.
-    fn forget_placed_edits(&mut self, forget: impl Fn(&mut Delta)) {
-        let without = |kept: &KeptBatch| {
-            if kept.batch.kind == BatchKind::Unplaced {
-                return Some(kept.clone());
+    fn forget_placed_edits<'a>(
+        &mut self,
+        subjects: impl IntoIterator<Item = Subject<'a>>,
+        forget: impl Fn(&mut Delta),
+    ) {
+        self.state.kept.batches.reduce(subjects, |batch| {
+            if batch.kind == BatchKind::Unplaced {
+                return Some(batch.clone());
             }
-            let mut edits = kept.batch.edits.clone();
+            let mut edits = batch.edits.clone();
             forget(&mut edits);
-            Some(KeptBatch { sequence: kept.sequence, batch: kept.batch.with_edits(edits)? })
-        };
-        self.state.kept.batches = Arc::new(self.state.kept.batches.iter().filter_map(without).collect());
+            batch.with_edits(edits)
+        });
     }
 }
 

@@ -4,8 +4,9 @@ use super::objects::objects_digest;
 use super::{Floors, Kept, MapInfos, Section, ShippedObjects, Value, Versions};
 use crate::base::digest::Digest;
 use crate::base::{Name, NameMap, Release};
-use crate::entity::{Entities, Events, Tracking};
-use std::sync::{Arc, OnceLock};
+use crate::entity::{Entities, Events, Id, IdMap, Tracking};
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 #[derive(Clone, Debug, Default)]
 pub struct State {
@@ -70,22 +71,36 @@ pub struct Stamp {
     pub rest: u32,
 }
 
-#[derive(Debug)]
+/// A copy shares the indexes.
+#[derive(Clone, Debug)]
 pub struct Baseline {
     pub state: State,
     pub stamp: Stamp,
+    indexes: Arc<Indexes>,
+}
+
+#[derive(Debug, Default)]
+struct Indexes {
     objects: OnceLock<ShippedObjects>,
+    /// By a digest of some rules, the ids that they lead from and the shipped ids that they lead to.
+    renamed_ids: Mutex<BTreeMap<u64, IdMap>>,
 }
 
 impl Baseline {
     pub fn new(mut state: State) -> Self {
         state.remove_kept();
-        Self { stamp: state.stamp(), state, objects: OnceLock::new() }
+        Self { stamp: state.stamp(), state, indexes: Arc::default() }
     }
 
     /// They are indexed when a save or a load first needs them.
     pub fn objects(&self) -> &ShippedObjects {
-        self.objects.get_or_init(|| ShippedObjects::of(&self.state.entities, &self.state.floors))
+        self.indexes.objects.get_or_init(|| ShippedObjects::of(&self.state.entities, &self.state.floors))
+    }
+
+    /// The shipped id to which the rules with this digest lead from `old`. The first call for them runs `list_all`.
+    pub fn renamed_id(&self, rules: u64, old: Id, list_all: impl FnOnce() -> IdMap) -> Option<Id> {
+        let mut renamed = self.indexes.renamed_ids.lock().unwrap_or_else(PoisonError::into_inner);
+        renamed.entry(rules).or_insert_with(list_all).get(&old).copied()
     }
 }
 

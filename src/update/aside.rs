@@ -1,14 +1,14 @@
 //! Lists the edits that are set aside, and discards them.
 
-use super::record::Update;
 use super::records::Records;
 use super::report::{NoteCode, Report};
 use super::route::Route;
+use super::updates::Updates;
 use crate::entity::Id;
 use crate::state::{
     Baseline, BatchKind, ChunkDelta, Delta, Fate, Floor, FloorDelta, Kept, KeptBatch, LayerDelta, State,
+    Subject,
 };
-use std::sync::Arc;
 
 /// Counts the cells and entities that `edits` change. A floor with no changed cell counts as one.
 pub(super) fn weight(edits: &Delta) -> u64 {
@@ -16,7 +16,7 @@ pub(super) fn weight(edits: &Delta) -> u64 {
     floors.chain(edits.entities.iter().map(|chunk| chunk.slots.count() as u64)).sum()
 }
 
-pub fn list_aside(state: &State, baseline: Option<&Baseline>, updates: &[Arc<Update>]) -> Report {
+pub fn list_aside(state: &State, baseline: Option<&Baseline>, updates: &Updates) -> Report {
     let nothing = Baseline::new(State::default());
     let mut report = Report::default();
     let baseline = baseline.unwrap_or(&nothing);
@@ -28,20 +28,20 @@ pub fn list_aside(state: &State, baseline: Option<&Baseline>, updates: &[Arc<Upd
 
 /// Discards all edits that are set aside. Given a floor, it discards only those of that floor and its cluster.
 pub fn discard_aside(kept: &mut Kept, floor: Option<&str>) {
-    let without = |kept: &KeptBatch| {
-        if kept.batch.kind != BatchKind::Unplaced {
-            return Some(kept.clone());
+    let Some(floor) = floor else {
+        kept.batches =
+            kept.batches.iter().filter(|kept| kept.batch.kind != BatchKind::Unplaced).cloned().collect();
+        return kept.unknown.clear();
+    };
+    kept.batches.reduce([Subject::Floor(floor), Subject::Cluster(floor)], |batch| {
+        if batch.kind != BatchKind::Unplaced {
+            return Some(batch.clone());
         }
-        let floor = floor?;
-        let mut edits = kept.batch.edits.clone();
+        let mut edits = batch.edits.clone();
         edits.floors.retain(|edits| *edits.id != *floor);
         edits.entities.retain(|edits| *edits.body.cluster != *floor);
-        Some(KeptBatch { sequence: kept.sequence, batch: kept.batch.with_edits(edits)? })
-    };
-    kept.batches = Arc::new(kept.batches.iter().filter_map(without).collect());
-    if floor.is_none() {
-        kept.unknown.clear();
-    }
+        batch.with_edits(edits)
+    });
 }
 
 /// Adds a note on each floor, layer and entity chunk that is set aside, and on each segment of a later tilevault.

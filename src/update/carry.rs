@@ -14,6 +14,7 @@ use super::record::Update;
 use super::records::Records;
 use super::report::{NoteCode, Report};
 use super::unloading::extract_unloaded;
+use super::updates::Updates;
 use crate::base::error::{Result, ensure};
 use crate::base::{Name, Release, Source};
 use crate::delta::{Scope, unshelve};
@@ -40,7 +41,7 @@ impl Saved {
     fn take_likenesses(&mut self, baseline: &Baseline, live: Option<&State>) -> Arc<Likenesses> {
         let mut all = live.map(|live| live.kept.likenesses.clone()).unwrap_or_default();
         for (saved, object) in std::mem::take(&mut self.extras.likenesses) {
-            if saved.release != baseline.stamp.release {
+            if saved.release != baseline.stamp.release && all.get(&saved) != Some(&object) {
                 Arc::make_mut(&mut all).insert(saved, object);
             }
         }
@@ -64,7 +65,7 @@ impl Saved {
 #[derive(Clone, Copy)]
 pub struct Destination<'a> {
     pub baseline: Option<&'a Baseline>,
-    pub updates: &'a [Arc<Update>],
+    pub updates: &'a Updates,
     pub on_change: OnChange,
     /// What the game has registered.
     pub versions: &'a Versions,
@@ -231,8 +232,7 @@ impl<'a> Carrying<'a> {
         let message = format!("the baseline has changed since the save: {what}");
         ensure!(self.to.on_change != OnChange::Refuse, BaselineChanged, "{message}");
         report.note(NoteCode::BaselineChanged, 1, message);
-        let shared =
-            |step: &&Update| self.to.updates.iter().find(|update| update.start() == step.start()).cloned();
+        let shared = |step: &&Update| self.to.updates.starting_at(step.start()).cloned();
         report.followed = route.steps.iter().filter_map(shared).collect();
         if !route.steps.is_empty() {
             let count = route.steps.len() as u64;
@@ -290,9 +290,7 @@ impl<'a> Carrying<'a> {
             };
             batches.extend(left.map(|batch| KeptBatch { sequence: source.sequence, batch }));
         }
-        if !batches.is_empty() {
-            state.kept.batches = Arc::new(batches);
-        }
+        state.kept.batches = batches.into_iter().collect();
         for holding in self.holdings(saved.extras.holdings) {
             let number_here = names.number(holding.receipt.release, holding.number, holding.key.as_ref());
             state.kept.receipts.add(Holding { number_here, ..holding });
@@ -337,8 +335,7 @@ impl<'a> Carrying<'a> {
         merge.move_unloaded(self.release, &chunks);
         merge.relink_events(self.release);
         merge.report_stranded(self.release, &chunks);
-        merge.report.ids = merge.names.changed_ids(self.release);
-        merge.report.ids.append(&mut merge.moved_ids);
+        merge.report.ids = merge.names.changed_ids(self.release, merge.moved_ids);
         merge.state.kept.aliases = Arc::new(merge.names.aliases);
         *report = merge.report;
         Ok(merge.state)
@@ -414,7 +411,7 @@ mod tests {
         let versions = &Versions::default();
         let to = Destination {
             baseline: None,
-            updates: &[],
+            updates: &Updates::default(),
             on_change: OnChange::Merge,
             versions,
             live: Some(&live),

@@ -14,7 +14,7 @@ use crate::state::{Fate, Floor, FloorDelta, Layer};
 impl Merge<'_> {
     pub(super) fn place_floor_values(&mut self, pass: &mut Pass) {
         let has_cells = pass.floors.iter().any(|edits| !edits.layers.is_empty());
-        let old_release = has_cells.then(|| pass.route.old_release(&self.shipped.floors)).flatten();
+        let old_release = has_cells.then(|| pass.old_release(&self.shipped.floors)).flatten();
         for FloorEdits { saved, id, layers } in &mut pass.floors {
             let has_values = !(saved.is_blank() && layers.is_empty());
             let Some(id) = id.as_ref().filter(|id| has_values && self.state.floors.get(id).is_some()) else {

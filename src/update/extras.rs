@@ -8,7 +8,7 @@ use crate::delta::Scope;
 use crate::entity::{EntityChunk, Id};
 use crate::state::{
     Aliases, Baseline, Batch, BatchKind, Carried, Delta, Fate, FloorDelta, Holding, IdInRelease, KeptBatch,
-    Likenesses, State,
+    Likenesses, State, Subject,
 };
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -31,7 +31,7 @@ pub struct Extras {
 impl Extras {
     pub fn of_world(state: &State, baseline: Option<&Baseline>, delta: &Delta) -> Self {
         let kept = &state.kept;
-        let batches = with_marked(kept.batches.to_vec(), state, baseline, None);
+        let batches = with_marked(kept.batches.iter().cloned().collect(), state, baseline, None);
         let extras = Self {
             holdings: holdings(state, baseline, delta, &batches, kept.receipts.iter().cloned()),
             parts_with_copies: kept.parts_with_copies.iter().copied().collect(),
@@ -81,8 +81,11 @@ impl Extras {
                 edits.has_edits().then(|| Batch::new(batch.kind, batch.release, batch.tried, edits))?;
             Some(KeptBatch { sequence: *sequence, batch: Arc::new(batch) })
         };
+        let floors = scope.floors.iter().map(|id| Subject::Floor(id));
+        let chunks = scope.slots.iter().map(|(number, _)| Subject::Chunk(*number));
+        let subjects = floors.chain(chunks).chain(clusters.iter().map(|name| Subject::Cluster(name)));
         let batches = with_marked(
-            state.kept.batches.iter().filter_map(in_part).collect(),
+            state.kept.batches.about(subjects).into_iter().filter_map(in_part).collect(),
             state,
             baseline,
             Some(scope),

@@ -7,7 +7,7 @@ use super::report::{NoteCode, Report};
 use crate::base::error::{Result, error};
 use crate::base::{Mask, Name};
 use crate::entity::{Entities, EntityChunk, Id};
-use crate::state::{Batch, Delta, Kept, KeptBatch, Likenesses, SaveKind, State};
+use crate::state::{Batch, Delta, Kept, KeptBatch, Likenesses, SaveKind, State, Subject};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -69,13 +69,9 @@ impl Graft<'_> {
         let saved = &self.saved.kept;
         live.take_sequence();
         for Waited { batch, rest } in &self.part.waited {
-            Arc::make_mut(&mut live.batches).retain_mut(|kept| {
-                if Arc::ptr_eq(&kept.batch, batch) {
-                    let Some(rest) = rest else { return false };
-                    kept.batch = Arc::clone(rest);
-                }
-                true
-            });
+            let reduce =
+                |kept: &Arc<Batch>| if Arc::ptr_eq(kept, batch) { rest.clone() } else { Some(kept.clone()) };
+            live.batches.reduce(Subject::floors_and_chunks(&batch.edits), reduce);
         }
         for KeptBatch { sequence, batch } in saved.batches.iter() {
             // The edits of a copy must not come back on the entities that were copied.
@@ -85,19 +81,12 @@ impl Graft<'_> {
             else {
                 continue;
             };
-            let batches = Arc::make_mut(&mut live.batches);
-            batches.retain_mut(|kept| {
-                let Some(rest) = without_edits_of(&kept.batch, &batch) else { return false };
-                kept.batch = rest;
-                true
-            });
-            batches.insert(
-                batches.partition_point(|kept| kept.sequence <= *sequence),
-                KeptBatch { sequence: *sequence, batch },
-            );
+            live.batches
+                .reduce(Subject::floors_and_chunks(&batch.edits), |kept| without_edits_of(kept, &batch));
+            live.batches.add(KeptBatch { sequence: *sequence, batch });
         }
         // The part was placed with the world's likenesses as well as its own.
-        if !saved.likenesses.is_empty() {
+        if !saved.likenesses.is_empty() && !Arc::ptr_eq(&saved.likenesses, &live.likenesses) {
             Arc::make_mut(&mut live.likenesses).extend(Likenesses::clone(&saved.likenesses));
         }
         for release in &saved.guessed_releases {

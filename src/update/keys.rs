@@ -23,7 +23,7 @@ impl Route<'_> {
         self.steps
             .iter()
             .enumerate()
-            .map(|(index, update)| (update, !self.steps_for_other_objects.contains(&index)))
+            .map(|(index, update)| (update, self.steps_for_other_objects.binary_search(&index).is_err()))
     }
 
     /// The key at the end of the route. `None` if the entity is gone, or if another one has taken its key.

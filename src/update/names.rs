@@ -3,15 +3,16 @@
 //! A link holds only a key's hash, so it can follow a rename only if the entity that it leads to is there.
 //! Otherwise an alias remembers the id and its release, for a later load that has the entity.
 
+use super::changed_ids::ChangedIds;
 use super::keys::floors_in_key;
 use super::records::Records;
+use super::rekeying::{KnownKeys, Rekeyed, Rekeying};
 use crate::base::digest::Digest;
 use crate::base::limits::MAX_NAME_BYTES;
 use crate::base::{Name, Release};
 use crate::entity::{EntityChunk, Id, IdMap};
 use crate::state::{Aliases, ChunkDelta, Fate, IdInRelease, State};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::rc::Rc;
 
 /// This is added to the names of the player's entities on a floor whose id another floor has taken.
 const DISPLACED: &str = "~displaced";
@@ -22,14 +23,6 @@ pub(super) struct Naming {
     pub number: u64,
     pub key: Option<Name>,
     pub cluster: Name,
-}
-
-/// How one route changes the ids of the known entities that have keys.
-#[derive(Default)]
-struct Rekeying {
-    new_ids: IdMap,
-    /// The ids that meant another entity, or none, at the start of the route.
-    taken: BTreeSet<Id>,
 }
 
 pub(super) struct Names<'a> {
@@ -46,7 +39,7 @@ pub(super) struct Names<'a> {
     made_keys: BTreeMap<Id, Name>,
     /// For each id that a saved link holds, the releases that such links come from.
     linked_in: BTreeMap<Id, BTreeSet<Release>>,
-    rekeyings: HashMap<Release, Rc<Rekeying>>,
+    rekeyings: HashMap<Release, Rekeying>,
 }
 
 impl<'a> Names<'a> {
@@ -235,12 +228,18 @@ impl<'a> Names<'a> {
         if !self.records.route(origin.release).changes_keys() {
             return (origin.id, true);
         }
-        let rekeying = self.rekeying(origin.release);
-        match rekeying.new_ids.get(&origin.id) {
-            Some(id) => (*id, true),
+        let known = KnownKeys { records: self.records, live: self.live, made: &self.made_keys };
+        let by_all_keys = || {
+            self.rekeyings
+                .entry(origin.release)
+                .or_insert_with(|| known.rekeying(origin.release))
+                .of(origin.id)
+        };
+        match known.look_up(origin).unwrap_or_else(by_all_keys) {
+            Rekeyed::To(id) => (id, true),
             // The link must not lead to the entity that has its id now, so it gets an id that none has.
-            None if rekeying.taken.contains(&origin.id) => (unused_id(origin), false),
-            None => (origin.id, self.has_entity(origin.id)),
+            Rekeyed::Taken => (unused_id(origin), false),
+            Rekeyed::Not => (origin.id, self.has_entity(origin.id)),
         }
     }
 
@@ -249,47 +248,22 @@ impl<'a> Names<'a> {
         self.made_keys.contains_key(&id) || states.any(|state| state.entities.has_chunk(id.chunk()))
     }
 
-    /// Maps each id of `release` that has changed to its new id.
-    pub fn changed_ids(&mut self, release: Release) -> IdMap {
-        let mut ids = IdMap::new();
-        if self.records.route(release).changes_keys() {
-            ids = self.rekeying(release).new_ids.clone();
-        }
+    /// The ids of `release` that have changed. `moved` has those that the baseline now uses for others.
+    pub fn changed_ids(&self, release: Release, mut moved: IdMap) -> ChangedIds {
         let made = self
             .made
             .iter()
             .filter(|(saved, naming)| saved.release == release && saved.id.0 != naming.number);
-        ids.extend(made.map(|(saved, naming)| (saved.id, Id(naming.number))));
-        ids
-    }
-
-    fn rekeying(&mut self, release: Release) -> Rc<Rekeying> {
-        if let Some(known) = self.rekeyings.get(&release) {
-            return known.clone();
+        let mut ids: IdMap = made.map(|(saved, naming)| (saved.id, Id(naming.number))).collect();
+        ids.append(&mut moved);
+        if !self.records.route(release).changes_keys() {
+            return ids.into();
         }
-        let route = self.records.route(release);
-        let floors = &self.shipped.floors;
-        let mut rekeying = Rekeying::default();
-        for key in self.known_keys() {
-            let id = Id::of_key(&key);
-            let former = route.former_key(&key, floors);
-            if former.is_some() || route.key(&key, floors).as_ref() != Some(&key) {
-                rekeying.taken.insert(id);
-            }
-            rekeying.new_ids.extend(former.map(|former| (Id::of_key(&former), id)));
-        }
-        self.rekeyings.entry(release).or_insert(Rc::new(rekeying)).clone()
-    }
-
-    /// Lists the keys of all entities that are known here. Some come twice.
-    fn known_keys(&self) -> impl Iterator<Item = Name> {
-        let keys = self.live.into_iter().chain([self.shipped]).flat_map(|state| state.entities.keys());
-        // An unloaded entity may be missing from this release, and its part must still find the receipt.
-        let unloaded =
-            self.live.into_iter().flat_map(|live| live.kept.receipts.iter()).filter_map(|holding| {
-                self.records.route(holding.receipt.release).key(holding.key.as_ref()?, &self.shipped.floors)
-            });
-        keys.map(Name::from).chain(self.made_keys.values().cloned()).chain(unloaded)
+        ChangedIds::with_rekeyed(
+            ids,
+            release,
+            &KnownKeys { records: self.records, live: self.live, made: &self.made_keys },
+        )
     }
 }
 

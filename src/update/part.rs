@@ -7,7 +7,7 @@ use crate::base::{Mask, Name, Release};
 use crate::delta::Scope;
 use crate::entity::Id;
 use crate::state::{
-    Batch, BatchKind, ChunkDelta, Delta, Fate, Holding, IdInRelease, KeptBatch, SaveKind, State,
+    Batch, BatchKind, ChunkDelta, Delta, Fate, Holding, IdInRelease, KeptBatch, SaveKind, State, Subject,
 };
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -133,7 +133,20 @@ impl Part {
     /// Takes the edits that the world has set aside because their entity is in this part.
     pub(super) fn take_waiting(&mut self, live: &State, names: &mut Names) -> Vec<KeptBatch> {
         let mut waiting = Vec::new();
-        let aside = live.kept.batches.iter().filter(|kept| kept.batch.kind == BatchKind::Unplaced);
+        if self
+            .scope
+            .slots
+            .iter()
+            .all(|(number, slots)| (*slots & live.entities.unloaded_in(*number)).is_empty())
+        {
+            return waiting;
+        }
+        let aside = live
+            .kept
+            .batches
+            .about([Subject::AnyEntity])
+            .into_iter()
+            .filter(|kept| kept.batch.kind == BatchKind::Unplaced);
         for KeptBatch { sequence, batch } in aside {
             let slots_of = |chunk: &ChunkDelta| {
                 let number = names.number(batch.release, chunk.number, chunk.body.key.as_ref())?;

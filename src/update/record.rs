@@ -1,135 +1,11 @@
 //! An update record: the rules that lead from one release of the maps to the next.
 
 use super::key_rules::KeyRules;
+use super::rules::{Action, Rules};
 use crate::base::digest::Digest;
-use crate::base::error::{Result, ensure};
 use crate::base::{Name, Release};
 use crate::state::{FLIP_BITS, FloorDelta, Stamp};
 use std::collections::HashMap;
-
-/// What an update did to a floor or a layer.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Action {
-    /// The floor has this id now.
-    RenameFloor(Name),
-    /// The layer has this name now.
-    RenameLayer(Name),
-    /// A layer without a name, which is matched by its z, has another z.
-    MoveLayer {
-        /// The old z.
-        from: i32,
-        /// The new z.
-        to: i32,
-    },
-    /// The cells moved.
-    Shift {
-        /// By how many cells to the right.
-        x: i32,
-        /// By how many cells down.
-        y: i32,
-        /// The layer's new width and height, if they are known.
-        size: Option<(u32, u32)>,
-    },
-    /// A run of tiles has other values.
-    Renumber {
-        /// The first old value.
-        first: u32,
-        /// How many values the run has.
-        count: u32,
-        /// The first new value. With 0 the tiles are gone, and edits that use them are set aside.
-        to: u32,
-    },
-}
-
-/// One step of an update record.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Rule {
-    /// The floor's id in the old release, or `None` for all floors.
-    pub floor: Option<Name>,
-    /// The layer's name in the old release, or `None` for all layers.
-    pub layer: Option<Name>,
-    /// What happened to them.
-    pub action: Action,
-}
-
-impl Rule {
-    pub(crate) fn checked(self) -> Result<Self> {
-        match self.action {
-            Action::RenameFloor(_) => {
-                ensure!(self.floor.is_some(), InvalidArgument, "a rename needs the old floor id")
-            }
-            Action::RenameLayer(_) => {
-                ensure!(self.layer.is_some(), InvalidArgument, "a rename needs the old layer name")
-            }
-            Action::Renumber { first, count, to } => ensure!(
-                count > 0 && first.max(to).checked_add(count - 1).is_some(),
-                InvalidArgument,
-                "renumbering {count} tiles from {first} to {to} is empty or leaves the range of tiles"
-            ),
-            Action::MoveLayer { .. } | Action::Shift { .. } => {}
-        }
-        Ok(self)
-    }
-}
-
-/// A record's rules in their order, with indexes by floor.
-#[derive(Clone, Debug, Default)]
-pub struct Rules {
-    list: Vec<Rule>,
-    /// Indexes into `list`. `None` stands for all floors.
-    by_floor: HashMap<Option<Name>, Vec<usize>>,
-    new_ids: HashMap<Name, Name>,
-    old_ids: HashMap<Name, Name>,
-}
-
-impl Rules {
-    pub fn push(&mut self, rule: Rule) {
-        if let (Some(old), Action::RenameFloor(new)) = (&rule.floor, &rule.action) {
-            self.new_ids.entry(old.clone()).or_insert_with(|| new.clone());
-            self.old_ids.entry(new.clone()).or_insert_with(|| old.clone());
-        }
-        self.by_floor.entry(rule.floor.clone()).or_default().push(self.list.len());
-        self.list.push(rule);
-    }
-
-    /// The rules that concern a floor, the most particular first.
-    pub fn for_floor(&self, id: &Name) -> Vec<&Rule> {
-        let indexes = [Some(id.clone()), None].into_iter().filter_map(|floor| self.by_floor.get(&floor));
-        let mut rules: Vec<&Rule> = indexes.flatten().map(|index| &self.list[*index]).collect();
-        rules.sort_by_key(|rule| (rule.floor.is_none(), rule.layer.is_none()));
-        rules
-    }
-
-    pub fn rename_floors(&self) -> bool {
-        !self.new_ids.is_empty()
-    }
-
-    /// `None` if another floor took the id, and so the floor's place.
-    pub fn new_floor_id(&self, old: &Name) -> Option<Name> {
-        self.new_ids.get(old).or_else(|| (!self.old_ids.contains_key(old)).then_some(old)).cloned()
-    }
-
-    pub fn old_floor_id(&self, new: &Name) -> Name {
-        self.old_ids.get(new).unwrap_or(new).clone()
-    }
-}
-
-impl std::ops::Deref for Rules {
-    type Target = [Rule];
-
-    fn deref(&self) -> &[Rule] {
-        &self.list
-    }
-}
-
-impl FromIterator<Rule> for Rules {
-    fn from_iter<I: IntoIterator<Item = Rule>>(list: I) -> Self {
-        let mut rules = Self::default();
-        list.into_iter().for_each(|rule| rules.push(rule));
-        rules
-    }
-}
 
 /// A guess that the maker of a record could not settle. A load reports it if the save has edits that it concerns.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -153,6 +29,38 @@ pub struct RecordedObjects {
     pub rest: u32,
 }
 
+/// The changed floors of a record's old release, by their ids in the new one.
+#[derive(Clone, Debug, Default)]
+pub struct OldFloors {
+    list: Vec<FloorDelta>,
+    indexes: HashMap<Name, Vec<usize>>,
+}
+
+impl OldFloors {
+    /// Several floors may have been renamed to one id.
+    pub(super) fn indexes_of(&self, id: &str) -> impl Iterator<Item = usize> {
+        self.indexes.get(id).into_iter().flatten().copied()
+    }
+}
+
+impl From<Vec<FloorDelta>> for OldFloors {
+    fn from(list: Vec<FloorDelta>) -> Self {
+        let mut indexes: HashMap<Name, Vec<usize>> = HashMap::new();
+        for (index, floor) in list.iter().enumerate() {
+            indexes.entry(floor.id.clone()).or_default().push(index);
+        }
+        Self { list, indexes }
+    }
+}
+
+impl std::ops::Deref for OldFloors {
+    type Target = [FloorDelta];
+
+    fn deref(&self) -> &[FloorDelta] {
+        &self.list
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Update {
     /// Releases, as [`crate::state::Floors::release`] gives them.
@@ -166,7 +74,7 @@ pub struct Update {
     pub keys: KeyRules,
     pub doubts: Vec<Doubt>,
     /// The old release, moved by the rules, as a delta from the new one. Only layers that both have are in it.
-    pub before: Vec<FloorDelta>,
+    pub before: OldFloors,
 }
 
 impl Update {
@@ -179,7 +87,7 @@ impl Update {
             objects: None,
             keys: KeyRules::default(),
             doubts: Vec::new(),
-            before: Vec::new(),
+            before: OldFloors::default(),
         }
     }
 

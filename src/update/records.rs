@@ -2,6 +2,7 @@
 
 use super::record::Update;
 use super::route::Route;
+use super::updates::Updates;
 use crate::base::Release;
 use crate::base::digest::Digest;
 use crate::entity::Id;
@@ -13,8 +14,8 @@ use std::sync::Arc;
 
 /// A world's update records, as seen from its baseline.
 pub struct Records<'a> {
-    updates: &'a [Arc<Update>],
-    baseline: &'a Baseline,
+    pub(super) updates: &'a Updates,
+    pub(super) baseline: &'a Baseline,
     /// What the save and the world remember of the objects of other releases.
     pub likenesses: Arc<Likenesses>,
     /// The game that made the save had update rules.
@@ -23,7 +24,7 @@ pub struct Records<'a> {
 }
 
 impl<'a> Records<'a> {
-    pub fn new(updates: &'a [Arc<Update>], baseline: &'a Baseline) -> Self {
+    pub fn new(updates: &'a Updates, baseline: &'a Baseline) -> Self {
         Self {
             updates,
             baseline,
@@ -34,7 +35,7 @@ impl<'a> Records<'a> {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.updates.is_empty()
+        self.updates.count() == 0
     }
 
     /// The baseline's release.
@@ -44,11 +45,9 @@ impl<'a> Records<'a> {
 
     /// The objects of a stamp that lacks their digest, if it is the stamp of the baseline or of a recorded release.
     pub fn objects_of(&self, stamp: Stamp) -> Option<u32> {
-        let recorded = self.updates.iter().flat_map(|update| update.stamps()).flatten();
-        let mut known = [self.baseline.stamp].into_iter().chain(recorded);
-        let same =
-            known.find(|known| (known.release.maps, known.rest) == (stamp.release.maps, stamp.rest))?;
-        Some(same.release.objects)
+        let present = self.baseline.stamp;
+        let is_present = (present.release.maps, present.rest) == (stamp.release.maps, stamp.rest);
+        if is_present { Some(present.release.objects) } else { self.updates.objects_of(stamp) }
     }
 
     pub fn route(&self, release: Release) -> Rc<Route<'a>> {
@@ -67,7 +66,7 @@ impl<'a> Records<'a> {
     /// A digest of the baseline and of the rules that place the edits of `release`.
     pub fn tried(&self, release: Release) -> u64 {
         let start = Digest(tried_without_rules(self.baseline.stamp));
-        self.route(release).steps.iter().fold(start, |digest, update| update.digest(digest)).0
+        self.updates.digest(start, &self.route(release).steps)
     }
 
     fn find_route(&self, release: Release) -> Route<'a> {
@@ -91,7 +90,7 @@ impl<'a> Records<'a> {
         }
         let is_later_release = self.chain(self.present(), release).end(self.present()).maps == release.maps;
         // A chain that ends at a release which the game knows only lacks a record. Such edits follow the rest.
-        let is_known = self.updates.iter().any(|update| update.to == end);
+        let is_known = self.updates.lead_to(end);
         if is_later_release || self.save_has_rules && !is_known {
             return Route { is_guess: true, ..Route::default() };
         }
@@ -100,7 +99,7 @@ impl<'a> Records<'a> {
 
     /// Follows the records from the release `from` until `to` is reached or none leads on.
     fn chain(&self, from: Release, to: Release) -> Route<'a> {
-        let mut route = Route::default();
+        let (mut steps, mut steps_for_other_objects) = (Vec::<&Update>::new(), Vec::new());
         let mut seen = HashSet::new();
         let mut here = from;
         while let Some(update) = self.record_from(here).filter(|_| here != to) {
@@ -110,22 +109,21 @@ impl<'a> Records<'a> {
                 break;
             }
             if update.objects.is_some() && here.objects != 0 && here != update.start() {
-                route.steps_for_other_objects.push(route.steps.len());
+                steps_for_other_objects.push(steps.len());
             }
-            route.steps.push(update);
+            steps.push(update);
             here = update.end();
         }
         // Records that change only objects are of no help if they do not arrive.
-        while here != to && route.steps.last().is_some_and(|update| !update.changes_maps()) {
-            route.steps.pop();
+        while here != to && steps.last().is_some_and(|update| !update.changes_maps()) {
+            steps.pop();
         }
-        route
+        Route { steps_for_other_objects, ..Route::through(steps) }
     }
 
     fn record_from(&self, release: Release) -> Option<&'a Update> {
-        let all = self.updates.iter().map(|update| &**update);
-        let from_its_maps = all.filter(|update| update.from == release.maps);
-        let exact = from_its_maps.clone().find(|update| update.start() == release);
+        let from_its_maps = self.updates.leading_from(release.maps);
+        let exact = self.updates.starting_at(release).map(Arc::as_ref);
         // A save that does not name its objects is older than any that does, so it takes the earliest record.
         let is_earliest =
             |update: &&Update| !from_its_maps.clone().any(|other| other.end() == update.start());

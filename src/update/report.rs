@@ -1,8 +1,9 @@
 //! What a load has to tell the game.
 
+use super::changed_ids::ChangedIds;
 use super::record::Update;
 use crate::base::Name;
-use crate::entity::{DroppedFields, IdMap};
+use crate::entity::DroppedFields;
 use crate::state::{Details, SaveKind};
 use std::sync::Arc;
 
@@ -118,8 +119,7 @@ pub struct Report {
     pub details: Option<Details>,
     pub notes: Vec<Note>,
     pub conflicts: Vec<Conflict>,
-    /// From each saved id that changed to the id that it has now.
-    pub ids: IdMap,
+    pub ids: ChangedIds,
     /// They become notes once the load is done.
     pub dropped_fields: DroppedFields,
     /// The records that led from the save's release to the baseline.

@@ -11,6 +11,8 @@ use crate::state::{Fate, LayerDelta};
 #[derive(Default)]
 pub struct Route<'a> {
     pub steps: Vec<&'a Update>,
+    /// The steps that have rules for floors and layers, each with its index.
+    pub(super) steps_with_rules: Vec<(usize, &'a Update)>,
     /// The indexes of the steps that start from the right maps with other objects. Their key rules do not apply.
     pub steps_for_other_objects: Vec<usize>,
     /// The objects whose likeness leads elsewhere than the records do.
@@ -22,7 +24,16 @@ pub struct Route<'a> {
 
 impl<'a> Route<'a> {
     pub fn through(steps: Vec<&'a Update>) -> Self {
-        Self { steps, ..Self::default() }
+        let mut route = Self::default();
+        steps.into_iter().for_each(|update| route.push(update));
+        route
+    }
+
+    pub(super) fn push(&mut self, update: &'a Update) {
+        if !update.rules.is_empty() {
+            self.steps_with_rules.push((self.steps.len(), update));
+        }
+        self.steps.push(update);
     }
 
     /// The release that a save from `from` is in after the last record.
@@ -31,18 +42,28 @@ impl<'a> Route<'a> {
     }
 
     pub fn renames_floors(&self) -> bool {
-        self.steps.iter().any(|update| update.rules.rename_floors())
+        self.steps_with_rules.iter().any(|(_, update)| update.rules.rename_floors())
     }
 
     /// The floor's id at the end of the route, or `None` if another floor took its id.
     pub fn floor(&self, id: &Name) -> Option<Name> {
-        self.steps.iter().try_fold(id.clone(), |id, update| update.rules.new_floor_id(&id))
+        self.steps_with_rules.iter().try_fold(id.clone(), |id, (_, update)| update.rules.new_floor_id(&id))
     }
 
     pub fn layer(&self, floor: &Name, layer: &LayerDelta) -> Way {
+        self.layer_from(0, floor, layer)
+    }
+
+    /// The steps with rules whose index is `first` or higher.
+    pub(super) fn rules_from(&self, first: usize) -> &[(usize, &'a Update)] {
+        &self.steps_with_rules[self.steps_with_rules.partition_point(|(index, _)| *index < first)..]
+    }
+
+    /// The way of a layer that joins the route at the step `first`.
+    pub(super) fn layer_from(&self, first: usize, floor: &Name, layer: &LayerDelta) -> Way {
         let mut way = Way::start(layer);
         let mut floor = floor.clone();
-        for update in &self.steps {
+        for (_, update) in self.rules_from(first) {
             way.follow(update, &floor);
             floor = update.rules.new_floor_id(&floor).unwrap_or(floor);
         }

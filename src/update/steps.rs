@@ -10,7 +10,6 @@ use crate::base::{Mask, Name, Release, Source};
 use crate::entity::Id;
 use crate::state::{BatchKind, ChunkDelta, Fate, Holding, IdInRelease};
 use std::collections::BTreeMap;
-use std::sync::Arc;
 use triomphe::Arc as Shared;
 
 impl Merge<'_> {
@@ -106,7 +105,7 @@ impl Merge<'_> {
             let message = format!("edits that were set aside fit again, and are back: {returned}");
             self.report.note(NoteCode::Returned, returned, message);
         }
-        self.state.kept.batches = Arc::new(batches);
+        self.state.kept.batches = batches.into_iter().collect();
     }
 
     /// Converts the links in the events, which are all of the save's own release.

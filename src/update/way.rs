@@ -1,43 +1,26 @@
 //! Follows one saved layer through update records, to find which layer it is now and where its cells and tiles went.
 
-use super::record::{Action, Update};
+use super::record::Update;
+use super::rules::Shift;
+use super::tile_runs::{Renumber, TileRuns};
 use crate::base::Name;
-use crate::grid::{Cells, Shape};
+use crate::grid::Shape;
 use crate::state::{Floor, LayerDelta};
-
-/// Applies renames, each a pair of old and new name. Returns `None` if something else took the name of `old`.
-fn renamed<T: PartialEq + Clone>(old: &T, renames: impl Iterator<Item = (T, T)>) -> Option<T> {
-    let mut displaced = false;
-    for (from, to) in renames {
-        if from == *old {
-            return Some(to);
-        }
-        displaced |= to == *old;
-    }
-    (!displaced).then(|| old.clone())
-}
+use std::sync::Arc;
 
 struct Renumbering {
     flip_mask: u32,
-    /// The first range that holds a tile decides its new number.
-    ranges: Vec<TileRange>,
-}
-
-struct TileRange {
-    first: u32,
-    count: u32,
-    /// 0 if the tiles are gone.
-    new_first: u32,
+    /// The first that holds a tile decides its new number.
+    runs: Vec<Arc<TileRuns>>,
 }
 
 /// One saved layer's way to the current release.
 pub struct Way {
     /// Its z and name now, unless another layer has taken its place.
     pub layer: Option<(i32, Option<Name>)>,
-    /// The shape that it must have now; `None` admits any dense one.
-    shape: Option<Shape>,
-    sparse: bool,
-    empty: u32,
+    saved_shape: Shape,
+    /// It says which size a dense layer must have now.
+    last_shift: Option<Shift>,
     /// How far its cells have moved.
     pub x: i64,
     pub y: i64,
@@ -48,9 +31,8 @@ impl Way {
     pub(super) fn start(layer: &LayerDelta) -> Self {
         Self {
             layer: Some((layer.z, layer.name.clone())),
-            shape: Some(layer.shape),
-            sparse: layer.shape.is_sparse(),
-            empty: layer.shape.empty_tile(),
+            saved_shape: layer.shape,
+            last_shift: None,
             x: 0,
             y: 0,
             renumberings: Vec::new(),
@@ -59,44 +41,31 @@ impl Way {
 
     /// Applies one record. `floor` is the id of the layer's floor before that record.
     pub(super) fn follow(&mut self, update: &Update, floor: &Name) {
-        let rules = update.rules.for_floor(floor);
-        let Some((z, name)) = self.layer.take() else { return };
-        let own =
-            rules.iter().filter(|rule| rule.layer.is_none() || rule.layer == name).map(|rule| &rule.action);
-        let mut shifted = false;
-        let mut ranges = Vec::new();
-        for action in own {
-            match *action {
-                Action::Shift { x, y, size } if !shifted => {
-                    shifted = true;
-                    self.x += i64::from(x);
-                    self.y += i64::from(y);
-                    if !self.sparse {
-                        self.shape = size.map(|(width, height)| Shape::Dense { width, height });
-                    }
-                }
-                Action::Renumber { first, count, to } => {
-                    ranges.push(TileRange { first, count, new_first: to })
-                }
-                _ => {}
-            }
+        let Some((_, name)) = &self.layer else { return };
+        let runs = update.rules.renumberings(floor, name);
+        if !runs.is_empty() {
+            self.renumberings.push(Renumbering { flip_mask: update.flip_mask, runs });
         }
-        if !ranges.is_empty() {
-            self.renumberings.push(Renumbering { flip_mask: update.flip_mask, ranges });
-        }
+        self.follow_places(update, floor);
+    }
 
-        let moves = rules.iter().filter_map(|rule| match rule.action {
-            Action::MoveLayer { from, to } => Some((from, to)),
-            _ => None,
-        });
-        let renames = rules.iter().filter_map(|rule| match &rule.action {
-            Action::RenameLayer(to) => Some((rule.layer.clone()?, to.clone())),
-            _ => None,
-        });
-        self.layer = match name {
-            Some(name) => renamed(&name, renames).map(|name| (renamed(&z, moves).unwrap_or(z), Some(name))),
-            None => renamed(&z, moves).map(|z| (z, None)),
-        };
+    /// Applies one record, without what it does to tiles.
+    pub(super) fn follow_places(&mut self, update: &Update, floor: &Name) {
+        let Some((z, name)) = self.layer.take() else { return };
+        if let Some(shift) = update.rules.shift(floor, &name) {
+            self.x += i64::from(shift.x);
+            self.y += i64::from(shift.y);
+            self.last_shift = Some(shift);
+        }
+        self.layer = update.rules.new_layer(floor, z, name);
+    }
+
+    /// Goes on to the places of a way that starts where this one ends.
+    pub(super) fn join_places(&mut self, rest: &Self) {
+        self.layer = rest.layer.clone();
+        self.last_shift = rest.last_shift.or(self.last_shift);
+        self.x += rest.x;
+        self.y += rest.y;
     }
 
     /// Layers match by name where both have one, and otherwise by z.
@@ -114,7 +83,11 @@ impl Way {
     }
 
     pub fn admits(&self, shape: Shape) -> bool {
-        self.shape.map_or(!shape.is_sparse(), |expected| expected == shape)
+        match self.last_shift.filter(|_| !self.saved_shape.is_sparse()) {
+            None => shape == self.saved_shape,
+            Some(Shift { size: None, .. }) => !shape.is_sparse(),
+            Some(Shift { size: Some((width, height)), .. }) => shape == Shape::Dense { width, height },
+        }
     }
 
     pub fn shifts(&self) -> bool {
@@ -132,12 +105,6 @@ impl Way {
         Shape::dense(moved(width, self.x), moved(height, self.y)).unwrap_or(shape)
     }
 
-    /// Converts the cells for a layer of this shape, and leaves out those whose place or tile is gone.
-    pub fn landed(&self, cells: &Cells, shape: Shape) -> Cells {
-        let land = |(x, y, tile)| self.position(x, y, shape).zip(self.tile(tile));
-        cells.iter().filter_map(land).map(|((x, y), tile)| (x, y, tile)).collect()
-    }
-
     /// A cell's new position, or `None` if it is outside a layer of this shape.
     pub fn position(&self, x: i32, y: i32, shape: Shape) -> Option<(i32, i32)> {
         let (x, y) = (i64::from(x) + self.x, i64::from(y) + self.y);
@@ -146,16 +113,14 @@ impl Way {
 
     /// A tile's new number, or `None` if the tile is gone.
     pub fn tile(&self, tile: u32) -> Option<u32> {
-        if tile == self.empty {
+        if tile == self.saved_shape.empty_tile() {
             return Some(tile);
         }
-        self.renumberings.iter().try_fold(tile, |tile, Renumbering { flip_mask, ranges }| {
+        self.renumberings.iter().try_fold(tile, |tile, Renumbering { flip_mask, runs }| {
             let number = tile & !flip_mask;
-            match ranges.iter().find(|range| number.wrapping_sub(range.first) < range.count) {
-                Some(TileRange { new_first: 0, .. }) => None,
-                Some(range) => {
-                    Some(tile & flip_mask | (range.new_first + (number - range.first)) & !flip_mask)
-                }
+            match runs.iter().find_map(|runs| runs.rule_for(number)) {
+                Some(Renumber { new_first: 0, .. }) => None,
+                Some(rule) => Some(tile & flip_mask | (rule.new_first + (number - rule.first)) & !flip_mask),
                 None => Some(tile),
             }
         })

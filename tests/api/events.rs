@@ -44,6 +44,21 @@ fn each_receiver_reads_each_event_once_across_saves() {
     assert_eq!(world.save(TV_LEVEL_LOW), untouched);
 }
 
+#[test]
+fn undo_brings_back_a_long_backlog() {
+    let (world, damage) = listening();
+    (0..70).for_each(|amount| send(damage, &[amount]));
+    drain(damage, "sound");
+    (0..37).for_each(|amount| assert_eq!(list!(u8, tv_event_receive(damage, s!("score"))), [amount]));
+    ok!(tv_history_checkpoint(world.0));
+    for _ in 0..2 {
+        (70..200).for_each(|amount| send(damage, &[amount]));
+        assert_eq!(drain(damage, "score"), Vec::from_iter(37..200));
+        assert_eq!(drain(damage, "sound"), Vec::from_iter(70..200));
+        ok!(tv_history_undo(world.0) | tv_history_checkpoint(world.0));
+    }
+}
+
 fn answers(world: &World, since: u64) -> Vec<Vec<tv_entity>> {
     let of_entities = [TV_TRACK_CREATED, TV_TRACK_DESTROYED]
         .map(|what| list!(u64, tv_tracking_list(world.0, since, what, 0)));

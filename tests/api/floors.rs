@@ -170,3 +170,29 @@ fn every_call_sees_the_cells_that_were_just_set() {
         assert_eq!(cells_of(copy.layer("a", 1)), [(1, 1, tile), (2, 2, tile)]);
     }
 }
+
+#[test]
+fn the_hash_follows_flags_and_order_however_often_it_is_asked_for() {
+    let (world, mut random) = (World::new(), fastrand::Rng::with_seed(1));
+    let ids = ["a", "b", "c"];
+    ids.iter().for_each(|id| _ = world.add_layer(id, 0, "", (1, 1), 1));
+    let mut earlier = world.snapshot();
+    for _ in 0..1000 {
+        let id = ids[random.usize(..3)];
+        match random.u8(..10) {
+            0 => {
+                ok!(tv_floor_destroy(world.floor(id)));
+                world.add_layer(id, 0, "", (1, 1), 1);
+            }
+            1 => earlier = world.snapshot(),
+            2 => ok!(tv_world_restore(world.0, earlier.0)),
+            3..=5 => world.set(id, 0, (0, 0), random.u32(1..3)),
+            _ => ok!(tv_floor_set_active(world.floor(id), random.bool())),
+        }
+        if random.bool() {
+            let fresh = World::new();
+            fresh.load(&world.save(TV_LEVEL_LOW));
+            assert_eq!(world.hash(), fresh.hash());
+        }
+    }
+}

@@ -151,6 +151,39 @@ fn a_renamed_floor_takes_its_objects_along_and_displaces_its_namesake() {
 }
 
 #[test]
+fn conflicts_are_found_through_a_long_row_of_records() {
+    // Each release moves the cells right and adds 100 to the tiles. Every third renames the floor.
+    let id = |version: u32| format!("hall{}", version / 3);
+    let release = |version: u32| {
+        World::shipped(|world| {
+            world.add_layer(&id(version), 0, "ground", (12 + version, 1), 100 * version + 1);
+            // A release changes the cell of its own number, and also cell 0.
+            for (cell, tile) in (1..=version).map(|cell| (cell, 2)).chain([(0, 1 + version)]) {
+                world.set(&id(version), 0, ((cell + version) as i32, 0), 100 * version + tile);
+            }
+        })
+    };
+    let records = (0..9).map(|from| {
+        record(&release(from), &release(from + 1), |update| {
+            ok!(tv_update_shift(update, null(), null(), 1, 0)
+                | tv_update_renumber(update, null(), null(), 100 * from + 1, 99, 100 * from + 101));
+            if id(from) != id(from + 1) {
+                ok!(tv_update_rename_floor(update, s!(id(from).as_str()), s!(id(from + 1).as_str())));
+            }
+        })
+    });
+    let records: Vec<Vec<u8>> = records.collect();
+    let new = with_records(release(9), &records.iter().map(Vec::as_slice).collect::<Vec<_>>());
+    let old = release(0);
+    [0, 2, 7, 11].into_iter().for_each(|x| old.set("hall0", 0, (x, 0), 50));
+    let conflict = |x, update| ("hall3".to_owned(), [0, x + 9, 0], [901, update, 950]);
+    assert_eq!(
+        conflicts(&new.load(&old.save(TV_LEVEL_LOW))),
+        [conflict(0, 910), conflict(2, 902), conflict(7, 902)]
+    );
+}
+
+#[test]
 fn records_and_saves_are_not_taken_for_each_other() {
     let (old, new) = (maps(&[]), maps(&[("a", 0, "", (1, 1), 1)]));
     let (rules, save, folder) =

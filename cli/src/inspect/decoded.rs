@@ -1,7 +1,6 @@
 //! A save as its file has it, before it meets any baseline.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use tilevault::internals::base::limits::Budget;
@@ -26,6 +25,6 @@ pub fn stands_alone(save: &Save) -> bool {
 pub fn notes_on_aside(save: &Save) -> Vec<Note> {
     let mut state = State::default();
     let batches = save.extras.batches.iter().map(|batch| KeptBatch { sequence: 0, batch: batch.clone() });
-    state.kept.batches = Arc::new(batches.collect());
-    list_aside(&state, None, &[]).notes
+    state.kept.batches = batches.collect();
+    list_aside(&state, None, &Default::default()).notes
 }

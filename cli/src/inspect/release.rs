@@ -30,7 +30,7 @@ impl Release {
         }
         for path in &files.updates {
             decode_update(&saves::read_bytes(path)?, &mut Budget::default())
-                .and_then(|update| release.setup.add_update(update))
+                .and_then(|update| release.setup.updates.add(update))
                 .with_context(|| path.display().to_string())?;
         }
         Ok(release)

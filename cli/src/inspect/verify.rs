@@ -76,7 +76,7 @@ fn verify(bytes: &[u8]) -> tilevault::internals::base::error::Result {
             save,
             Destination {
                 baseline: None,
-                updates: &[],
+                updates: &Default::default(),
                 on_change: OnChange::default(),
                 versions: &Default::default(),
                 live: None,

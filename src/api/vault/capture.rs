@@ -33,7 +33,7 @@ pub(super) fn capture_sections(
             state: State { map_infos: vault.live.map_infos().clone(), ..vault.live.state.clone() },
             baseline: vault.live.baseline.clone(),
             versions: vault.setup.versions.clone(),
-            has_rules: vault.setup.updates.iter().any(|update| !update.rules.is_empty()),
+            has_rules: vault.setup.updates.have_rules(),
         })
     })
 }

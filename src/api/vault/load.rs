@@ -40,7 +40,7 @@ pub fn load(world: &impl Access, bytes: &[u8], options: &LoadOptions) -> Result<
         keeping_history(world, || load.run_between_hooks(world).map(drop))?;
     }
     if let Some(copies) = load.copies {
-        load.resolved.report.ids = copies.ids;
+        load.resolved.report.ids = copies.ids.into();
     }
     Ok(load.resolved.report)
 }
@@ -168,7 +168,7 @@ impl<'a> Load<'a> {
     /// Whether reading the save again would give the same state. Update records are only ever added.
     fn was_read_for(&self, registered: &Registered) -> bool {
         self.read_for.has_baseline_of(registered)
-            && self.read_for.setup.updates.len() == registered.setup.updates.len()
+            && self.read_for.setup.updates.count() == registered.setup.updates.count()
     }
 
     fn run_between_hooks<'w, W: Access>(&mut self, world: &'w W) -> Result<Transaction<'w, W>> {

@@ -4,10 +4,11 @@ use super::attempts::until_settled;
 use super::commit::Registered;
 use super::contents::{Access, Vault, keeping_history};
 use super::delivery::load_late_section;
-use super::migrate::{Types, fits_types, migrate};
+use super::migrate::{Types, migrate};
 use super::setup::{SectionSetup, TypeSetup};
 use crate::base::error::Result;
 use crate::delta::rebased;
+use crate::entity::SchemaRef;
 use crate::state::{Baseline, State};
 use triomphe::Arc;
 
@@ -38,7 +39,7 @@ pub fn register_type(world: &impl Access, setup: TypeSetup) -> Result {
         let outdated = world.with(|vault| {
             vault.setup.check_room_for_type(&setup.schema.key)?;
             let held = Held::by(vault);
-            if held.states().all(|state| fits_types(state, &only)) {
+            if held.states().all(|state| fits_type(state, &setup.schema)) {
                 // Otherwise the copy's share of the registrations would have to be copied to add to them.
                 drop(held);
                 return vault.setup_mut().register_type(setup.clone()).map(|()| None);
@@ -57,6 +58,12 @@ pub fn register_type(world: &impl Access, setup: TypeSetup) -> Result {
         })
     };
     keeping_history(world, || until_settled("the world's entities, events or types", attempt))
+}
+
+/// Whether all that a state holds of a type has this schema.
+fn fits_type(state: &State, schema: &SchemaRef) -> bool {
+    let of_events = state.events.0.get(&schema.key).map(|queue| &queue.schema);
+    state.entities.schemas_of(&schema.key).iter().chain(of_events).all(|stored| stored == schema)
 }
 
 /// Every state that must always fit the registered types.

@@ -6,8 +6,8 @@ use crate::base::limits::{MAX_COMPONENT_TYPES, MAX_VALUE_BYTES, check_size};
 use crate::entity::{Bytes, Id, SchemaRef};
 use crate::format::Level;
 use crate::state::{SaveKind, Section, TypeVersion, Versions};
-use crate::update::Update;
-use std::collections::BTreeMap;
+use crate::update::Updates;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// Numbers a world's sections and hooks in the order of their registration. No number is used twice.
@@ -83,7 +83,7 @@ pub struct TypeSetup {
     /// A whole value, from which the fields that a stored one lacks are taken. It is empty unless there are fields.
     pub defaults: Bytes,
     /// Who reads the type's events.
-    pub receivers: Vec<Name>,
+    pub receivers: BTreeSet<Name>,
 }
 
 impl TypeSetup {
@@ -144,7 +144,7 @@ impl HookCall<'_> {
 }
 
 /// The two addresses by which a hook is removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct HookIdentity {
     pub function: usize,
     pub user: usize,
@@ -157,16 +157,25 @@ pub struct Hook {
     pub call: Arc<dyn Fn(&HookCall) -> Result + Send + Sync>,
 }
 
+impl Hook {
+    fn moment_bits(&self) -> impl Iterator<Item = u32> {
+        Moment::ALL.iter().map(|moment| *moment as u32).filter(|bit| self.moments & bit != 0)
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Setup {
     sections: BTreeMap<Serial, SectionSetup>,
     section_serials: BTreeMap<Name, Serial>,
     hooks: BTreeMap<Serial, Hook>,
+    hooks_by_identity: BTreeMap<HookIdentity, Vec<Serial>>,
+    /// Each hook is here once for each of its moments' bits.
+    hooks_by_moment: BTreeSet<(u32, Serial)>,
     next_serial: Serial,
     pub versions: Versions,
     pub types: BTreeMap<Name, TypeSetup>,
     pub removed_types: BTreeMap<Name, RemovedType>,
-    pub updates: Vec<Arc<Update>>,
+    pub updates: Updates,
 }
 
 impl Setup {
@@ -269,45 +278,35 @@ impl Setup {
         Ok(())
     }
 
-    pub fn receivers_mut(&mut self, key: &str) -> &mut Vec<Name> {
+    pub fn receivers_mut(&mut self, key: &str) -> &mut BTreeSet<Name> {
         &mut self.types.get_mut(key).expect("a type is registered for as long as its world lives").receivers
-    }
-
-    pub fn add_update(&mut self, update: Update) -> Result {
-        let from = update.start();
-        ensure!(from != update.end(), InvalidArgument, "the update leads from release {from} to itself");
-        let knows_no_objects = |update: &Update| update.objects.is_none() && update.changes_maps();
-        let rivals = |known: &Arc<Update>| {
-            let both_leave_the_maps =
-                known.from == update.from && known.changes_maps() && update.changes_maps();
-            known.start() == from
-                || both_leave_the_maps && (knows_no_objects(known) || knows_no_objects(&update))
-        };
-        ensure!(
-            !self.updates.iter().any(rivals),
-            Duplicate,
-            "the world already has an update from release {from}"
-        );
-        self.updates.push(Arc::new(update));
-        Ok(())
     }
 
     pub fn add_hook(&mut self, hook: Hook) {
         let serial = self.take_serial();
+        self.hooks_by_identity.entry(hook.identity).or_default().push(serial);
+        self.hooks_by_moment.extend(hook.moment_bits().map(|bit| (bit, serial)));
         self.hooks.insert(serial, hook);
     }
 
     /// Gives the hooks back, so that what their closures own is dropped outside the world's lock.
     pub fn remove_hooks(&mut self, identity: HookIdentity) -> Result<Vec<Hook>> {
-        let matching = self.hooks.iter().filter(|(_, hook)| hook.identity == identity);
-        let serials: Vec<Serial> = matching.map(|(serial, _)| *serial).collect();
-        ensure!(!serials.is_empty(), NotFound, "no hook was added with this function and user pointer");
-        Ok(serials.iter().filter_map(|serial| self.hooks.remove(serial)).collect())
+        let serials = self.hooks_by_identity.remove(&identity);
+        let serials = serials
+            .ok_or_else(|| error!(NotFound, "no hook was added with this function and user pointer"))?;
+        let remove = |serial| {
+            let hook = self.hooks.remove(&serial)?;
+            for bit in hook.moment_bits() {
+                self.hooks_by_moment.remove(&(bit, serial));
+            }
+            Some(hook)
+        };
+        Ok(serials.into_iter().filter_map(remove).collect())
     }
 
     /// The hooks of a moment, in the order in which they were added.
     pub fn hooks_from(&self, first: Serial, moment: Moment) -> impl Iterator<Item = (Serial, &Hook)> {
-        let hooks = self.hooks.range(first..).map(|(serial, hook)| (*serial, hook));
-        hooks.filter(move |(_, hook)| hook.moments & moment as u32 != 0)
+        let of_moment = self.hooks_by_moment.range((moment as u32, first)..=(moment as u32, Serial::MAX));
+        of_moment.map(|(_, serial)| (*serial, &self.hooks[serial]))
     }
 }

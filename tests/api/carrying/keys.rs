@@ -75,3 +75,16 @@ fn a_link_never_leads_to_the_entity_that_took_its_targets_key() {
     let back = new.moved_to(release(&["cave", "draft"], &["cave#chest", "draft#chest"]));
     assert_eq!(back.target(thief), back.find("cave#chest"));
 }
+
+#[test]
+fn the_report_of_a_part_maps_the_ids_of_entities_outside_it() {
+    let old = release(&["cellar"], &["cellar#1", "cellar#2"]);
+    let (inside, outside) = (old.find("cellar#1"), old.find("cellar#2"));
+    let options = tv_save_options { kind: TV_KIND_ENTITIES, entities: &inside, entity_count: 1, ..zeroed() };
+    let new = renaming(&old, release(&["vault"], &["vault#1", "vault#2"]), ("cellar", "vault"));
+    let report = new.load(&old.save_with(TV_LEVEL_LOW, options));
+    let now = ["vault#1", "vault#2"].map(|key| new.find(key));
+    drop(new);
+    assert_eq!([inside, outside].map(|saved| get!(tv_report_map_id(report.0, saved))), now);
+    assert_eq!(list!(u64, tv_report_list_ids(report.0)), [inside.min(outside), inside.max(outside)]);
+}
