@@ -68,6 +68,12 @@ fn slots_lose_no_save() {
 
 #[test]
 #[ignore = "needs shared/faults"]
+fn a_load_takes_no_more_memory_than_the_world_did() {
+    assert_all_pass("memory-load");
+}
+
+#[test]
+#[ignore = "needs shared/faults"]
 fn callbacks_are_honoured() {
     assert_all_pass("callback-");
 }

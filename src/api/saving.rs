@@ -98,6 +98,12 @@ impl SaveOptions {
         Self { with_map_info: true, ..self }
     }
 
+    /// Lets [`Level::High`] take seconds over layers that no baseline has, for fewer bytes. It is for the maps that
+    /// ship with a game.
+    pub fn smallest(self) -> Self {
+        Self { smallest: true, ..self }
+    }
+
     /// Frees the components of a part's entities once it is saved. Their ids stay reserved.
     pub fn unload(self) -> Self {
         Self { unload: true, ..self }

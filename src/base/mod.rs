@@ -16,4 +16,4 @@ pub use name_map::{Name, NameMap};
 pub use release::Release;
 pub use slab::Slab;
 pub(crate) use trie::own;
-pub use trie::{Shared, Trie};
+pub use trie::{Shared, Summary, Trie};

@@ -12,9 +12,10 @@ impl Delta {
     pub fn applied_to(mut self, base: &State) -> Result<State> {
         let mut state = base.clone();
         self.apply_to_all_releases(&mut state);
-        for floor in self.floors {
-            let id = floor.id.clone();
-            floor.apply(&mut state.floors).map_err(|cause| misfit(format_args!("floor {id:?}"), &cause))?;
+        let mut next_rank = 0;
+        for mut floor in self.floors {
+            let rank = floor.apply(&mut state.floors, next_rank);
+            next_rank = 1 + rank.map_err(|cause| misfit(format_args!("floor {:?}", floor.id), &cause))?;
         }
         for (name, value) in self.variables {
             state.variables.put(&name, value);
@@ -54,15 +55,18 @@ fn misfit(what: std::fmt::Arguments, cause: &Error) -> Error {
 }
 
 impl FloorDelta {
-    fn apply(self, floors: &mut Floors) -> Result {
+    /// Gives the floor's rank. Trying `likely_rank` first is quicker than a search by id.
+    fn apply(&mut self, floors: &mut Floors, likely_rank: u64) -> Result<u64> {
+        let is_there = floors.by_rank().get(likely_rank).is_some_and(|floor| floor.id == self.id);
         let rank = match self.fate {
             Fate::New => floors.push(Floor::new(&self.id))?,
+            Fate::Changed if !self.moved && is_there => likely_rank,
             Fate::Changed if !self.moved => floors.find_rank(&self.id)?,
             Fate::Changed | Fate::Removed => {
                 let floor = floors.find(&self.id)?.clone();
                 floors.remove(&self.id);
                 if self.fate == Fate::Removed {
-                    return Ok(());
+                    return Ok(likely_rank);
                 }
                 floors.push(floor)?
             }
@@ -70,7 +74,7 @@ impl FloorDelta {
         let floor = floors.at_mut(rank).expect("found or pushed above");
         floor.background = self.background.unwrap_or(floor.background);
         floor.active = self.active.unwrap_or(floor.active);
-        if let Some(tilesets) = self.tilesets {
+        if let Some(tilesets) = self.tilesets.take() {
             floor.tilesets = tilesets;
         }
 
@@ -86,7 +90,8 @@ impl FloorDelta {
                 floor.layers[index].name = None;
             }
         }
-        for delta in self.layers.into_iter().filter(|delta| delta.fate != Fate::Removed) {
+        for delta in std::mem::take(&mut self.layers).into_iter().filter(|delta| delta.fate != Fate::Removed)
+        {
             if delta.fate == Fate::New {
                 floor.add_layer(Layer { z: delta.z, name: delta.name, grid: Grid::new(delta.shape) })?;
             }
@@ -99,9 +104,12 @@ impl FloorDelta {
             if let Some(shape) = delta.resized {
                 *grid = grid.resized(shape);
             }
-            grid.apply(delta.cells);
+            match delta.encoded {
+                Some(cells) => grid.apply_later(cells),
+                None => grid.apply(delta.cells),
+            }
         }
-        Ok(())
+        Ok(rank)
     }
 }
 

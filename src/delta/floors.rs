@@ -11,7 +11,7 @@ fn differing<T: PartialEq + Clone>(base: &T, live: &T) -> Option<T> {
 impl LayerDelta {
     /// One that names a layer and changes nothing in it.
     pub fn blank(z: i32, fate: Fate, name: Option<Name>, shape: Shape) -> Self {
-        Self { z, fate, name, shape, renamed: None, resized: None, cells: Cells::default() }
+        Self { z, fate, name, shape, renamed: None, resized: None, cells: Cells::default(), encoded: None }
     }
 
     pub fn naming(layer: &Layer, fate: Fate) -> Self {
@@ -63,7 +63,8 @@ impl LayerDelta {
     }
 
     fn list(base: &Floor, live: &Floor) -> Vec<Self> {
-        let mut layers = Vec::new();
+        // Mostly one layer has changed, and small allocations are the quickest.
+        let mut layers = Vec::with_capacity(1);
         let mut shipped = base.layers.iter().peekable();
         for layer in &live.layers {
             let is_gone = |old: &&Layer| {

@@ -28,6 +28,17 @@ impl Delta {
         Self::with_entities(base, live, ChunkDelta::list_shelved(&base.entities, &live.entities))
     }
 
+    /// A load leaves cells encoded and keyed entities on shelves, which is all that applying a delta needs.
+    /// Any other use of it calls this first.
+    pub fn unpack(&mut self) -> Result {
+        for layer in self.floors.iter_mut().flat_map(|floor| &mut floor.layers) {
+            if let Some(encoded) = layer.encoded.take() {
+                layer.cells = encoded.decoded(layer.final_shape());
+            }
+        }
+        unshelve(&mut self.entities)
+    }
+
     fn with_entities(base: &State, live: &State, entities: Vec<ChunkDelta>) -> Self {
         let retired = &live.entities.retired;
         Self {

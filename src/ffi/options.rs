@@ -44,6 +44,8 @@ pub const TV_SAVE_STANDALONE: u32 = 8;
 pub const TV_SAVE_UNLOAD: u32 = 16;
 /// For a slot: keep no backup, and delete the one that it has. For permadeath. Other saves ignore it.
 pub const TV_SAVE_WITHOUT_BACKUP: u32 = 32;
+/// Lets TV_LEVEL_HIGH take seconds over layers that no baseline has, for fewer bytes. It is for packing maps.
+pub const TV_SAVE_SMALLEST: u32 = 64;
 
 /// A flag of tv_load_options: only fill in the report. Nothing changes, and no callback runs.
 pub const TV_LOAD_PREVIEW: u32 = 1;
@@ -173,6 +175,7 @@ pub(super) unsafe fn save_options(level: u32, options: *const tv_save_options) -
         TV_SAVE_STANDALONE,
         TV_SAVE_UNLOAD,
         TV_SAVE_WITHOUT_BACKUP,
+        TV_SAVE_SMALLEST,
     ];
     let has = args::flags(given.flags, &flags, "TV_SAVE_*")?;
     let options = SaveOptions {
@@ -181,6 +184,7 @@ pub(super) unsafe fn save_options(level: u32, options: *const tv_save_options) -
         without_events: has(TV_SAVE_WITHOUT_EVENTS),
         without_sections: has(TV_SAVE_WITHOUT_SECTIONS),
         standalone: has(TV_SAVE_STANDALONE),
+        smallest: has(TV_SAVE_SMALLEST),
         unload: has(TV_SAVE_UNLOAD),
         without_backup: has(TV_SAVE_WITHOUT_BACKUP),
         foreign: args::choice(given.owner, &[None, Some(false), Some(true)], "TV_OWNER_*")?,

@@ -3,12 +3,13 @@
 use super::block::{put_block, take_block};
 use super::bytes::Input;
 use super::container::{FIRST_VERSION, Incoming, Outgoing, SegmentType};
+use super::floors::{Storing, Tiles};
 use super::types::WITH_FIELDS;
 use super::{Level, entities, events, floors, values};
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::Budget;
 use crate::delta::Delta;
-use crate::state::{Carried, Floors};
+use crate::state::Carried;
 
 /// About what an unknown segment takes in a world, beside its contents.
 const CARRIED_BYTES: usize = 512;
@@ -44,10 +45,10 @@ pub fn push_delta<'a>(
     segments: &mut Vec<Outgoing<'a>>,
     delta: &'a Delta,
     level: Level,
-    masks_only: bool,
+    storing: Storing,
 ) -> Result {
     if !delta.floors.is_empty() {
-        segments.push(Outgoing::new(SegmentType::Floors, floors::encode(&delta.floors, level, masks_only)?));
+        segments.push(Outgoing::new(SegmentType::Floors, floors::encode(&delta.floors, level, storing)?));
     }
     if !delta.variables.is_empty() {
         segments.push(block_segment(SegmentType::Variables, level, |out| {
@@ -90,7 +91,7 @@ impl Contents {
     pub fn read(
         &mut self,
         segment: &Incoming,
-        whole: Option<&Floors>,
+        tiles: Tiles,
         budget: &mut Budget,
     ) -> Result<Option<SegmentType>> {
         let Some(known) = segment.known_type()? else {
@@ -110,7 +111,7 @@ impl Contents {
         match known {
             SegmentType::Floors => {
                 (delta.floors, self.floor_sizes) =
-                    segment.read(|input| floors::decode(input, whole, budget))?
+                    segment.read(|input| floors::decode(input, tiles, budget))?
             }
             SegmentType::Variables => {
                 delta.variables = read_block_segment(segment, budget, values::take_variables)?
@@ -144,7 +145,7 @@ impl Contents {
     pub fn nested(input: &mut Input, budget: &mut Budget) -> Result<Self> {
         let mut contents = Self::default();
         for segment in Incoming::nested(std::mem::replace(input, Input(&[])))? {
-            if contents.read(&segment, None, budget)?.is_some() {
+            if contents.read(&segment, Tiles::Decoded, budget)?.is_some() {
                 return Err(misplaced(&segment));
             }
         }

@@ -3,6 +3,7 @@
 use super::bytes::{Input, Put, flag};
 use super::container::{Incoming, Outgoing, SegmentType};
 use super::contents::{Contents, block_segment, push_delta, read_block_segment};
+use super::floors::Storing;
 use super::{Level, likenesses};
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::Budget;
@@ -63,7 +64,7 @@ fn encode_batch(batch: &Batch, level: Level) -> Result<Outgoing<'static>> {
     header.put(&batch.release.maps.to_le_bytes());
     header.put(&batch.tried.to_le_bytes());
     let mut nested = Vec::new();
-    push_delta(&mut nested, &batch.edits, level, false)?;
+    push_delta(&mut nested, &batch.edits, level, Storing::Usual)?;
     nested.extend(batch.unknown.iter().map(Outgoing::carrying));
     Outgoing::nesting(SegmentType::Aside, header, &nested)
 }

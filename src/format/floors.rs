@@ -36,8 +36,17 @@ pub fn fate_of(flags: u8) -> Result<Fate> {
     fate.ok_or_else(|| error!(Damaged, "the flags {flags:#x} mean nothing"))
 }
 
-/// With `masks_only` the tiles are left to the whole floors that stand before this segment.
-pub fn encode(floors: &[FloorDelta], level: Level, masks_only: bool) -> Result<Vec<u8>> {
+/// How a segment stores the tiles of its cells.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Storing {
+    Usual,
+    /// For what is made once and shipped, so that time does not matter.
+    Smallest,
+    /// The tiles are left to the whole floors that stand before this segment.
+    MasksOnly,
+}
+
+pub fn encode(floors: &[FloorDelta], level: Level, storing: Storing) -> Result<Vec<u8>> {
     let mut directory = Vec::with_capacity(floors.len() * 24);
     directory.put_count(floors.len());
     let mut id_before = "";
@@ -52,7 +61,7 @@ pub fn encode(floors: &[FloorDelta], level: Level, masks_only: bool) -> Result<V
         out.put(&floor.fingerprint.to_le_bytes()[..FINGERPRINT_BYTES]);
     }
     let layers = floors.iter().flat_map(|floor| &floor.layers).filter(|layer| layer.fate != Fate::Removed);
-    if masks_only {
+    if storing == Storing::MasksOnly {
         for layer in layers {
             whole::put_masks(&mut out, &layer.cells);
         }
@@ -62,7 +71,7 @@ pub fn encode(floors: &[FloorDelta], level: Level, masks_only: bool) -> Result<V
             is_new: layer.fate == Fate::New,
             cells: &layer.cells,
         };
-        cells::encode(&mut out, &layers.map(view).collect::<Vec<_>>(), level)?;
+        cells::encode(&mut out, &layers.map(view).collect::<Vec<_>>(), level, storing == Storing::Smallest)?;
     }
     Ok(out)
 }
@@ -105,12 +114,18 @@ fn put_floor(out: &mut Vec<u8>, floor: &FloorDelta) {
     }
 }
 
-/// Also gives about how many bytes each floor's cells took.
-pub fn decode(
-    input: &mut Input,
-    whole: Option<&Floors>,
-    budget: &mut Budget,
-) -> Result<(Vec<FloorDelta>, Vec<usize>)> {
+/// Where a segment's tiles are, and how far they are decoded.
+#[derive(Clone, Copy)]
+pub enum Tiles<'a> {
+    Decoded,
+    /// For a load, which decodes a layer's cells when they are first needed.
+    LeftEncoded,
+    /// The segment has only masks, and these floors have the tiles.
+    InWhole(&'a Floors),
+}
+
+/// Also gives about how many bytes each floor's cells took, unless they are left encoded.
+pub fn decode(input: &mut Input, tiles: Tiles, budget: &mut Budget) -> Result<(Vec<FloorDelta>, Vec<usize>)> {
     let block = take_block(input, budget)?;
     let mut directory = Input(&block);
     check_floor_count(directory, budget)?;
@@ -127,6 +142,13 @@ pub fn decode(
     }
 
     let has_cells = |layer: &LayerDelta| layer.fate != Fate::Removed;
+    if let Tiles::LeftEncoded = tiles {
+        let layers = floors.iter_mut().flat_map(|floor| &mut floor.layers).filter(|layer| has_cells(layer));
+        if cells::check(input, layers, budget)? {
+            return Ok((floors, Vec::new()));
+        }
+    }
+    let whole = if let Tiles::InWhole(whole) = tiles { Some(whole) } else { None };
     let mut decoded = Vec::new().into_iter();
     if whole.is_none() {
         let layers = floors.iter().flat_map(|floor| &floor.layers).filter(|layer| has_cells(layer));

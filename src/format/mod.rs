@@ -27,7 +27,7 @@ pub use container::Encoded;
 pub use head::Head;
 pub use map_info::Maps;
 pub use save::{
-    Layout, Save, Whole, check, decode, decode_shelved, decode_update, encode, encode_update, read_head,
+    Layout, Save, Whole, check, decode, decode_for_load, decode_update, encode, encode_update, read_head,
 };
 pub use stored_versions::{Versioned, stored_versions};
 

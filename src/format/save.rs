@@ -4,6 +4,7 @@ use super::bytes::Input;
 use super::container::{Encoded, Incoming, MAGIC, Outgoing, Reader, SegmentType};
 use super::contents::{Contents, block_segment, misplaced, push_delta, read_block_segment};
 use super::extras::{push_extras, take_aliases, take_batch, take_receipts};
+use super::floors::{Storing, Tiles};
 use super::likenesses::{SavedObjects, take_objects};
 use super::map_info::{Maps, put_maps, take_maps};
 use super::{Head, Level, floors, head, key_rules, rules, whole};
@@ -34,6 +35,8 @@ pub struct Save {
     pub maps: Option<Maps>,
     /// The rules of an update record, whose `before` is `delta.floors`.
     pub update: Option<Update>,
+    /// Whether encoding may take seconds. It is not stored.
+    pub is_smallest: bool,
 }
 
 /// Where a save's bytes go.
@@ -53,12 +56,17 @@ pub fn encode(save: &Save) -> Result<Encoded<'_>> {
     if let Some(Whole { floors, shipped }) = &save.whole {
         segments.push(Outgoing::new(SegmentType::Whole, whole::encode(floors)?));
         let mut nested = Vec::new();
-        push_delta(&mut nested, shipped, level, false)?;
+        push_delta(&mut nested, shipped, level, Storing::Usual)?;
         if !nested.is_empty() {
             segments.push(Outgoing::nesting(SegmentType::Shipped, Vec::new(), &nested)?);
         }
     }
-    push_delta(&mut segments, &save.delta, level, save.whole.is_some())?;
+    let storing = match save.whole {
+        Some(_) => Storing::MasksOnly,
+        None if save.is_smallest => Storing::Smallest,
+        None => Storing::Usual,
+    };
+    push_delta(&mut segments, &save.delta, level, storing)?;
     push_extras(&mut segments, &save.extras, save.head.stamp, &save.delta, level)?;
     if let Some(maps) = &save.maps {
         segments.push(block_segment(SegmentType::Maps, level, |out| put_maps(out, maps))?);
@@ -69,8 +77,10 @@ pub fn encode(save: &Save) -> Result<Encoded<'_>> {
 pub fn encode_update(update: &Update) -> Result<Vec<u8>> {
     let mut segments = Vec::new();
     if !update.before.is_empty() {
-        segments
-            .push(Outgoing::new(SegmentType::Floors, floors::encode(&update.before, Level::High, false)?));
+        segments.push(Outgoing::new(
+            SegmentType::Floors,
+            floors::encode(&update.before, Level::High, Storing::Smallest)?,
+        ));
     }
     segments.push(block_segment(SegmentType::Rules, Level::High, |out| rules::put_rules(out, update))?);
     if key_rules::is_needed(update) {
@@ -127,14 +137,18 @@ pub fn check(bytes: &[u8]) -> Result<(Head, Vec<Incoming<'_>>)> {
 
 /// Needs no baseline.
 pub fn decode<'a>(bytes: &'a [u8], budget: &mut Budget) -> Result<(Save, Layout<'a>)> {
-    let (mut save, layout) = decode_shelved(bytes, budget)?;
+    let (mut save, layout) = decode_with(bytes, Tiles::Decoded, budget)?;
     unshelve(&mut save.delta.entities)?;
     save.whole.iter_mut().try_for_each(|whole| unshelve(&mut whole.shipped.entities))?;
     Ok((save, layout))
 }
 
-/// Like [`decode`] and quicker, for a load. It leaves the entities with a key on shelves.
-pub fn decode_shelved<'a>(bytes: &'a [u8], budget: &mut Budget) -> Result<(Save, Layout<'a>)> {
+/// Like [`decode`] and quicker, for a load. See [`Delta::unpack`].
+pub fn decode_for_load(bytes: &[u8], budget: &mut Budget) -> Result<Save> {
+    Ok(decode_with(bytes, Tiles::LeftEncoded, budget)?.0)
+}
+
+fn decode_with<'a>(bytes: &'a [u8], tiles: Tiles, budget: &mut Budget) -> Result<(Save, Layout<'a>)> {
     let (head, segments) = check(bytes)?;
     // A save that needs a newer tilevault says so before anything in it is taken for damage.
     for segment in &segments {
@@ -144,8 +158,8 @@ pub fn decode_shelved<'a>(bytes: &'a [u8], budget: &mut Budget) -> Result<(Save,
     let mut contents = Contents::default();
     let mut optional = Vec::new();
     for segment in &segments[1..] {
-        let whole = save.whole.as_ref().map(|whole| &whole.floors);
-        match (contents.read(segment, whole, budget)?, &mut save.whole) {
+        let tiles = save.whole.as_ref().map_or(tiles, |whole| Tiles::InWhole(&whole.floors));
+        match (contents.read(segment, tiles, budget)?, &mut save.whole) {
             (None, _) => {}
             (Some(SegmentType::Scope), _) => {
                 save.scope = read_block_segment(segment, budget, head::take_scope)?

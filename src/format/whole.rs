@@ -9,9 +9,8 @@ use crate::base::Mask;
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::{Budget, reserve};
 use crate::delta::LayerDelta;
-use crate::grid::{Cells, Grid, Rect, SIDE, SQUARE_CELLS, Shape, Square, SquareDelta};
+use crate::grid::{Cells, Grid, Rect, SIDE, SQUARE_CELLS, Shape, Square, SquareDelta, StoredSquare};
 use crate::state::{Floor, Floors, Layer};
-use triomphe::Arc;
 
 pub fn encode(floors: &Floors) -> Result<Vec<u8>> {
     let mut out = Vec::new();
@@ -98,7 +97,7 @@ fn take_tiles(input: &mut Input, shape: Shape, budget: &mut Budget) -> Result<Gr
             for cell in mask.iter() {
                 tiles[cell] = u32::from_le_bytes(input.array()?);
             }
-            changed_squares.push(SquareDelta { x, y, mask, tiles: Arc::new(tiles) });
+            changed_squares.push(SquareDelta { x, y, mask, tiles: StoredSquare::of_masked(&tiles, mask) });
         }
         grid.apply(Cells(changed_squares));
         return Ok(grid);
@@ -159,12 +158,9 @@ pub fn take_masks(
     let grid = &stored
         .ok_or_else(|| error!(Damaged, "floor {floor:?}, z {} is not among the whole floors", layer.z))?
         .grid;
-    let changed_squares =
-        take_masked_squares(input, shape, budget)?.into_iter().map(|MaskedSquare { x, y, mask }| {
-            let tiles =
-                grid.square(x, y).cloned().unwrap_or_else(|| Arc::new([shape.empty_tile(); SQUARE_CELLS]));
-            SquareDelta { x, y, mask, tiles }
-        });
+    let changed_squares = take_masked_squares(input, shape, budget)?
+        .into_iter()
+        .map(|MaskedSquare { x, y, mask }| SquareDelta { x, y, mask, tiles: grid.square_or_blank(x, y) });
     let cells = Cells(changed_squares.collect());
     let tiles = if shape.is_sparse() { grid.count() } else { shape.area().width() * shape.area().height() };
     Ok(Decoded { cells, bytes: start - input.0.len() + 4 * tiles as usize })

@@ -2,7 +2,7 @@
 
 use super::marks::{Creation, GridMarks};
 use super::square::cell_index;
-use super::{Cells, Grid, Shape, Square, SquareDelta, kernels};
+use super::{Cells, Grid, Shape, SquareDelta, StoredSquare};
 use crate::base::{Mask, Source};
 use triomphe::Arc;
 
@@ -40,7 +40,7 @@ impl Grid {
         let squares = self.marks.iter().flat_map(|marks| marks.squares.iter());
         squares.flat_map(|(key, marks)| {
             let (x, y) = PLANE.position(key);
-            let tiles = self.square(x, y).cloned().unwrap_or_else(|| Arc::new(self.blank()));
+            let tiles = self.square_or_blank(x, y);
             marks.iter().map(move |(source, mask)| (source, SquareDelta { x, y, mask, tiles: tiles.clone() }))
         })
     }
@@ -52,10 +52,8 @@ impl Grid {
 
     /// Removes the marks of the cells that `new` is about to change in the square at column `x` and row `y`.
     #[inline(never)]
-    pub(super) fn unmark_changed(&mut self, x: i32, y: i32, new: &Square) {
-        let blank = self.blank();
-        let old = self.square(x, y).map_or(&blank, |square| square);
-        self.unmark(x, y, kernels::compare(old, new));
+    pub(super) fn unmark_changed(&mut self, x: i32, y: i32, new: &StoredSquare) {
+        self.unmark(x, y, self.square_or_blank(x, y).compare(new));
     }
 
     /// Takes over the marks of those cells that lie in this grid too, and hold the same tile here.

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod cells;
+mod changes;
 pub mod kernels;
 mod marking;
 mod marks;
@@ -10,12 +11,18 @@ mod revert;
 mod rows;
 mod shape;
 mod square;
+mod squares;
+mod stored;
 mod tiles;
+mod waiting;
 
-pub use cells::{Cells, FilledCells, SquareDelta};
+pub use cells::{Cells, SquareDelta};
+pub use changes::FilledCells;
 pub use marks::Creation;
 pub use rect::Rect;
 pub use rows::Tile;
 pub use shape::Shape;
 pub use square::{SIDE, SQUARE_CELLS, Square};
+pub use stored::{MAX_LISTED, StoredSquare};
 pub use tiles::Grid;
+pub use waiting::EncodedCells;

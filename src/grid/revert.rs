@@ -1,7 +1,6 @@
 //! Taking back the edits to a rectangle.
 
 use super::{Cells, Grid, Rect, SIDE, SquareDelta};
-use triomphe::Arc;
 
 /// A rectangle with more squares than this is better served by finding what the whole layer has changed.
 const FEW_SQUARES: u64 = 1024;
@@ -14,8 +13,7 @@ impl Grid {
             let cells = rect.cells_in_square(x, y);
             let is_shipped = !shipped.shape.cells_in_square(x, y).is_empty();
             let tiles = is_shipped.then(|| shipped.square(x, y)).flatten().cloned();
-            let wanted =
-                SquareDelta { x, y, mask: cells, tiles: tiles.unwrap_or_else(|| Arc::new(self.blank())) };
+            let wanted = SquareDelta { x, y, mask: cells, tiles: tiles.unwrap_or_else(|| self.blank()) };
             if self.agreement(&wanted) != cells {
                 self.apply(Cells(vec![wanted]));
             }
@@ -24,15 +22,12 @@ impl Grid {
     }
 
     fn squares_to_revert(&self, rect: Rect, shipped: &Self) -> Vec<(i32, i32)> {
-        let squares =
-            |start: i64, end: i64| start.div_euclid(SIDE as i64)..=(end - 1).div_euclid(SIDE as i64);
-        let (columns, rows) = (squares(rect.left, rect.right), squares(rect.top, rect.bottom));
         if rect.width().div_ceil(SIDE as u64) * rect.height().div_ceil(SIDE as u64) <= FEW_SQUARES {
-            return rows.flat_map(|y| columns.clone().map(move |x| (x as i32, y as i32))).collect();
+            return rect.squares().collect();
         }
         let changed = self.changes_to(&shipped.resized(self.shape)).0.into_iter();
         let edited =
             changed.chain(self.marked_cells().map(|(_, marked)| marked)).map(|square| (square.x, square.y));
-        edited.filter(|(x, y)| columns.contains(&(*x).into()) && rows.contains(&(*y).into())).collect()
+        edited.filter(|(x, y)| !rect.cells_in_square(*x, *y).is_empty()).collect()
     }
 }

@@ -1,207 +1,173 @@
-//! Copying and comparing the rows that a square shares with a caller's array: AVX2 for `u32`, or portable code.
+//! Copying and comparing the rows that a run of squares shares with a caller's array.
+//!
+//! Going row by row through several squares visits the array in order. Square by square, its rows would compete for
+//! the same few places in the cache.
 #![allow(unsafe_code)]
 
-use super::{SIDE, Square};
+use super::SIDE;
 use std::ops::Range;
 
-/// An array of more tiles is likely not in the cache, so prefetching pays.
-pub const CACHED_TILES: usize = 1 << 16;
-
-/// The piece of a rectangle that lies in the square at column `x` and row `y`.
-pub struct Piece {
-    pub x: i32,
-    pub y: i32,
-    pub in_square: usize,
-    pub in_array: usize,
-    pub stride: usize,
-    pub width: usize,
-    pub height: usize,
-}
-
-impl Piece {
-    /// Gives each row's position in the square and in the array.
-    #[inline(always)]
-    pub fn for_each_row(&self, mut visit: impl FnMut(Range<usize>, Range<usize>)) {
-        let starts =
-            (0..self.height).map(|row| (self.in_square + row * SIDE, self.in_array + row * self.stride));
-        // A constant width lets full rows compile to a few vector moves.
-        if self.width == SIDE {
-            starts.for_each(|(square, array)| visit(square..square + SIDE, array..array + SIDE));
-        } else {
-            starts.for_each(|(square, array)| visit(square..square + self.width, array..array + self.width));
-        }
-    }
-
-    fn copy_out<T: Tile>(&self, square: &Square, array: &mut [T]) {
-        self.for_each_row(|from, to| {
-            array[to].iter_mut().zip(&square[from]).for_each(|(out, tile)| *out = T::truncate(*tile));
-        });
-    }
-
-    fn differs<T: Tile>(&self, square: &Square, array: &[T]) -> bool {
-        let mut differences = [0; SIDE];
-        self.for_each_row(|cells, given| {
-            let lanes = differences.iter_mut().zip(square[cells].iter().zip(&array[given]));
-            lanes.for_each(|(bits, (old, new))| *bits |= old ^ (*new).into());
-        });
-        differences != [0; SIDE]
-    }
-}
+/// How many squares side by side make a strip.
+pub const STRIP_SQUARES: usize = 16;
 
 /// What a caller's array holds.
 pub trait Tile: Copy + Into<u32> {
     const MAX: u32;
 
     fn truncate(tile: u32) -> Self;
-
-    fn copy_out(piece: &Piece, square: &Square, array: &mut [Self]) {
-        piece.copy_out(square, array);
-    }
-
-    fn differs(piece: &Piece, square: &Square, array: &[Self]) -> bool {
-        piece.differs(square, array)
-    }
 }
 
-impl Tile for u8 {
-    const MAX: u32 = u8::MAX as u32;
+macro_rules! tiles {
+    ($($tile:ty),+) => {$(
+        impl Tile for $tile {
+            const MAX: u32 = <$tile>::MAX as u32;
 
-    fn truncate(tile: u32) -> Self {
-        tile as Self
-    }
-}
-
-impl Tile for u16 {
-    const MAX: u32 = u16::MAX as u32;
-
-    fn truncate(tile: u32) -> Self {
-        tile as Self
-    }
-}
-
-impl Tile for u32 {
-    const MAX: u32 = u32::MAX;
-
-    fn truncate(tile: u32) -> Self {
-        tile
-    }
-
-    #[inline]
-    fn copy_out(piece: &Piece, square: &Square, array: &mut [Self]) {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") {
-            // SAFETY: the CPU has AVX2.
-            return unsafe { avx2::copy_out(piece, square, array) };
+            #[inline(always)]
+            fn truncate(tile: u32) -> Self {
+                tile as Self
+            }
         }
-        piece.copy_out(square, array);
-    }
+    )+};
+}
+tiles!(u8, u16, u32);
 
-    #[inline]
-    fn differs(piece: &Piece, square: &Square, array: &[Self]) -> bool {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") {
-            // SAFETY: the CPU has AVX2.
-            return unsafe { avx2::differs(piece, square, array) };
-        }
-        piece.differs(square, array)
-    }
+pub type Row = [u32; SIDE];
+pub type Rows = [Row; SIDE];
+
+/// The piece of a rectangle that lies in some squares side by side, from column `x` of row `y`.
+/// It takes the same cells of each, so only a strip of one square can be narrower than its squares.
+pub struct Strip {
+    pub x: i32,
+    pub y: i32,
+    pub squares: usize,
+    pub columns: Range<usize>,
+    pub rows: Range<usize>,
+    /// Where its first cell is in the array.
+    pub start: usize,
+    pub stride: usize,
 }
 
-#[cfg(target_arch = "x86_64")]
-mod avx2 {
-    use super::{CACHED_TILES, Piece, SIDE, Square};
-    use std::arch::x86_64::*;
+/// Runs `work` with AVX2 if the CPU has it. The compiler then makes each row two vectors.
+#[inline(always)]
+fn vectorised<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        #[target_feature(enable = "avx2")]
+        fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: the CPU has AVX2.
+        return unsafe { with_avx2(work) };
+    }
+    work()
+}
 
-    /// Visits the halves of each row: where they start in the square and in the array, and their lanes unless all
-    /// are used. Each used lane lies in a square and in an array of this length.
-    #[target_feature(enable = "avx2")]
-    #[inline]
-    fn for_each_half(
-        piece: &Piece,
-        (array, length): (*const u32, usize),
-        mut visit: impl FnMut(usize, usize, Option<__m256i>),
-    ) {
-        let &Piece { in_square, in_array, stride, width, height, .. } = piece;
-        let Some(last) = height.checked_sub(1) else { return };
-        assert!(in_square + last * SIDE + width <= SIDE * SIDE && in_array + last * stride + width <= length);
-        // Plain loops, since an iterator's methods lack AVX2 and could not inline `visit`.
-        if width == SIDE {
-            for row in 0..height {
-                let (ours, theirs) = (in_square + row * SIDE, in_array + row * stride);
-                if length > CACHED_TILES {
-                    _mm_prefetch::<_MM_HINT_T1>(array.wrapping_add(theirs + 4 * SIDE).cast());
+impl Strip {
+    /// Each row's number in the squares, and its place in the array.
+    #[inline(always)]
+    fn lines(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
+        let (length, stride, start) = (self.squares * self.columns.len(), self.stride, self.start);
+        let place = move |index| start + index * stride..start + index * stride + length;
+        self.rows.clone().enumerate().map(move |(index, row)| (row % SIDE, place(index)))
+    }
+
+    /// Visits a narrow strip's rows in blocks of `N` cells, of which the last may overlap the one before. A fixed
+    /// length makes each one vector. It gives the row, the block's first column, and its place in the array.
+    #[inline(always)]
+    fn for_each_block<const N: usize>(&self, mut visit: impl FnMut(usize, usize, usize)) {
+        let last = self.columns.len() - N;
+        for (row, line) in self.lines() {
+            visit(row, self.columns.start, line.start);
+            visit(row, self.columns.start + last, line.start + last);
+        }
+    }
+
+    #[inline(always)]
+    fn copy_blocks<const N: usize, T: Tile>(&self, square: &Rows, array: &mut [T]) {
+        self.for_each_block::<N>(|row, column, at| {
+            let tiles: [u32; N] = square[row][column..][..N].as_chunks().0[0];
+            array[at..][..N].copy_from_slice(&tiles.map(T::truncate));
+        });
+    }
+
+    #[inline(always)]
+    fn blocks_differ<const N: usize, T: Tile>(&self, square: &Rows, array: &[T]) -> bool {
+        let mut differences = [0; N];
+        self.for_each_block::<N>(|row, column, at| {
+            let (old, new) = (&square[row][column..][..N], &array[at..][..N]);
+            for lane in 0..N {
+                differences[lane] |= old[lane] ^ new[lane].into();
+            }
+        });
+        differences != [0; N]
+    }
+
+    pub fn copy_out<T: Tile>(&self, squares: &[&Rows], array: &mut [T]) {
+        vectorised(
+            #[inline(always)]
+            || match self.columns.len() {
+                SIDE => {
+                    for (row, line) in self.lines() {
+                        for (out, square) in array[line].as_chunks_mut::<SIDE>().0.iter_mut().zip(squares) {
+                            let tiles = square[row];
+                            for lane in 0..SIDE {
+                                out[lane] = T::truncate(tiles[lane]);
+                            }
+                        }
+                    }
                 }
-                visit(ours, theirs, None);
-                visit(ours + 8, theirs + 8, None);
-            }
-            return;
-        }
-        for half in 0..width.div_ceil(8) {
-            let used = _mm256_set1_epi32((width - half * 8) as i32);
-            let lanes = _mm256_cmpgt_epi32(used, _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
-            for row in 0..height {
-                visit(in_square + row * SIDE + half * 8, in_array + row * stride + half * 8, Some(lanes));
-            }
-        }
+                8.. => self.copy_blocks::<8, T>(squares[0], array),
+                4.. => self.copy_blocks::<4, T>(squares[0], array),
+                2.. => self.copy_blocks::<2, T>(squares[0], array),
+                _ => self.copy_blocks::<1, T>(squares[0], array),
+            },
+        )
     }
 
-    /// The eight tiles at `from`, or those of `lanes`, must be readable.
-    #[target_feature(enable = "avx2")]
+    /// For each square, whether the array has another tile for one of its cells.
+    pub fn differing<T: Tile>(&self, squares: &[&Rows], array: &[T]) -> [bool; STRIP_SQUARES] {
+        let mut differs = [false; STRIP_SQUARES];
+        vectorised(
+            #[inline(always)]
+            || match self.columns.len() {
+                SIDE => {
+                    let mut differences = [[0; SIDE / 2]; STRIP_SQUARES];
+                    for (row, line) in self.lines() {
+                        let pairs = array[line].as_chunks::<SIDE>().0.iter().zip(squares);
+                        for ((new, square), bits) in pairs.zip(&mut differences) {
+                            let (old, new) = (square[row], *new);
+                            for lane in 0..SIDE / 2 {
+                                let other = lane + SIDE / 2;
+                                bits[lane] |=
+                                    (old[lane] ^ new[lane].into()) | (old[other] ^ new[other].into());
+                            }
+                        }
+                    }
+                    for (differs, bits) in differs.iter_mut().zip(&differences[..self.squares]) {
+                        *differs = *bits != [0; SIDE / 2];
+                    }
+                }
+                8.. => differs[0] = self.blocks_differ::<8, T>(squares[0], array),
+                4.. => differs[0] = self.blocks_differ::<4, T>(squares[0], array),
+                2.. => differs[0] = self.blocks_differ::<2, T>(squares[0], array),
+                _ => differs[0] = self.blocks_differ::<1, T>(squares[0], array),
+            },
+        );
+        differs
+    }
+
+    /// Copies the array's tiles for the strip's square number `index` into that square.
     #[inline]
-    unsafe fn load(from: *const u32, lanes: Option<__m256i>) -> __m256i {
-        // SAFETY: the caller's promise. A masked load touches no other lane.
-        unsafe {
-            match lanes {
-                None => _mm256_loadu_si256(from.cast()),
-                Some(lanes) => _mm256_maskload_epi32(from.cast(), lanes),
+    pub fn copy_in<T: Tile>(&self, index: usize, square: &mut Rows, array: &[T]) {
+        for (row, line) in self.lines() {
+            let given = &array[line][index * SIDE..];
+            match given.first_chunk::<SIDE>() {
+                Some(given) => square[row] = given.map(Into::into),
+                None => {
+                    let cells = square[row][self.columns.clone()].iter_mut();
+                    cells.zip(given).for_each(|(cell, new)| *cell = (*new).into());
+                }
             }
         }
-    }
-
-    #[target_feature(enable = "avx2")]
-    pub fn copy_out(piece: &Piece, square: &Square, array: &mut [u32]) {
-        let start = array.as_mut_ptr();
-        // SAFETY: `for_each_half` gives only lanes that lie in both.
-        for_each_half(piece, (start, array.len()), |from, to, lanes| unsafe {
-            let tiles = load(square.as_ptr().add(from), lanes);
-            match lanes {
-                None => _mm256_storeu_si256(start.add(to).cast(), tiles),
-                Some(lanes) => _mm256_maskstore_epi32(start.add(to).cast(), lanes, tiles),
-            }
-        });
-    }
-
-    #[target_feature(enable = "avx2")]
-    pub fn differs(piece: &Piece, square: &Square, array: &[u32]) -> bool {
-        let mut bits = _mm256_setzero_si256();
-        // SAFETY: `for_each_half` gives only lanes that lie in both.
-        for_each_half(piece, (array.as_ptr(), array.len()), |ours, theirs, lanes| unsafe {
-            let (ours, theirs) =
-                (load(square.as_ptr().add(ours), lanes), load(array.as_ptr().add(theirs), lanes));
-            bits = _mm256_or_si256(bits, _mm256_xor_si256(ours, theirs));
-        });
-        _mm256_testz_si256(bits, bits) == 0
-    }
-}
-
-#[test]
-fn the_chosen_and_the_portable_code_agree() {
-    let mut random = fastrand::Rng::with_seed(3);
-    for _ in 0..3000 {
-        let (width, height, in_array) = (random.usize(1..=SIDE), random.usize(1..=SIDE), random.usize(..9));
-        let in_square = random.usize(..=SIDE - height) * SIDE + random.usize(..=SIDE - width);
-        let piece =
-            Piece { x: 0, y: 0, in_square, in_array, stride: width + random.usize(..9), width, height };
-        let square: Square = std::array::from_fn(|_| random.u32(1..));
-        let mut chosen = vec![0; in_array + (height - 1) * piece.stride + width];
-        let mut plain = chosen.clone();
-        u32::copy_out(&piece, &square, &mut chosen);
-        piece.copy_out(&square, &mut plain);
-        assert_eq!(chosen, plain);
-
-        let changed = random.usize(..chosen.len());
-        chosen[changed] ^= 1 << random.u32(..32);
-        let is_inside = plain[changed] != 0;
-        assert_eq!([u32::differs(&piece, &square, &chosen), piece.differs(&square, &chosen)], [is_inside; 2]);
     }
 }

@@ -3,7 +3,7 @@
 use super::{Section, Tilesets, Value};
 use crate::base::{Mask, Name};
 use crate::entity::{EntityChunk, Queue, Retired, SchemaRef, Tracking};
-use crate::grid::{Cells, Shape};
+use crate::grid::{Cells, EncodedCells, Shape};
 use triomphe::Arc;
 
 /// How a floor, a layer or an entity chunk stands to the baseline.
@@ -66,6 +66,8 @@ pub struct LayerDelta {
     pub resized: Option<Shape>,
     /// What differs once the baseline's layer is resized.
     pub cells: Cells,
+    /// Stands for `cells` in a delta that a load has just read. See [`Delta::unpack`].
+    pub encoded: Option<EncodedCells>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

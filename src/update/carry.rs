@@ -17,7 +17,7 @@ use super::unloading::extract_unloaded;
 use super::updates::Updates;
 use crate::base::error::{Result, ensure};
 use crate::base::{Name, Release, Source};
-use crate::delta::{Scope, unshelve};
+use crate::delta::Scope;
 use crate::entity::IdMap;
 use crate::state::{
     Baseline, BatchKind, Delta, EntityMarks, Fate, Holding, Kept, KeptBatch, Likenesses, SaveKind, Stamp,
@@ -107,7 +107,7 @@ pub fn place(
     let mut part = Part::default();
     let is_updated = own_base.is_none() && saved.stamp != Some(baseline.stamp);
     if is_updated || saved.kind != SaveKind::World {
-        unshelve(&mut saved.delta.entities)?;
+        saved.delta.unpack()?;
     }
     if is_updated {
         carrying.announce(&saved, report)?;
@@ -124,7 +124,7 @@ pub fn place(
     let floors: BTreeSet<Name> =
         floors.filter(|_| is_updated).chain(&saved.extras.inhabited).cloned().collect();
     if saved.extras.releases().chain([release]).any(|release| names.can_change_links(release)) {
-        unshelve(&mut saved.delta.entities)?;
+        saved.delta.unpack()?;
         names.add_made(release, &saved.delta.entities, |id| floors.contains(id));
         names.add_links(release, &saved.delta.entities);
         for batch in &saved.extras.batches {
@@ -306,7 +306,7 @@ impl<'a> Carrying<'a> {
         names: Names<'a>,
         report: &mut Report,
     ) -> Result<State> {
-        unshelve(&mut saved.delta.entities)?;
+        saved.delta.unpack()?;
         let mut merge = Merge {
             state: self.baseline.state.clone(),
             shipped: &self.baseline.state,

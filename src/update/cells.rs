@@ -172,7 +172,7 @@ fn renumber(cells: &mut Cells, way: &Way) -> Cells {
     }
     let gone = cells.extract(|_, _, tile| way.tile(tile).is_none());
     for changed in &mut cells.0 {
-        let tiles = triomphe::Arc::make_mut(&mut changed.tiles);
+        let tiles = changed.tiles.to_mut();
         for cell in changed.mask.iter() {
             tiles[cell] = way.tile(tiles[cell]).unwrap_or(tiles[cell]);
         }

@@ -31,6 +31,7 @@ mod saves;
 mod sections;
 mod slots;
 mod sparse;
+mod storage;
 mod streams;
 mod threads;
 mod unloading;

@@ -132,7 +132,7 @@ fn add_namesakes(world: &World, importer: &mut Importer, namesakes: &[Source]) -
 }
 
 fn encode(snapshot: &Snapshot) -> Result<Vec<u8>> {
-    let bytes = snapshot.save(SaveOptions::new(Level::High).with_map_info())?;
+    let bytes = snapshot.save(SaveOptions::new(Level::High).with_map_info().smallest())?;
     // Maps can be packed that are too large for the limits of a load.
     World::new()?
         .load_with(&bytes, &LoadOptions::new().preview())

@@ -13,7 +13,7 @@ use crate::base::error::{Result, ensure};
 use crate::base::limits::{Budget, Limits};
 use crate::delta::rebased;
 use crate::entity::{Entities, EntityChunk, Id};
-use crate::format::decode_shelved;
+use crate::format::decode_for_load;
 use crate::state::{SaveKind, State};
 use crate::update::{Copies, Destination, Graft, GraftOptions, OnChange, Report};
 
@@ -81,7 +81,7 @@ impl<'a> Load<'a> {
         registered: Registered,
     ) -> Result<Self> {
         let mut budget = Budget::new(options.limits);
-        let (save, _) = decode_shelved(bytes, &mut budget)?;
+        let save = decode_for_load(bytes, &mut budget)?;
         let kind = save.head.kind;
         let stands_alone = save.head.stamp.is_none();
         ensure!(

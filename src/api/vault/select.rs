@@ -22,6 +22,7 @@ pub struct SaveOptions {
     pub(crate) without_sections: bool,
     pub(crate) standalone: bool,
     pub(crate) with_map_info: bool,
+    pub(crate) smallest: bool,
     pub(crate) unload: bool,
     /// For a slot: keep no backup.
     pub(crate) without_backup: bool,
@@ -117,7 +118,7 @@ pub fn select(snapshot: &Snapshot, options: &SaveOptions) -> Result<Save> {
         has_rules: baseline.is_some() && snapshot.has_rules,
         details: options.details.clone(),
     };
-    let mut save = Save { head, ..Save::default() };
+    let mut save = Save { head, is_smallest: options.smallest, ..Save::default() };
     // Also a save that stands alone keeps the edits that the baseline agrees with.
     let shipped = snapshot.baseline.as_deref();
     if options.kind == SaveKind::World {

@@ -9,8 +9,7 @@ use crate::base::Mask;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::{Budget, reserve, with_capacity};
 use crate::format::bytes::Input;
-use crate::grid::{Cells, Rect, SIDE, SQUARE_CELLS, Shape, SquareDelta};
-use triomphe::Arc;
+use crate::grid::{Cells, Rect, SIDE, SQUARE_CELLS, Shape, SquareDelta, StoredSquare};
 
 /// A decision takes 1/6000 of a byte or more, and a changed square takes five decisions or more.
 const MAX_SQUARES_PER_BYTE: usize = 2048;
@@ -31,7 +30,7 @@ pub fn encode(out: &mut Vec<u8>, layers: &[LayerCells]) -> Result {
             let position = Position::new(area, changed.x, changed.y);
             let near = Near::find(&changed_squares[..index], &mut above, position);
             model.mask(&mut coder, area, position, near, changed.mask);
-            guesses.tiles(&mut coder, near, changed.mask, &mut { *changed.tiles });
+            guesses.tiles(&mut coder, near, changed.mask, &mut { *changed.tiles.expand(&mut None) });
         }
     }
     coder.finish();
@@ -65,7 +64,7 @@ pub fn decode(input: &mut Input, layers: &[(Shape, bool)], budget: &mut Budget) 
             guesses.tiles(&mut coder, near, mask, &mut tiles);
             ensure!(coder.used() <= length, Damaged, "the cells are cut short");
             ensure!(!mask.is_empty(), Damaged, "the patch of square ({x}, {y}) is empty");
-            changed_squares.push(SquareDelta { x, y, mask, tiles: Arc::new(tiles) });
+            changed_squares.push(SquareDelta { x, y, mask, tiles: StoredSquare::of_masked(&tiles, mask) });
         }
         decoded.push(Decoded { cells: Cells(changed_squares), bytes: coder.used() - start });
     }

@@ -3,24 +3,25 @@
 use super::layer::{Decoded, LayerCells, SQUARE_DELTA_BYTES};
 use super::palette::{Reader, Writer};
 use super::positions::{Position, Walk};
-use crate::base::Mask;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::{Budget, reserve, with_capacity};
 use crate::format::Level;
 use crate::format::block::{put_block, put_block_at, take_block};
 use crate::format::bytes::{Input, Put};
-use crate::grid::{Cells, SIDE, SQUARE_CELLS, Shape, SquareDelta, kernels};
-use triomphe::Arc;
+use crate::grid::{Cells, MAX_LISTED, SIDE, SQUARE_CELLS, Shape, SquareDelta, StoredSquare, kernels};
+use triomphe::UniqueArc;
 
 /// No masks are stored: a changed square's cells are those that do not hold the empty tile.
 pub fn can_hold(layer: &LayerCells) -> bool {
-    let blank = [layer.shape.empty_tile(); SQUARE_CELLS];
-    layer.cells.0.iter().all(|changed| (changed.mask & !kernels::compare(&changed.tiles, &blank)).is_empty())
+    let blank = StoredSquare::solid(layer.shape.empty_tile());
+    layer.cells.0.iter().all(|changed| changed.mask.is_within(changed.tiles.compare(&blank)))
 }
 
-/// The zstd level, lower for more bytes to keep packing to seconds. None of them is a lazy strategy.
-fn effort(length: usize) -> i32 {
+/// The zstd level. None of them is a lazy strategy.
+fn effort(length: usize, is_smallest: bool) -> i32 {
     match length >> 20 {
+        _ if !is_smallest => 3,
+        // Lower for more bytes, to keep packing to seconds.
         ..2 => 19,
         2..32 => 16,
         _ => 4,
@@ -28,23 +29,46 @@ fn effort(length: usize) -> i32 {
 }
 
 /// Row by row through each band of changed squares, which gives zstd longer matches than square by square.
-fn tiles_of(layer: &LayerCells) -> impl Iterator<Item = u32> {
-    let area = layer.shape.area();
-    let empty = layer.shape.empty_tile();
-    let rows = layer.cells.0.chunk_by(|a, b| a.y == b.y).flat_map(move |band| {
-        (0..Position::new(area, band[0].x, band[0].y).height)
-            .flat_map(move |y| band.iter().zip(std::iter::repeat(y)))
-    });
-    rows.flat_map(move |(changed, y)| {
-        let cells = y * SIDE..y * SIDE + Position::new(area, changed.x, changed.y).width;
-        cells.map(move |cell| if changed.mask.has(cell) { changed.tiles[cell] } else { empty })
-    })
+/// It stops where `visit` gives `None`.
+fn for_each_row(layers: &[LayerCells], mut visit: impl FnMut(&[u32]) -> Option<()>) -> Option<()> {
+    for layer in layers {
+        let (area, empty) = (layer.shape.area(), layer.shape.empty_tile());
+        for band in layer.cells.0.chunk_by(|a, b| a.y == b.y) {
+            for y in 0..Position::new(area, band[0].x, band[0].y).height {
+                for changed in band {
+                    let (cells, tiles) = (changed.mask.rows()[y], changed.tiles.row(y));
+                    let row: [u32; SIDE] =
+                        std::array::from_fn(|x| if cells & 1 << x != 0 { tiles[x] } else { empty });
+                    visit(&row[..Position::new(area, changed.x, changed.y).width])?;
+                }
+            }
+        }
+    }
+    Some(())
 }
 
-pub fn encode(out: &mut Vec<u8>, layers: &[LayerCells]) -> Result {
+/// Appends the palette to `index`. With none, each tile is stored in four bytes.
+fn symbols(index: &mut Vec<u8>, layers: &[LayerCells]) -> Result<Vec<u8>> {
+    let most_tiles =
+        layers.iter().map(|layer| layer.cells.0.len()).sum::<usize>().saturating_mul(SQUARE_CELLS);
+    let mut palette = Writer::new(most_tiles)?;
+    if for_each_row(layers, |row| palette.put(row)).is_some()
+        && let Some(symbols) = palette.finish(index)?
+    {
+        return Ok(symbols);
+    }
+    index.put_count(0);
+    let mut tiles = with_capacity(most_tiles.saturating_mul(size_of::<u32>()))?;
+    for_each_row(layers, |row| {
+        tiles.put(bytemuck::cast_slice(row));
+        Some(())
+    });
+    Ok(tiles)
+}
+
+pub fn encode(out: &mut Vec<u8>, layers: &[LayerCells], is_smallest: bool) -> Result {
     let mut index = Vec::new();
-    let mut symbols = Vec::new();
-    let mut palette = Writer::new(&mut index, layers.iter().flat_map(tiles_of));
+    let symbols = symbols(&mut index, layers)?;
     for layer in layers {
         let mut walk = Walk::new(layer.shape);
         let changed_squares = &layer.cells.0;
@@ -53,11 +77,13 @@ pub fn encode(out: &mut Vec<u8>, layers: &[LayerCells]) -> Result {
             .iter()
             .flat_map(|changed| walk.step_to(changed.x, changed.y))
             .for_each(|step| index.put_varint(step));
-        reserve(&mut symbols, changed_squares.len() * size_of::<u32>() * SQUARE_CELLS)?;
-        tiles_of(layer).for_each(|tile| palette.put(&mut symbols, tile));
     }
-    put_block(out, &index, Level::High)?;
-    put_block_at(out, &symbols, Some(effort(symbols.len())))
+    if is_smallest {
+        put_block(out, &index, Level::High)?;
+    } else {
+        put_block_at(out, &index, Some(3))?;
+    }
+    put_block_at(out, &symbols, Some(effort(symbols.len(), is_smallest)))
 }
 
 pub fn decode(input: &mut Input, layers: &[(Shape, bool)], budget: &mut Budget) -> Result<Vec<Decoded>> {
@@ -107,28 +133,23 @@ fn take_band(
     empty: u32,
     changed_squares: &mut Vec<SquareDelta>,
 ) -> Result {
-    let first = changed_squares.len();
     let blank = [empty; SQUARE_CELLS];
-    changed_squares.extend(band.iter().map(|&Position { x, y, .. }| SquareDelta {
-        x,
-        y,
-        mask: Mask::NONE,
-        tiles: Arc::new(blank),
-    }));
+    let mut squares = with_capacity(band.len())?;
+    squares.extend(band.iter().map(|_| UniqueArc::new(blank)));
     for y in 0..band[0].height {
-        for (changed, position) in changed_squares[first..].iter_mut().zip(band) {
-            palette.take(symbols, &mut Arc::make_mut(&mut changed.tiles)[y * SIDE..][..position.width])?;
+        for (square, position) in squares.iter_mut().zip(band) {
+            palette.take(symbols, &mut square[y * SIDE..][..position.width])?;
         }
     }
-    for at in first..changed_squares.len() {
-        if let [.., before, changed] = &mut changed_squares[..=at]
-            && before.tiles == changed.tiles
-        {
-            changed.tiles = before.tiles.clone();
-        }
-        let SquareDelta { x, y, mask, tiles } = &mut changed_squares[at];
-        *mask = kernels::compare(tiles, &blank);
+    for (square, &Position { x, y, .. }) in squares.into_iter().zip(band) {
+        let mask = kernels::compare(&square, &blank);
         ensure!(!mask.is_empty(), Damaged, "the patch of square ({x}, {y}) is empty");
+        let tiles = match changed_squares.last().map(|before| &before.tiles) {
+            Some(same @ StoredSquare::Whole(tiles)) if **tiles == *square => same.clone(),
+            _ if mask.count() <= MAX_LISTED => StoredSquare::of_cells(empty, mask, |cell| square[cell]),
+            _ => StoredSquare::Whole(square.shareable()),
+        };
+        changed_squares.push(SquareDelta { x, y, mask, tiles });
     }
     Ok(())
 }

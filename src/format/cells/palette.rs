@@ -15,68 +15,108 @@ fn short_count(count: usize) -> usize {
     count.min(255 - count.saturating_sub(255).div_ceil(255))
 }
 
-/// An empty palette stands for none: each tile is then stored in four bytes.
+/// Numbers tiles in the order in which they are first met, from 1.
+struct Numbering {
+    numbers: HashMap<u32, u16>,
+    /// Tiles that were asked for lately, with their numbers, as hashing each would take most of the time.
+    recent: Box<[(u32, u16); RECENT_TILES]>,
+}
+
+const RECENT_TILES: usize = 1 << 12;
+
+impl Numbering {
+    /// `None` if there are too many tiles for a palette.
+    #[inline(always)]
+    fn number_of(&mut self, tile: u32) -> Option<u16> {
+        let recent = &mut self.recent[(tile ^ tile >> 12 ^ tile >> 22) as usize % RECENT_TILES];
+        if recent.0 != tile || recent.1 == 0 {
+            let next = self.numbers.len() + 1;
+            *recent = (tile, *self.numbers.entry(tile).or_insert(next as u16));
+            if self.numbers.len() > MAX_TILES {
+                return None;
+            }
+        }
+        Some(recent.1)
+    }
+}
+
+/// Collects tiles as numbers, since their symbols depend on how often each comes. The number 0 stands for [`NEXT`].
 pub struct Writer {
-    indexes: HashMap<u32, usize>,
-    short: usize,
-    /// The tile before, and its index if that was looked up.
-    last: (u32, Option<usize>),
+    numbering: Numbering,
+    numbers: Vec<u16>,
+    /// How often each number has come.
+    uses: Vec<u32>,
+    last: u32,
 }
 
 impl Writer {
-    /// Chooses the palette for `tiles` and appends it.
-    pub fn new(out: &mut Vec<u8>, tiles: impl Iterator<Item = u32>) -> Self {
-        let mut palette: Vec<_> = count_uses(tiles).into_iter().collect();
+    pub fn new(tile_count: usize) -> Result<Self> {
+        let numbering = Numbering { numbers: HashMap::new(), recent: Box::new([(0, 0); _]) };
+        Ok(Self { numbering, numbers: with_capacity(tile_count)?, uses: vec![0; 1 << u16::BITS], last: 0 })
+    }
+
+    /// `None` if there are too many tiles for a palette.
+    #[inline]
+    pub fn put(&mut self, row: &[u32]) -> Option<()> {
+        let mut numbers = [0; SIDE];
+        if <&[u32; SIDE]>::try_from(row).is_ok_and(|row| *row == [self.last; SIDE]) {
+            numbers = [self.numbering.number_of(self.last)?; SIDE];
+            self.count(numbers[0], SIDE as u32);
+        } else {
+            for (number, &tile) in numbers.iter_mut().zip(row) {
+                if std::mem::replace(&mut self.last, tile).wrapping_add(1) != tile {
+                    *number = self.numbering.number_of(tile)?;
+                    self.count(*number, 1);
+                }
+            }
+        }
+        self.numbers.extend_from_slice(&numbers[..row.len()]);
+        Some(())
+    }
+
+    #[inline(always)]
+    fn count(&mut self, number: u16, more: u32) {
+        let uses = &mut self.uses[usize::from(number)];
+        *uses = uses.saturating_add(more);
+    }
+
+    /// Appends the palette to `out`, and gives the symbols. An empty palette stands for none, so it gives `None`.
+    pub fn finish(self, out: &mut Vec<u8>) -> Result<Option<Vec<u8>>> {
+        let mut palette = Vec::from_iter(self.numbering.numbers);
+        if palette.is_empty() {
+            return Ok(None);
+        }
         let short = short_count(palette.len());
-        palette.sort_by_key(|&(tile, uses)| (std::cmp::Reverse(uses), tile));
+        palette.sort_by_key(|&(tile, number)| (std::cmp::Reverse(self.uses[usize::from(number)]), tile));
         let (common, rare) = palette.split_at_mut(short);
         // Rising tiles are stored in fewer bytes.
         [common, rare].into_iter().for_each(|group| group.sort_by_key(|(tile, _)| *tile));
         out.put_count(palette.len());
-        palette.iter().fold(0, |before, &(tile, _)| {
-            out.put_signed(tile.wrapping_sub(before).cast_signed());
-            tile
-        });
-        Self { indexes: palette.iter().map(|(tile, _)| *tile).zip(0..).collect(), short, last: (0, None) }
+        // Each number's symbol, and its length.
+        let mut symbols = vec![([NEXT, 0], 1u8); palette.len() + 1];
+        let (mut before, mut length) = (0, self.numbers.len());
+        for (index, (tile, number)) in palette.into_iter().enumerate() {
+            out.put_signed(tile.wrapping_sub(std::mem::replace(&mut before, tile)).cast_signed());
+            symbols[usize::from(number)] = if index < short {
+                ([index as u8 + 1, 0], 1)
+            } else {
+                length += (self.uses[usize::from(number)] as usize).min(self.numbers.len());
+                ((((short + 1) * 256 + index - short) as u16).to_be_bytes(), 2)
+            };
+        }
+        let mut bytes = with_capacity(length + 2 * SIDE)?;
+        for numbers in self.numbers.chunks(SIDE) {
+            let (mut row, mut used) = ([0; 2 * SIDE], 0);
+            for number in numbers {
+                let (symbol, length) = symbols[usize::from(*number)];
+                row[used..used + 2].copy_from_slice(&symbol);
+                used += usize::from(length);
+            }
+            bytes.put(&row);
+            bytes.truncate(bytes.len() - row.len() + used);
+        }
+        Ok(Some(bytes))
     }
-
-    #[inline]
-    pub fn put(&mut self, out: &mut Vec<u8>, tile: u32) {
-        if self.indexes.is_empty() {
-            return out.put(&tile.to_le_bytes());
-        }
-        let index = match self.last {
-            (last, _) if tile == last.wrapping_add(1) => None,
-            (last, Some(index)) if tile == last => Some(index),
-            _ => Some(self.indexes[&tile]),
-        };
-        self.last = (tile, index);
-        match index {
-            None => out.put_u8(NEXT),
-            Some(index) if index < self.short => out.put_u8(index as u8 + 1),
-            Some(index) => out.put(&(((self.short + 1) * 256 + index - self.short) as u16).to_be_bytes()),
-        }
-    }
-}
-
-/// How often each tile needs a symbol of its own; nothing if too many do.
-fn count_uses(mut tiles: impl Iterator<Item = u32>) -> HashMap<u32, u64> {
-    let mut uses = HashMap::new();
-    let mut last = 0u32;
-    let mut run = 0;
-    let mut end_run = |tile, run| {
-        if run > 0 {
-            *uses.entry(tile).or_default() += run;
-        }
-        uses.len() <= MAX_TILES
-    };
-    let fits = tiles.all(|tile| {
-        let fits = tile == last || end_run(last, std::mem::take(&mut run));
-        run += u64::from(tile != last.wrapping_add(1));
-        last = tile;
-        fits
-    });
-    if fits && end_run(last, run) { uses } else { HashMap::new() }
 }
 
 pub struct Reader {

@@ -1,13 +1,14 @@
 //! LOW's codec: each changed square's mask and tiles, as narrow as they fit, with no model.
 
 use super::layer::{Decoded, LayerCells, SQUARE_DELTA_BYTES};
-use super::positions::Walk;
+use super::positions::{Position, Walk};
 use crate::base::Mask;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::{Budget, reserve, with_capacity};
 use crate::format::bytes::{Input, Put};
 use crate::grid::kernels::{self, Gathered, Run};
-use crate::grid::{Cells, SIDE, SQUARE_CELLS, Shape, Square, SquareDelta};
+use crate::grid::{Cells, EncodedCells, MAX_LISTED, SIDE, SQUARE_CELLS, Shape, SquareDelta, StoredSquare};
+use crate::state::LayerDelta;
 use bytemuck::Pod;
 use triomphe::{Arc, UniqueArc};
 
@@ -39,7 +40,7 @@ pub fn encode(out: &mut Vec<u8>, layers: &[LayerCells]) -> Result {
 
 #[inline]
 fn put_square(out: &mut Vec<u8>, changed: &SquareDelta, run: &mut Run) {
-    let Gathered { count, any, all } = kernels::gather(&changed.tiles, &changed.mask, run);
+    let Gathered { count, any, all } = kernels::gather(changed.tiles.expand(&mut None), &changed.mask, run);
     let form = match any {
         _ if any == all => ONE_TILE,
         ..0x100 => BYTES,
@@ -99,47 +100,126 @@ fn take_mask(input: &mut Input, form: u8) -> Result<Mask> {
     Ok(mask)
 }
 
-#[inline]
-fn take_tiles<const N: usize>(input: &mut Input, run: &mut [u32], widen: impl Fn([u8; N]) -> u32) -> Result {
-    let stored = input.take(N * run.len())?.as_chunks().0;
-    run.iter_mut().zip(stored).for_each(|(tile, bytes)| *tile = widen(*bytes));
-    Ok(())
+/// One square's changes, checked but not yet decoded.
+struct Patch<'a> {
+    x: i32,
+    y: i32,
+    mask: Mask,
+    tiles: PatchTiles<'a>,
 }
 
-#[inline]
-fn take_square(input: &mut Input, form: u8, mask: &Mask, run: &mut Run) -> Result<Arc<Square>> {
-    match form {
-        ONE_TILE => return Ok(Arc::new([input.varint()?; SQUARE_CELLS])),
-        BYTES => take_tiles(input, &mut run[..mask.count()], |[byte]| byte.into())?,
-        PAIRS => take_tiles(input, &mut run[..mask.count()], |pair| u16::from_le_bytes(pair).into())?,
-        _ => take_tiles(input, &mut run[..mask.count()], u32::from_le_bytes)?,
+enum PatchTiles<'a> {
+    One(u32),
+    Bytes(&'a [u8]),
+    Pairs(&'a [u8]),
+    Quads(&'a [u8]),
+}
+
+impl<'a> Patch<'a> {
+    #[inline(always)]
+    fn take(input: &mut Input<'a>, walk: &mut Walk) -> Result<Self> {
+        let Position { x, y, width, height } = walk.take_step([input.varint()?, input.varint()?])?;
+        let form = input.flags(FORM_BITS)?;
+        let mask = take_mask(input, form)?;
+        let fits = (width, height) == (SIDE, SIDE) || mask.is_within(Mask::corner(width, height));
+        ensure!(
+            fits && !mask.is_empty(),
+            Damaged,
+            "the patch of square ({x}, {y}) is empty or passes its layer's edge"
+        );
+        let tiles = match form % WHOLE {
+            ONE_TILE => PatchTiles::One(input.varint()?),
+            BYTES => PatchTiles::Bytes(input.take(mask.count())?),
+            PAIRS => PatchTiles::Pairs(input.take(2 * mask.count())?),
+            _ => PatchTiles::Quads(input.take(4 * mask.count())?),
+        };
+        Ok(Self { x, y, mask, tiles })
     }
-    let mut tiles = UniqueArc::new([0; SQUARE_CELLS]);
-    kernels::scatter(&mut tiles, mask, run);
-    Ok(tiles.shareable())
+
+    #[inline]
+    fn decode(self, shape: Shape, run: &mut Run) -> SquareDelta {
+        let Self { x, y, mask, tiles } = self;
+        let count = match tiles {
+            PatchTiles::One(tile) => return SquareDelta { x, y, mask, tiles: StoredSquare::solid(tile) },
+            PatchTiles::Bytes(stored) => widen(stored, run, |[byte]| byte.into()),
+            PatchTiles::Pairs(stored) => widen(stored, run, |pair| u16::from_le_bytes(pair).into()),
+            PatchTiles::Quads(stored) => widen(stored, run, u32::from_le_bytes),
+        };
+        // A dense layer stores its squares whole, and can take this one over.
+        if shape.is_sparse() && count <= MAX_LISTED {
+            let mut tiles = run.iter().copied();
+            let tiles =
+                StoredSquare::of_cells(shape.empty_tile(), mask, |_| tiles.next().unwrap_or_default());
+            return SquareDelta { x, y, mask, tiles };
+        }
+        let mut tiles = UniqueArc::new([0; SQUARE_CELLS]);
+        kernels::scatter(&mut tiles, &mask, run);
+        SquareDelta { x, y, mask, tiles: StoredSquare::Whole(tiles.shareable()) }
+    }
+}
+
+/// Gives the count of tiles.
+#[inline]
+fn widen<const N: usize>(stored: &[u8], run: &mut Run, tile_of: impl Fn([u8; N]) -> u32) -> usize {
+    run.iter_mut().zip(stored.as_chunks().0).for_each(|(tile, bytes)| *tile = tile_of(*bytes));
+    stored.len() / N
+}
+
+fn take_layer(input: &mut Input, shape: Shape) -> Result<Cells> {
+    let count = input.count()?;
+    let (mut walk, mut run) = (Walk::new(shape), [0; _]);
+    let mut changed_squares = with_capacity(count)?;
+    for _ in 0..count {
+        changed_squares.push(Patch::take(input, &mut walk)?.decode(shape, &mut run));
+    }
+    Ok(Cells(changed_squares))
+}
+
+/// Gives how many changed squares the next layer has, and does not move on.
+#[inline]
+fn charge_layer(mut input: Input, budget: &mut Budget) -> Result<usize> {
+    let count = input.count()?;
+    budget.spend(count as u64, SQUARE_DELTA_BYTES).map(|()| count)
 }
 
 pub fn decode(input: &mut Input, layers: &[(Shape, bool)], budget: &mut Budget) -> Result<Vec<Decoded>> {
     let mut decoded = with_capacity(layers.len())?;
-    let mut run = [0; _];
     for (shape, _) in layers {
         let start = input.0.len();
-        let count = input.count()?;
-        let mut walk = Walk::new(*shape);
-        budget.spend(count as u64, SQUARE_DELTA_BYTES)?;
-        let mut changed_squares = with_capacity(count)?;
-        for _ in 0..count {
-            let position = walk.take_step([input.varint()?, input.varint()?])?;
-            let x = position.x;
-            let y = position.y;
-            let form = input.flags(FORM_BITS)?;
-            let mask = take_mask(input, form)?;
-            let fits = !mask.is_empty() && (mask & !Mask::corner(position.width, position.height)).is_empty();
-            ensure!(fits, Damaged, "the patch of square ({x}, {y}) is empty or passes its layer's edge");
-            let tiles = take_square(input, form % WHOLE, &mask, &mut run)?;
-            changed_squares.push(SquareDelta { x, y, mask, tiles });
-        }
-        decoded.push(Decoded { cells: Cells(changed_squares), bytes: start - input.0.len() });
+        charge_layer(*input, budget)?;
+        decoded.push(Decoded { cells: take_layer(input, *shape)?, bytes: start - input.0.len() });
     }
     Ok(decoded)
+}
+
+/// A layer with more changed squares is decoded by the load, which can fail for lack of memory. So no later call
+/// takes more than about a megabyte and half a millisecond for it.
+const MAX_WAITING_SQUARES: usize = 1024;
+
+/// A larger stream is not copied for its layers to wait in.
+const MAX_WAITING_BYTES: usize = 8 << 20;
+
+/// Checks the cells of all layers, and leaves them encoded where it can.
+pub fn check<'a>(
+    input: &mut Input,
+    layers: impl Iterator<Item = &'a mut LayerDelta>,
+    budget: &mut Budget,
+) -> Result {
+    let stream: Option<Arc<[u8]>> = (input.0.len() <= MAX_WAITING_BYTES).then(|| input.0.into());
+    for layer in layers {
+        let shape = layer.final_shape();
+        let count = charge_layer(*input, budget)?;
+        let Some(stream) = stream.as_ref().filter(|_| (1..=MAX_WAITING_SQUARES).contains(&count)) else {
+            layer.cells = take_layer(input, shape)?;
+            continue;
+        };
+        let (start, mut walk) = (stream.len() - input.0.len(), Walk::new(shape));
+        for _ in 0..input.count()? {
+            Patch::take(input, &mut walk)?;
+        }
+        let decode =
+            |bytes: &[u8], shape| take_layer(&mut Input(bytes), shape).expect("the load checked these");
+        layer.encoded = Some(EncodedCells { stream: stream.clone(), start, decode });
+    }
+    Ok(())
 }

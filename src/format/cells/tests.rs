@@ -4,7 +4,6 @@ use crate::base::error::Kind;
 use crate::base::limits::Limits;
 use crate::grid::{Cells, SquareDelta};
 use fastrand::Rng;
-use triomphe::Arc;
 
 const LEVELS: [Level; 2] = [Level::Low, Level::High];
 const PLANE: Shape = Shape::Sparse { empty: 7 };
@@ -17,7 +16,7 @@ fn encoded(layers: &[Layer], level: Level) -> Vec<u8> {
         .map(|(shape, is_new, cells)| LayerCells { shape: *shape, is_new: *is_new, cells })
         .collect();
     let mut out = Vec::new();
-    encode(&mut out, &layers, level).unwrap();
+    encode(&mut out, &layers, level, false).unwrap();
     out
 }
 
@@ -75,7 +74,7 @@ fn every_codec_gives_back_the_cells_and_ignores_those_outside_the_masks() {
         let layers = random_layers(&mut random);
         let mut littered = layers.clone();
         for changed in littered.iter_mut().flat_map(|(_, _, cells)| &mut cells.0) {
-            (!changed.mask).iter().for_each(|cell| Arc::make_mut(&mut changed.tiles)[cell] = random.u32(..));
+            (!changed.mask).iter().for_each(|cell| changed.tiles.to_mut()[cell] = random.u32(..));
         }
         for level in LEVELS {
             let bytes = round_trip(&layers, level);

@@ -3,7 +3,7 @@
 use crate::base::error::{Kind, Result};
 use crate::base::limits::Budget;
 use crate::entity::{Conversion, SchemaRef};
-use crate::format::{Versioned, check, decode_shelved, stored_versions};
+use crate::format::{Versioned, check, decode_for_load, stored_versions};
 use crate::state::{Reading, Versions};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,8 +61,8 @@ fn narrowing(game: &Versions, stored: &Versioned) -> bool {
 }
 
 fn values_fit(save: &[u8], game: &Versions) -> Result<bool> {
-    let delta = match decode_shelved(save, &mut Budget::default()) {
-        Ok((save, _)) => save.delta,
+    let delta = match decode_for_load(save, &mut Budget::default()) {
+        Ok(save) => save.delta,
         Err(error) if error.kind() == Kind::OutOfMemory => return Err(error),
         Err(_) => return Ok(false),
     };
