@@ -77,8 +77,19 @@ impl World {
     }
 
     pub fn save<'a>(&self, level: u32, buffer: &'a mut [u8]) -> &'a [u8] {
+        self.save_with(level, null(), buffer)
+    }
+
+    /// As `tilevault pack` saves.
+    pub fn pack<'a>(&self, buffer: &'a mut [u8]) -> &'a [u8] {
+        let mut options: tv_save_options = unsafe { std::mem::zeroed() };
+        (options.struct_size, options.flags) = (size_of_val(&options) as _, TV_SAVE_SMALLEST);
+        self.save_with(TV_LEVEL_HIGH, &options, buffer)
+    }
+
+    fn save_with<'a>(&self, level: u32, options: *const tv_save_options, buffer: &'a mut [u8]) -> &'a [u8] {
         let length = get(|out| unsafe {
-            tv_world_save(self.0, level, null(), buffer.as_mut_ptr(), buffer.len(), out)
+            tv_world_save(self.0, level, options, buffer.as_mut_ptr(), buffer.len(), out)
         });
         &buffer[..length]
     }
@@ -120,6 +131,10 @@ impl Tiles {
     pub fn write(&self, tiles: &[u32]) {
         assert_eq!(tiles.len(), (self.width * self.height) as usize);
         check(unsafe { tv_layer_write(self.handle, 0, 0, self.width, self.height, tiles.as_ptr(), 0) });
+    }
+
+    pub fn first_tile(&self) -> u32 {
+        get(|out| unsafe { tv_layer_get(self.handle, 0, 0, out) })
     }
 
     /// Changes the tile at `index`, counting row by row. A second call changes it back.

@@ -16,7 +16,7 @@ fn race_played<const N: usize>(cases: &[Played; N]) -> [[f64; N]; 4] {
         race(runners.each_mut().map(|runner| runner as _))
     }
     let saving = |level| race_all(cases.each_ref().map(|case| case.saver(level)));
-    let loading = |level| race_all(cases.each_ref().map(|case| case.loader(level)));
+    let loading = |level| race_all(cases.each_ref().map(|case| case.touching_loader(level)));
     [saving(LOW), saving(HIGH), loading(LOW), loading(HIGH)]
 }
 

@@ -4,7 +4,9 @@
 
 mod access;
 mod api;
+mod by_hand;
 mod chart;
+mod edits;
 mod entities;
 mod fields;
 mod growth;
@@ -13,6 +15,7 @@ mod measure;
 mod native;
 mod report;
 mod saves;
+mod sparse;
 mod worlds;
 mod zstd;
 
@@ -23,14 +26,18 @@ use worlds::Game;
 
 type Group = (&'static str, fn(&[Game], &mut Report));
 
-const GROUPS: [Group; 16] = [
-    ("edits", saves::edits),
+const GROUPS: [Group; 20] = [
+    ("sizes", edits::sizes),
+    ("edits", edits::times),
     ("whole", saves::whole_worlds),
     ("packed", saves::packed_maps),
+    ("bulk", saves::bulk),
     ("cells", |_, report| access::single_cells(report)),
     ("streams", |_, report| access::streams(report)),
     ("views", |_, report| access::views(report)),
     ("layers", |_, report| access::whole_layers(report)),
+    ("sparse", |_, report| sparse::memory(report)),
+    ("bounds", |_, report| sparse::bounds(report)),
     ("undo", |_, report| access::undo(report)),
     ("entities", |_, report| entities::million(report)),
     ("columns", |_, report| entities::columns(report)),

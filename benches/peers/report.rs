@@ -37,12 +37,30 @@ pub enum Goal {
     AtLeast(f64),
 }
 
+impl Goal {
+    pub fn worst_of(self, figures: &[f64]) -> f64 {
+        let worse = if let Self::AtMost(_) = self { f64::max } else { f64::min };
+        figures.iter().copied().reduce(worse).expect("something was measured")
+    }
+}
+
 /// One edit list's ratios to zstd patching, for the chart.
+#[derive(Default)]
 pub struct Bars {
     pub name: String,
     pub high_size: f64,
     pub low_save_speed: f64,
     pub low_load_speed: f64,
+}
+
+impl Bars {
+    pub fn of<'a>(report: &'a mut Report, name: &str) -> &'a mut Self {
+        let index = report.bars.iter().position(|bars| bars.name == name).unwrap_or_else(|| {
+            report.bars.push(Self { name: name.into(), ..Self::default() });
+            report.bars.len() - 1
+        });
+        &mut report.bars[index]
+    }
 }
 
 pub struct Report {

@@ -2,11 +2,11 @@
 
 use crate::api::World;
 use crate::measure::{geometric_mean, race, time};
-use crate::report::Goal::{AtLeast, AtMost};
-use crate::report::{Bars, Report, Table, bytes, duration, figure};
-use crate::worlds::{Game, Play};
+use crate::report::Goal::AtMost;
+use crate::report::{Report, Table, bytes, duration};
+use crate::worlds::{Game, Play, terrain};
 use crate::zstd::{Packer, Setting, smallest};
-use tilevault::{TV_LEVEL_HIGH as HIGH, TV_LEVEL_LOW as LOW};
+use tilevault::TV_LEVEL_HIGH as HIGH;
 
 /// A played world, its saves, and runners that time saving and loading it.
 pub struct Played<'a> {
@@ -47,81 +47,19 @@ impl<'a> Played<'a> {
         world.verify(self.game, Some(self.play));
         move || time(|| world.load(&save))
     }
-}
 
-fn changed_row_bytes(game: &Game, play: &Play) -> usize {
-    let rows = play.edited.iter().flat_map(|(index, tiles)| {
-        let layer = &game.layers[*index];
-        layer.tiles.chunks(layer.width as usize).zip(tiles.chunks(layer.width as usize))
-    });
-    rows.filter(|(old, new)| old != new).map(|(row, _)| size_of_val(row)).sum()
-}
-
-pub fn edits(games: &[Game], report: &mut Report) {
-    let mut sizes = Table::new(
-        "Bytes of a save",
-        "Edits | Changed rows | zstd -3 patch | With --long | Smallest patch | Its setting | LOW | HIGH | HIGH to smallest",
-    );
-    let mut times = Table::new(
-        "Time to save and load",
-        "Edits | zstd -3 patching | LOW save | HIGH save | zstd decoding | LOW load | HIGH load",
-    );
-    let mut high_times = Vec::new();
-    for (game, play) in games.iter().flat_map(|game| game.plays.iter().map(move |play| (game, play))) {
-        let old: Vec<u32> =
-            play.edited.keys().flat_map(|index| &game.layers[*index].tiles).copied().collect();
-        let new: Vec<u32> = play.edited.values().flatten().copied().collect();
-        let played = Played::new(game, play);
-        let [mut plain, mut long] = Setting::both_at(3).map(|setting| Packer::patching(setting, &old, &new));
-        let [plain_patching, long_patching, low_save, high_save] =
-            race([&mut || plain.run(), &mut || long.run(), &mut played.saver(LOW), &mut played.saver(HIGH)]);
-        let [plain_decoding, long_decoding, low_load, high_load] = race([
-            &mut plain.unpacker(),
-            &mut long.unpacker(),
-            &mut played.loader(LOW),
-            &mut played.loader(HIGH),
-        ]);
-        let (patching, decoding) = (plain_patching.min(long_patching), plain_decoding.min(long_decoding));
-        times.row(&play.name, [patching, low_save, high_save, decoding, low_load, high_load].map(duration));
-
-        let best = smallest(Setting::all(), |setting| Packer::patching(setting, &old, &new));
-        let [low, high] = [LOW, HIGH].map(|level| played.save(level).len());
-        let high_size = high as f64 / best.packer.frame.len() as f64;
-        sizes.row(
-            &play.name,
-            [
-                bytes(changed_row_bytes(game, play)),
-                bytes(plain.frame.len()),
-                bytes(long.frame.len()),
-                bytes(best.packer.frame.len()),
-                best.setting.to_string(),
-                bytes(low),
-                bytes(high),
-                figure(high_size),
-            ],
-        );
-        high_times.push(high_save / patching);
-        report.bars.push(Bars {
-            name: play.name.clone(),
-            high_size,
-            low_save_speed: patching / low_save,
-            low_load_speed: decoding / low_load,
-        });
+    /// A LOW load decodes a layer's cells when they are first touched. This touches each edited layer.
+    pub fn touching_loader(&self, level: u32) -> impl FnMut() -> f64 {
+        let (save, world) = (self.save(level), World::shipped(self.game));
+        let layers =
+            Vec::from_iter(self.play.edited.keys().map(|index| world.layer(&self.game.layers[*index])));
+        move || {
+            time(|| {
+                world.load(&save);
+                layers.iter().fold(0, |bits, layer| bits | layer.first_tile())
+            })
+        }
     }
-    let [high_sizes, low_saves, low_loads]: [Vec<_>; 3] =
-        [|case: &Bars| case.high_size, |case: &Bars| case.low_save_speed, |case: &Bars| case.low_load_speed]
-            .map(|ratio| report.bars.iter().map(ratio).collect());
-    report.target("HIGH size to zstd's smallest patch, mean", AtMost(0.65), geometric_mean(&high_sizes));
-    report.target(
-        "HIGH size to zstd's smallest patch, worst",
-        AtMost(1.0),
-        high_sizes.into_iter().fold(0.0, f64::max),
-    );
-    report.target("HIGH save time to zstd -3 patching, mean", AtMost(1.0), geometric_mean(&high_times));
-    report.target("LOW save speed to zstd -3 patching, mean", AtLeast(25.0), geometric_mean(&low_saves));
-    report.target("LOW load speed to decoding that patch, mean", AtLeast(1.5), geometric_mean(&low_loads));
-    report.add(sizes);
-    report.add(times);
 }
 
 /// What a game pays that saves all its tiles every time.
@@ -162,7 +100,7 @@ fn settings_for(tiles: &[u32]) -> Vec<Setting> {
 
 pub fn packed_maps(games: &[Game], report: &mut Report) {
     let mut table = Table::new(
-        "Packed maps: HIGH with no baseline",
+        "Packed maps: HIGH with `TV_SAVE_SMALLEST`",
         "World | zstd's setting | zstd's bytes | Packed bytes | zstd | Packing | zstd decoding | Load",
     );
     let (mut sizes, mut loads) = (Vec::new(), Vec::new());
@@ -170,7 +108,7 @@ pub fn packed_maps(games: &[Game], report: &mut Report) {
         let (tiles, world) = (game.tiles(), World::of(game));
         let best = smallest(settings_for(&tiles), |setting| Packer::new(setting, &tiles));
         let (mut buffer, mut pack) = (vec![0; size_of_val(&*tiles)], Vec::new());
-        let packing = time(|| pack = world.save(HIGH, &mut buffer).to_vec());
+        let packing = time(|| pack = world.pack(&mut buffer).to_vec());
         world.load(&pack);
         world.verify(game, None);
         let mut load_afresh = || {
@@ -197,5 +135,29 @@ pub fn packed_maps(games: &[Game], report: &mut Report) {
         AtMost(4.0),
         loads.into_iter().fold(0.0, f64::max),
     );
+    report.add(table);
+}
+
+/// A game that makes its own maps saves them whole, while the player waits.
+pub fn bulk(games: &[Game], report: &mut Report) {
+    let mut table = Table::new(
+        "Tiles that no baseline has, at HIGH",
+        "World | zstd -9 bytes | HIGH bytes | zstd -9 | HIGH save",
+    );
+    let generated = [terrain(1600), crate::worlds::outdoors("outdoors", 12, 460)];
+    let mut worst = [0f64; 2];
+    for game in generated.iter().chain(games.iter().filter(|game| game.is_current())) {
+        let (tiles, world) = (game.tiles(), World::of(game));
+        let [mut plain, mut long] = Setting::both_at(9).map(|setting| Packer::new(setting, &tiles));
+        let (mut buffer, mut size) = (vec![0; size_of_val(&*tiles)], 0);
+        let [plain_time, long_time, ours] = race([&mut || plain.run(), &mut || long.run(), &mut || {
+            time(|| size = world.save(HIGH, &mut buffer).len())
+        }]);
+        let (zstd_size, zstd_time) = (plain.frame.len().min(long.frame.len()), plain_time.min(long_time));
+        table.row(&game.name, [bytes(zstd_size), bytes(size), duration(zstd_time), duration(ours)]);
+        worst = [worst[0].max(size as f64 / zstd_size as f64), worst[1].max(ours / zstd_time)];
+    }
+    report.target("HIGH size of bulk tiles to zstd -9, worst", AtMost(1.0), worst[0]);
+    report.target("HIGH save time of bulk tiles to zstd -9, worst", AtMost(1.0), worst[1]);
     report.add(table);
 }

@@ -28,6 +28,13 @@ pub struct Play {
     pub edited: BTreeMap<usize, Vec<u32>>,
 }
 
+impl Play {
+    /// The other lists come from the games' own data.
+    pub fn is_generated(&self) -> bool {
+        self.name.ends_with(".sandbox")
+    }
+}
+
 impl Game {
     pub fn tiles(&self) -> Vec<u32> {
         self.layers.iter().flat_map(|layer| &layer.tiles).copied().collect()
@@ -165,5 +172,28 @@ pub fn outdoors(name: &str, floors: u32, side: u32) -> Game {
     }
     game.add_play("designer", pasted);
     game.add_play("sandbox", dug);
+    game
+}
+
+/// What a generator makes of a cell: caves in rock of several kinds, with some ore.
+pub fn terrain_tile(x: i32, y: i32) -> u32 {
+    let random = |x: i32, y: i32| Rng::with_seed((x as u64) << 32 | u64::from(y as u32)).f32();
+    let smooth = |size: i32| {
+        let [(left, across), (top, down)] =
+            [x, y].map(|at| (at.div_euclid(size), at.rem_euclid(size) as f32 / size as f32));
+        let along = |y| random(left, y) * (1.0 - across) + random(left + 1, y) * across;
+        along(top) * (1.0 - down) + along(top + 1) * down
+    };
+    match random(!x, y) {
+        _ if smooth(9) + smooth(23) < 0.8 => 0,
+        chance @ ..0.04 => 20 + (chance * 150.0) as u32,
+        _ => 1 + (smooth(37) * 5.0) as u32,
+    }
+}
+
+pub fn terrain(side: u32) -> Game {
+    let mut game = blank_game("terrain", 1, 1, side, side);
+    game.layers[0].tiles =
+        (0..side * side).map(|at| terrain_tile((at % side) as i32, (at / side) as i32)).collect();
     game
 }
