@@ -1,13 +1,24 @@
 //! A copy-on-write map from names.
 
-use super::digest::Digest;
+use super::digest::{Digest, Memo};
 use super::trie::Trie;
 use triomphe::Arc;
 
 pub type Name = std::sync::Arc<str>;
 
 /// The entries whose names share a hash, sorted by name; nearly always one.
-type Bucket<V> = Vec<(Name, V)>;
+#[derive(Clone, Debug)]
+struct Bucket<V> {
+    entries: Vec<(Name, V)>,
+    /// A value can be large, so it is not read again when only its neighbours change.
+    digest: Memo,
+}
+
+fn entries_mut<V: Clone>(bucket: &mut Arc<Bucket<V>>) -> &mut Vec<(Name, V)> {
+    let bucket = Arc::make_mut(bucket);
+    bucket.digest.forget();
+    &mut bucket.entries
+}
 
 #[derive(Clone, Debug)]
 pub struct NameMap<V>(Trie<Arc<Bucket<V>>>);
@@ -24,12 +35,12 @@ fn hash(name: &str) -> u64 {
     twox_hash::XxHash3_64::oneshot(name.as_bytes()) >> 4
 }
 
-fn search<V>(bucket: &Bucket<V>, name: &str) -> Result<usize, usize> {
+fn search<V>(bucket: &[(Name, V)], name: &str) -> Result<usize, usize> {
     bucket.binary_search_by(|(its, _)| (**its).cmp(name))
 }
 
 fn find<'a, V>(bucket: Option<&'a Arc<Bucket<V>>>, name: &str) -> Option<&'a V> {
-    bucket.and_then(|bucket| Some(&bucket[search(bucket, name).ok()?].1))
+    bucket.and_then(|bucket| Some(&bucket.entries[search(&bucket.entries, name).ok()?].1))
 }
 
 impl<V: Clone> NameMap<V> {
@@ -38,12 +49,13 @@ impl<V: Clone> NameMap<V> {
     }
 
     pub fn get_mut(&mut self, name: &str) -> Option<&mut V> {
-        let bucket = Arc::make_mut(self.0.get_mut(hash(name))?);
+        let bucket = entries_mut(self.0.get_mut(hash(name))?);
         search(bucket, name).ok().map(|index| &mut bucket[index].1)
     }
 
     pub fn get_or_insert(&mut self, name: &Name, make: impl FnOnce() -> V) -> &mut V {
-        let bucket = Arc::make_mut(self.0.get_or_insert(hash(name), || Arc::new(Vec::with_capacity(1))));
+        let empty = || Arc::new(Bucket { entries: Vec::with_capacity(1), digest: Memo::default() });
+        let bucket = entries_mut(self.0.get_or_insert(hash(name), empty));
         let index = search(bucket, name).unwrap_or_else(|index| {
             bucket.insert(index, (name.clone(), make()));
             index
@@ -61,8 +73,8 @@ impl<V: Clone> NameMap<V> {
 
     pub fn remove(&mut self, name: &str) -> Option<V> {
         let key = hash(name);
-        let index = search(self.0.get(key)?, name).ok()?;
-        let bucket = Arc::make_mut(self.0.get_mut(key)?);
+        let index = search(&self.0.get(key)?.entries, name).ok()?;
+        let bucket = entries_mut(self.0.get_mut(key)?);
         let (_, value) = bucket.remove(index);
         if bucket.is_empty() {
             self.0.remove(key);
@@ -82,7 +94,7 @@ impl<V: Clone> NameMap<V> {
 
     /// The entries in name order.
     pub fn sorted(&self) -> Vec<&(Name, V)> {
-        let mut entries: Vec<_> = self.0.values().flat_map(|bucket| bucket.iter()).collect();
+        let mut entries: Vec<_> = self.0.values().flat_map(|bucket| &bucket.entries).collect();
         entries.sort_by(|a, b| a.0.cmp(&b.0));
         entries
     }
@@ -99,7 +111,7 @@ impl<V: Clone> NameMap<V> {
         let mut changes = Vec::new();
         self.0.diff(&other.0, |_, before, after| {
             let entries =
-                |bucket: Option<&Arc<Bucket<V>>>| bucket.map_or(Vec::new(), |bucket| bucket.to_vec());
+                |bucket: Option<&Arc<Bucket<V>>>| bucket.map_or(Vec::new(), |bucket| bucket.entries.clone());
             let gone = entries(before).into_iter().filter(|(name, _)| find(after, name).is_none());
             changes.extend(gone.map(|(name, _)| (name, None)));
             let set = entries(after).into_iter().filter(|(name, value)| find(before, name) != Some(value));
@@ -111,6 +123,8 @@ impl<V: Clone> NameMap<V> {
 
     pub fn digest(&self, of_value: impl Fn(Digest, &V) -> Digest) -> u64 {
         let of_entry = |(name, value): &(Name, V)| of_value(Digest::default().text(name), value).0;
-        self.0.digest(&|_, bucket| bucket.iter().map(of_entry).fold(0, u64::wrapping_add))
+        self.0.digest(&|_, bucket| {
+            bucket.digest.get(|| bucket.entries.iter().map(of_entry).fold(0, u64::wrapping_add))
+        })
     }
 }

@@ -73,7 +73,7 @@ pub(super) fn report_bare_keys(delta: &Delta, baseline: &Baseline, report: &mut 
 }
 
 pub(super) fn report_recognised(route: &Route, report: &mut Report) {
-    let count = route.recognised.iter().filter(|(_, new)| new.is_some()).count();
+    let count = route.recognised.count_renames();
     if count > 0 {
         let message = format!("objects that have other keys now, and were found by their likeness: {count}");
         report.note(NoteCode::ObjectsFound, count as u64, message);

@@ -66,8 +66,9 @@ impl Extras {
         scope: &Scope,
         clusters: &[Name],
     ) -> Self {
+        let (floors, clusters) = (BTreeSet::from_iter(&scope.floors), BTreeSet::from_iter(clusters));
         let in_part = |KeptBatch { sequence, batch }: &KeptBatch| {
-            let floors = batch.edits.floors.iter().filter(|floor| scope.floors.contains(&floor.id));
+            let floors = batch.edits.floors.iter().filter(|floor| floors.contains(&floor.id));
             let entities = batch.edits.entities.iter().filter(|chunk| match batch.kind {
                 BatchKind::Unplaced => chunk.fate == Fate::Changed && clusters.contains(&chunk.body.cluster),
                 _ => scope.slots.binary_search_by_key(&chunk.number, |(number, _)| *number).is_ok(),

@@ -35,6 +35,11 @@ impl KeyRules {
         Ok(())
     }
 
+    /// How many rules lead to a key.
+    pub(super) fn count_renames(&self) -> usize {
+        self.old_keys.len()
+    }
+
     pub(super) fn names(&self, old: &Name) -> bool {
         self.new_keys.contains_key(old)
     }

@@ -1,5 +1,6 @@
 //! Follows keys along a route: through renamed floors, through key rules, and at last by likeness.
 
+use super::key_rules::KeyRules;
 use super::recognise::Search;
 use super::record::Update;
 use super::route::Route;
@@ -55,12 +56,12 @@ impl Route<'_> {
         (former != *key && self.key(&former, shipped).as_ref() == Some(key)).then_some(former)
     }
 
-    /// Looks for the saved objects in the baseline, and notes those that the records would not lead to.
+    /// Looks for the saved objects in the baseline, and gives those that the records would not lead to.
     pub(super) fn recognise<'k>(
-        &mut self,
+        &self,
         saved: impl Iterator<Item = &'k KnownObject>,
         baseline: &Baseline,
-    ) {
+    ) -> KeyRules {
         let (shipped, floors) = (baseline.objects(), &baseline.state.floors);
         let mut searched = Vec::new();
         for saved in saved.filter(|saved| !self.has_stated_rule(&saved.key, floors)) {
@@ -71,15 +72,14 @@ impl Route<'_> {
         }
         // Where two lead to one object, the surer has it.
         searched.sort_by_key(|(_, _, found)| found.map(|(evidence, _)| evidence));
-        let mut claimed = HashSet::new();
+        let (mut claimed, mut recognised) = (HashSet::new(), KeyRules::default());
         for (saved, usual, found) in searched {
             let key = found.map(|(_, object)| object.key.clone()).filter(|key| claimed.insert(key.clone()));
             if key.is_none() || key != usual {
-                self.recognised
-                    .add(saved.key.clone(), key)
-                    .expect("each key comes once, and is claimed once");
+                recognised.add(saved.key.clone(), key).expect("each key comes once, and is claimed once");
             }
         }
+        recognised
     }
 
     /// Whether a record that the game wrote without digests of its objects has a rule for this key.

@@ -2,7 +2,7 @@
 
 use super::record::Update;
 use super::route::Route;
-use super::updates::Updates;
+use super::updates::{SearchTerms, Updates};
 use crate::base::Release;
 use crate::base::digest::Digest;
 use crate::entity::Id;
@@ -77,7 +77,10 @@ impl<'a> Records<'a> {
         let of_release = IdInRelease { release, id: Id(0) }..=IdInRelease { release, id: Id(u64::MAX) };
         let mut saved = self.likenesses.range(of_release).map(|(_, object)| object).peekable();
         if !has_rules_for_all_objects && saved.peek().is_some() {
-            route.recognise(saved, self.baseline);
+            let likenesses = Arc::downgrade(&self.likenesses);
+            let terms = SearchTerms { baseline: self.baseline.stamp, is_guess: route.is_guess, likenesses };
+            route.recognised =
+                self.updates.recognised(release, terms, || route.recognise(saved, self.baseline));
         }
         route
     }

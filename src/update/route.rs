@@ -6,6 +6,7 @@ use super::way::Way;
 use crate::base::{Name, Release};
 use crate::grid::Shape;
 use crate::state::{Fate, LayerDelta};
+use std::sync::Arc;
 
 /// The records that apply to edits of one release, oldest first. `keys` has what they do to keys.
 #[derive(Default)]
@@ -16,7 +17,7 @@ pub struct Route<'a> {
     /// The indexes of the steps that start from the right maps with other objects. Their key rules do not apply.
     pub steps_for_other_objects: Vec<usize>,
     /// The objects whose likeness leads elsewhere than the records do.
-    pub recognised: KeyRules,
+    pub recognised: Arc<KeyRules>,
     /// The edits come from a release with rules that the game does not know, as after a rollback. They are
     /// shown unconverted, and stay in the terms of their release.
     pub is_guess: bool,

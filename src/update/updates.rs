@@ -1,15 +1,39 @@
 //! A world's update records, with indexes. They are only ever added, and a copy shares them.
 
+use super::key_rules::KeyRules;
 use super::record::Update;
 use crate::base::Release;
 use crate::base::digest::Digest;
 use crate::base::error::{Result, ensure};
-use crate::state::Stamp;
+use crate::state::{Likenesses, Stamp};
 use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 /// A digest to start from, and the releases from which a row of records lead.
 type Chain = (u64, Vec<Release>);
+
+/// What a search for the objects of one release started from, beside the records.
+#[derive(Debug)]
+pub(super) struct SearchTerms {
+    pub baseline: Stamp,
+    pub is_guess: bool,
+    pub likenesses: Weak<Likenesses>,
+}
+
+impl PartialEq for SearchTerms {
+    fn eq(&self, other: &Self) -> bool {
+        (self.baseline, self.is_guess) == (other.baseline, other.is_guess)
+            && self.likenesses.ptr_eq(&other.likenesses)
+    }
+}
+
+/// Each part that is loaded needs these again.
+#[derive(Debug, Default)]
+struct Remembered {
+    digests: HashMap<Chain, u64>,
+    /// The last search for the objects of each release.
+    recognised: HashMap<Release, (SearchTerms, Arc<KeyRules>)>,
+}
 
 #[derive(Clone, Debug, Default)]
 struct Indexed {
@@ -20,7 +44,7 @@ struct Indexed {
     /// The digest of a recorded release's objects, by the maps and the rest of its stamp.
     objects: HashMap<(u64, u32), u32>,
     have_rules: bool,
-    digests: Arc<Mutex<HashMap<Chain, u64>>>,
+    remembered: Arc<Mutex<Remembered>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -42,6 +66,7 @@ impl Updates {
         for Stamp { release, rest } in update.stamps().into_iter().flatten() {
             all.objects.entry((release.maps, rest)).or_insert(release.objects);
         }
+        all.remembered = Arc::default();
         all.have_rules |= !update.rules.is_empty();
         all.reached_maps.insert(update.to);
         all.by_maps.entry(update.from).or_default().push(update.clone());
@@ -73,14 +98,35 @@ impl Updates {
         self.0.objects.get(&(stamp.release.maps, stamp.rest)).copied()
     }
 
-    /// A digest of the rules of some of these records. It is remembered, as each part that is loaded may need it.
+    fn remembered(&self) -> MutexGuard<'_, Remembered> {
+        self.0.remembered.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Runs `search`, unless the last search for the objects of this release had the same terms.
+    pub(super) fn recognised(
+        &self,
+        release: Release,
+        terms: SearchTerms,
+        search: impl FnOnce() -> KeyRules,
+    ) -> Arc<KeyRules> {
+        if let Some((_, found)) = self.remembered().recognised.get(&release).filter(|(its, _)| *its == terms)
+        {
+            return found.clone();
+        }
+        let found = Arc::new(search());
+        self.remembered().recognised.insert(release, (terms, found.clone()));
+        found
+    }
+
+    /// A digest of the rules of some of these records.
     pub(super) fn digest(&self, start: Digest, steps: &[&Update]) -> u64 {
         if steps.is_empty() {
             return start.0;
         }
         let chain = (start.0, steps.iter().map(|update| update.start()).collect());
-        let mut digests = self.0.digests.lock().unwrap_or_else(PoisonError::into_inner);
-        *digests
+        *self
+            .remembered()
+            .digests
             .entry(chain)
             .or_insert_with(|| steps.iter().fold(start, |digest, update| update.digest(digest)).0)
     }
