@@ -6,6 +6,7 @@ mod access;
 mod api;
 mod by_hand;
 mod chart;
+mod costs;
 mod edits;
 mod entities;
 mod fields;
@@ -26,7 +27,7 @@ use worlds::Game;
 
 type Group = (&'static str, fn(&[Game], &mut Report));
 
-const GROUPS: [Group; 20] = [
+const GROUPS: [Group; 21] = [
     ("sizes", edits::sizes),
     ("edits", edits::times),
     ("whole", saves::whole_worlds),
@@ -47,6 +48,7 @@ const GROUPS: [Group; 20] = [
     ("noise", |_, report| growth::noise(report)),
     ("memory", growth::memory),
     ("tenfold", growth::tenfold),
+    ("costs", |_, report| costs::costs(report)),
 ];
 
 const RESULTS: &str = "## Results\n";

@@ -74,6 +74,9 @@ struct OldLayer<'a> {
     places: Way,
 }
 
+/// The index of a step with rules, and a layer's floor, z and name before that step.
+type Waypoint = (usize, Name, (i32, Option<Name>));
+
 impl Pass<'_> {
     /// Gives the baseline's floors, in which each cell that the pass edits is as the pass's release shipped it,
     /// converted to today's tiles. It gives nothing if the records do not hold that release.
@@ -132,8 +135,8 @@ impl Route<'_> {
         // From each id after the present step to the id in the baseline.
         let mut ids: HashMap<&Name, &Name> = floors.map(|id| (id, id)).collect();
         let mut layers: Vec<OldLayer> = Vec::new();
-        // Indexes into `layers`, by the next step with rules, the floor and the layer. A way that gets there can stop.
-        let mut known: HashMap<(usize, Name, (i32, Option<Name>)), usize> = HashMap::new();
+        // Indexes into `layers`, by where their ways start. A way that gets there can stop.
+        let mut known: HashMap<Waypoint, usize> = HashMap::new();
         for (step, update) in self.steps.iter().enumerate().rev() {
             let rest = self.rules_from(step + 1);
             for delta in chosen_floors(update, &ids) {
