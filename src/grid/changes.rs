@@ -1,6 +1,5 @@
 //! Finding the cells in which two grids differ, and applying them.
 
-use super::square::cell_position;
 use super::{Cells, Grid, SquareDelta};
 use crate::base::Mask;
 
@@ -51,42 +50,5 @@ impl Grid {
         for changed in cells.0 {
             self.put_square(changed.x, changed.y, self.all_squares().with_changes(shape, changed));
         }
-    }
-}
-
-/// The filled cells of a grid as it was, by rising `y` and then `x`.
-pub struct FilledCells {
-    grid: Grid,
-    next_key: u64,
-    /// What is left of one row of squares, last cell first.
-    band: Vec<(i32, i32, u32)>,
-}
-
-impl FilledCells {
-    pub fn new(grid: &Grid) -> Self {
-        Self { grid: grid.clone(), next_key: 0, band: Vec::new() }
-    }
-}
-
-impl Iterator for FilledCells {
-    type Item = (i32, i32, u32);
-
-    fn next(&mut self) -> Option<Self::Item> {
-        if self.band.is_empty() {
-            let mut row = None;
-            for (key, square) in self.grid.by_key().iter_from(self.next_key) {
-                let (x, y) = self.grid.shape.position(key);
-                if *row.get_or_insert(y) != y {
-                    break;
-                }
-                self.next_key = key + 1;
-                self.band.extend(self.grid.filled_cells(square).iter().map(|cell| {
-                    let (x, y) = cell_position(x, y, cell);
-                    (x, y, square[cell])
-                }));
-            }
-            self.band.sort_by_key(|&(x, y, _)| std::cmp::Reverse((y, x)));
-        }
-        self.band.pop()
     }
 }

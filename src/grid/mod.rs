@@ -3,6 +3,7 @@
 mod arrays;
 mod cells;
 mod changes;
+mod filled;
 pub mod kernels;
 mod marking;
 mod marks;
@@ -17,7 +18,7 @@ mod tiles;
 mod waiting;
 
 pub use cells::{Cells, SquareDelta};
-pub use changes::FilledCells;
+pub use filled::FilledCells;
 pub use marks::Creation;
 pub use rect::Rect;
 pub use rows::Tile;
