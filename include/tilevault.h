@@ -51,6 +51,14 @@
 //            default. Structs only grow at the end, and a struct_size of 0 means the size in version 1.0.
 // Threads    Any thread may call. Calls on one world take turns, and worlds do not wait for each other. The
 //            library starts no threads and prints nothing.
+// Memory     A bulk call, a save or a load first checks for the memory that it needs, and without it gives
+//            TV_ERROR_OUT_OF_MEMORY. The check errs on the safe side, so it may ask for a few times what is used.
+//            Lack of memory still aborts the process in these cases: under 2 MB are left; another thread takes the
+//            memory after the check; the call is on one cell, entity or component, or is a revert, a resize or a
+//            list of changes; a layer is first touched after a LOW load, which builds its tiles; or the need is far
+//            above the estimate, as it can be for entities of very unequal size, for a save that leaves out
+//            entities, and for a load on another release. A system that promises more memory than it has may also
+//            end the process when that memory is used.
 // Callbacks  They run on the calling thread and under no lock, so they may call back in, and other threads' calls
 //            can come between them. They must return: no longjmp and no exception may leave them.
 //            What they or other threads register during a call holds for the rest of that call. If that keeps
@@ -156,7 +164,7 @@ extern "C" {
 // The disk is full. The old file is intact.
 #define TV_ERROR_DISK_FULL 25
 
-// There is not enough memory.
+// There is not enough memory. The rules at the top of the header say which calls can tell.
 #define TV_ERROR_OUT_OF_MEMORY 26
 
 // tilevault has a bug. A world that met it refuses to save, so that it harms no good file.
@@ -1464,6 +1472,9 @@ tv_status tv_map_get_string(tv_floor floor,
 
 // For a slot: keep no backup, and delete the one that it has. For permadeath. Other saves ignore it.
 #define TV_SAVE_WITHOUT_BACKUP 32
+
+// Lets TV_LEVEL_HIGH take seconds over layers that no baseline has, for fewer bytes. It is for packing maps.
+#define TV_SAVE_SMALLEST 64
 
 // A flag of tv_load_options: only fill in the report. Nothing changes, and no callback runs.
 #define TV_LOAD_PREVIEW 1

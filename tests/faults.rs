@@ -77,3 +77,9 @@ fn a_load_takes_no_more_memory_than_the_world_did() {
 fn callbacks_are_honoured() {
     assert_all_pass("callback-");
 }
+
+#[test]
+#[ignore = "needs shared/faults"]
+fn lack_of_memory_is_a_status() {
+    assert_all_pass("memory-aborts");
+}

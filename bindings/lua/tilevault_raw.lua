@@ -107,6 +107,7 @@ static const int32_t TV_SAVE_WITHOUT_SECTIONS = 4;
 static const int32_t TV_SAVE_STANDALONE = 8;
 static const int32_t TV_SAVE_UNLOAD = 16;
 static const int32_t TV_SAVE_WITHOUT_BACKUP = 32;
+static const int32_t TV_SAVE_SMALLEST = 64;
 static const int32_t TV_LOAD_PREVIEW = 1;
 static const int32_t TV_LOAD_AS_NEW = 2;
 static const int32_t TV_LOAD_REPLACE = 4;

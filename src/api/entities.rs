@@ -85,7 +85,7 @@ impl World {
     /// Like [`Self::create_entity`], `count` times.
     pub fn create_entities(&self, cluster: &str, count: usize) -> Result<Vec<Entity>> {
         let cluster = name("cluster", cluster)?;
-        self.create_with(|entities, baseline| entities.create(&cluster, count, baseline))
+        self.beside_floors(|live| live.create_in_cluster(&cluster, count)).map(entities)
     }
 
     /// Creates an entity under a stable key, by which saves find it in later releases. Its id follows from the key
@@ -162,12 +162,12 @@ impl World {
 
     /// The loaded entities of a cluster, or of all: by chunk and index, and then those with a key by id.
     pub fn loaded_entities(&self, cluster: Option<&str>) -> Result<Vec<Entity>> {
-        self.look(|state| entities(state.entities.list(cluster, EntityChunk::loaded)))
+        self.with_entities(|stored| stored.list(cluster, EntityChunk::loaded)).map(entities)
     }
 
     /// Like [`Self::loaded_entities`], for those whose components are in a part.
     pub fn unloaded_entities(&self, cluster: Option<&str>) -> Result<Vec<Entity>> {
-        self.look(|state| entities(state.entities.list(cluster, |chunk| chunk.unloaded)))
+        self.with_entities(|stored| stored.list(cluster, |chunk| chunk.unloaded)).map(entities)
     }
 
     /// The names of the clusters that have a chunk or an entity.

@@ -39,7 +39,7 @@ impl Snapshot {
 
     /// Like [`World::loaded_entities`](crate::World::loaded_entities).
     pub fn loaded_entities(&self, cluster: Option<&str>) -> Result<Vec<Entity>> {
-        Ok(entities(self.0.state.entities.list(cluster, EntityChunk::loaded)))
+        self.0.state.entities.list(cluster, EntityChunk::loaded).map(entities)
     }
 }
 
@@ -87,7 +87,7 @@ impl<'a> TypeView<'a> {
 
     /// The entities of a cluster, or of all, that have the component.
     pub fn entities(self, cluster: Option<&str>) -> Result<Vec<Entity>> {
-        Ok(entities(self.entities.list(cluster, |chunk| chunk.slots_with(&self.schema.key))))
+        self.entities.list(cluster, |chunk| chunk.slots_with(&self.schema.key)).map(entities)
     }
 
     /// Like [`Self::get`], for each entity into the value at the same index.

@@ -5,6 +5,7 @@ use super::types::Type;
 use super::vault::Vault;
 use crate::base::Name;
 use crate::base::error::{Kind, Result, ensure, error};
+use crate::base::limits::probe;
 use std::sync::Arc;
 
 fn subscribed(vault: &Vault, key: &Name, receiver: &str) -> Result<Name> {
@@ -22,6 +23,7 @@ impl Type {
     pub fn send_bytes(self, event: &[u8]) -> Result {
         self.with(|vault, schema| {
             schema.check_length(event.len())?;
+            probe(event.len() as u64)?;
             vault.live.state.events.send(schema, event);
             Ok(())
         })

@@ -1,6 +1,6 @@
 //! The limits on every size that a caller or a file controls.
 
-use crate::base::error::{Result, ensure, error};
+use crate::base::error::{Error, Result, ensure, error};
 
 /// The id of a floor, or the name of a layer, variable, section, type, cluster or key.
 pub const MAX_NAME_BYTES: usize = 1024;
@@ -60,6 +60,11 @@ impl Budget {
         Self { limits, spent: 0, probed: 0 }
     }
 
+    /// For work on a copy that can be thrown away. It only checks that the memory is there.
+    pub fn unlimited() -> Self {
+        Self::new(Limits { decoded_bytes: u64::MAX, ..Limits::default() })
+    }
+
     #[inline]
     pub fn spend_bytes(&mut self, bytes: usize) -> Result {
         self.spend(1, bytes)
@@ -73,6 +78,11 @@ impl Budget {
         } else {
             Ok(())
         }
+    }
+
+    /// Checks that as much as was spent can be had again, to build a state from what was decoded.
+    pub fn probe_again(&self) -> Result {
+        probe(self.spent)
     }
 
     #[cold]
@@ -95,20 +105,47 @@ impl Default for Budget {
     }
 }
 
-const PROBE_STEP: u64 = 32 << 20;
+/// Less than this is taken unchecked.
+const PROBE_STEP: u64 = 256 << 10;
+/// What a check leaves over, for the small allocations that come before the next one.
+const SPARE_BYTES: u64 = 1 << 20;
 
-/// Checks that `bytes` can be had, ahead of many small allocations whose failure would abort.
+/// Checks that `bytes` can be had, ahead of allocations whose failure would abort.
+#[inline]
 pub fn probe(bytes: u64) -> Result {
-    if bytes > PROBE_STEP {
-        std::hint::black_box(with_capacity::<u8>(usize::try_from(bytes).unwrap_or(usize::MAX))?);
-    }
+    if bytes > PROBE_STEP { take_and_free(bytes) } else { Ok(()) }
+}
+
+/// Like [`probe`], for `count` things of one size.
+#[inline]
+pub fn probe_each(count: usize, bytes_each: usize) -> Result {
+    probe((count as u64).saturating_mul(bytes_each as u64))
+}
+
+#[inline(never)]
+fn take_and_free(bytes: u64) -> Result {
+    let mut room = Vec::<u8>::new();
+    let wanted = usize::try_from(bytes.saturating_add(SPARE_BYTES)).unwrap_or(usize::MAX);
+    room.try_reserve_exact(wanted).map_err(|_| out_of_memory(bytes))?;
+    std::hint::black_box(room);
     Ok(())
 }
 
+#[cold]
+fn out_of_memory(bytes: u64) -> Error {
+    error!(OutOfMemory, "out of memory for {bytes} bytes")
+}
+
+#[inline]
 pub fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result {
-    items
-        .try_reserve(more)
-        .map_err(|_| error!(OutOfMemory, "out of memory for {} bytes", more.saturating_mul(size_of::<T>())))
+    if more <= items.capacity() - items.len() { Ok(()) } else { grow(items, more) }
+}
+
+fn grow<T>(items: &mut Vec<T>, more: usize) -> Result {
+    // A vector at least doubles.
+    let bytes = (more.max(items.capacity()) as u64).saturating_mul(size_of::<T>() as u64);
+    probe(bytes)?;
+    items.try_reserve(more).map_err(|_| out_of_memory(bytes))
 }
 
 pub fn with_capacity<T>(count: usize) -> Result<Vec<T>> {
@@ -120,7 +157,8 @@ pub fn with_capacity<T>(count: usize) -> Result<Vec<T>> {
 /// Unlike [`with_capacity`], it never rounds a small count up.
 pub fn with_exact_capacity(bytes: usize) -> Result<Vec<u8>> {
     let mut items = Vec::new();
-    items.try_reserve_exact(bytes).map_err(|_| error!(OutOfMemory, "out of memory for {bytes} bytes"))?;
+    probe(bytes as u64)?;
+    items.try_reserve_exact(bytes).map_err(|_| out_of_memory(bytes as u64))?;
     Ok(items)
 }
 

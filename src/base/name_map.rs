@@ -103,6 +103,13 @@ impl<V: Clone> NameMap<V> {
         self.sorted().into_iter().map(|(name, _)| name.clone()).collect()
     }
 
+    /// About the memory that [`Self::changes_to`] takes, with the growth and the sorting of its list.
+    pub fn bytes_of_changes(&self, other: &Self) -> u64 {
+        let mut count = 0;
+        self.0.diff(&other.0, |_, _, _| count += 1);
+        count * 3 * size_of::<(Name, Option<V>)>() as u64
+    }
+
     /// What to `put` into `self` to get `other`, in name order.
     pub fn changes_to(&self, other: &Self) -> Vec<(Name, Option<V>)>
     where

@@ -10,6 +10,7 @@ use triomphe::Arc;
 
 impl Delta {
     pub fn applied_to(mut self, base: &State) -> Result<State> {
+        self.probe_applying(&base.entities)?;
         let mut state = base.clone();
         self.apply_to_all_releases(&mut state);
         let mut next_rank = 0;

@@ -5,6 +5,7 @@ mod entities;
 mod fields;
 mod floors;
 mod redraw;
+mod room;
 mod scope;
 mod shelves;
 
@@ -55,6 +56,7 @@ impl Delta {
 
 /// The same state, sharing with `base` all that equals it, so that later deltas skip that.
 pub fn rebased(state: &State, base: &State) -> Result<State> {
+    Delta::probe_between(base, state)?;
     let mut rebased = Delta::shelved_between(base, state).applied_to(base)?;
     rebased.kept = state.kept.clone();
     // A delta does not hold marks.

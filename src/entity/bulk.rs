@@ -1,10 +1,11 @@
 //! Reading and writing one type's values for many entities, in any order. Each chunk is looked up only once.
 
 use super::column::with_constant_width;
+use super::room::CHUNK_BYTES;
 use super::{Column, Entities, EntityChunk, Id, Place, SLOTS, Schema, SchemaRef, Spot};
 use crate::base::Mask;
 use crate::base::error::{Error, Result, ensure};
-use crate::base::limits::{reserve, with_capacity};
+use crate::base::limits::{Budget, reserve, with_capacity};
 use triomphe::Arc;
 
 /// A chunk or a shelf that a call has met.
@@ -71,7 +72,7 @@ impl<'a> Groups<'a> {
 
     /// Checks each id, and tells `visit` its position in `ids`, that of its group, and its index there.
     #[inline(always)]
-    fn locate(&mut self, ids: &[Id], mut visit: impl FnMut(usize, usize, usize)) -> Result {
+    fn locate(&mut self, ids: &[Id], mut visit: impl FnMut(usize, usize, usize) -> Result) -> Result {
         let (mut at, mut prefetched) = (0, 0);
         while let Some(&first) = ids.get(at) {
             if first.is_keyed() {
@@ -82,7 +83,7 @@ impl<'a> Groups<'a> {
                 let found = place.and_then(|place| Some((self.position_of(place.number())?, place.index())));
                 let found = found.filter(|(group, index)| self.list[*group].allowed.has(*index));
                 let (group, index) = found.ok_or_else(|| self.refusal(first))?;
-                visit(at, group, index);
+                visit(at, group, index)?;
                 at += 1;
                 continue;
             }
@@ -93,7 +94,7 @@ impl<'a> Groups<'a> {
                 if !allowed.has(index) || reuses.get(index).copied().unwrap_or(0) != id.reuses() {
                     return Err(self.refusal(id));
                 }
-                visit(at, group, index);
+                visit(at, group, index)?;
                 at += 1;
             }
         }
@@ -152,6 +153,14 @@ pub enum Values<'a> {
 }
 
 impl<'a> Values<'a> {
+    /// The bytes of all `count` values.
+    pub fn length(self, count: usize, schema: &Schema) -> u64 {
+        match self {
+            Self::Rows { .. } => count as u64 * u64::from(schema.size),
+            Self::Packed { bytes, .. } => bytes.len() as u64,
+        }
+    }
+
     #[inline]
     pub fn at(self, position: usize, schema: &Schema) -> &'a [u8] {
         match self {
@@ -167,6 +176,8 @@ pub struct Write {
     column: Column,
     /// The slots that had no value.
     pub added: Mask,
+    /// About the memory that making it takes.
+    pub memory: usize,
 }
 
 impl Write {
@@ -197,7 +208,10 @@ impl Entities {
         let mut groups = Groups::new(self, schema, true);
         let mut places = with_capacity(ids.len())?;
         places.resize(ids.len(), 0);
-        groups.locate(ids, |at, group, index| places[at] = (group * SLOTS + index) as u32)?;
+        groups.locate(ids, |at, group, index| {
+            places[at] = (group * SLOTS + index) as u32;
+            Ok(())
+        })?;
         Ok(Found { columns: groups.list.iter().filter_map(|group| group.column).collect(), places })
     }
 
@@ -216,16 +230,21 @@ impl Entities {
         let mut sources: Vec<Sources> = with_capacity(ids.len().div_ceil(SLOTS) * 5 / 4)?;
         groups.locate(ids, |at, group, index| {
             if group == sources.len() {
+                reserve(&mut sources, 1)?;
                 sources.push([0; SLOTS]);
             }
             sources[group][index] = at as u32 + 1;
+            Ok(())
         })?;
 
         let mut writes = with_capacity(sources.len())?;
+        let mut meter = Budget::unlimited();
         for (group, sources) in groups.list.iter().zip(&sources) {
             let mut column = gather(schema, sources, values)?;
+            meter.spend_bytes(column.memory())?;
+            let mut memory = CHUNK_BYTES + size_of::<Column>();
             let Some(old) = group.column else {
-                writes.push(Write { number: group.number, added: column.present, column });
+                writes.push(Write { number: group.number, added: column.present, column, memory });
                 continue;
             };
             let is_same = match old.present == column.present {
@@ -234,14 +253,23 @@ impl Entities {
             };
             if !is_same {
                 column.disabled = old.disabled & column.present;
-                writes.push(Write { number: group.number, added: column.present & !old.present, column });
+                // Old values that stay are copied.
+                if !old.present.is_within(column.present) {
+                    memory += old.memory();
+                }
+                writes.push(Write {
+                    number: group.number,
+                    added: column.present & !old.present,
+                    column,
+                    memory,
+                });
             }
         }
         Ok(writes)
     }
 
     /// The write must have been planned on these entities.
-    pub fn write(&mut self, Write { number, column, added }: Write) {
+    pub fn write(&mut self, Write { number, column, added, .. }: Write) {
         if added == column.present {
             self.note_schema(&column.schema);
         }

@@ -95,6 +95,12 @@ impl KeyIndex {
         }
     }
 
+    /// About the memory that this many more entries take, with the buckets that are copied or built again.
+    pub fn memory_to_extend(&self, more: usize) -> u64 {
+        let copied = self.count.min(more.saturating_mul(BUCKET_ENTRIES));
+        2 * (copied as u64 + more as u64) * size_of::<Entry>() as u64
+    }
+
     /// Gives an id that is there twice, if there is one. The index must then be thrown away.
     pub fn extend(&mut self, entries: Vec<Entry>) -> Option<Id> {
         if entries.len() * 4 < self.count {

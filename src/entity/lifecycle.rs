@@ -1,6 +1,7 @@
 //! Handing out ids and taking them back. The next id follows from the state alone, so it repeats after
 //! a restore or a load.
 
+use super::room::CHUNK_BYTES;
 use super::{CHUNKS, Entities, EntityChunk, Id, MAX_REUSES, SLOTS};
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::{probe, with_capacity};
@@ -49,8 +50,8 @@ impl Entities {
             TooLarge,
             "{count} more entities do not fit in the ids"
         );
-        probe(chunks * size_of::<EntityChunk>() as u64)?;
         let mut ids = with_capacity(count)?;
+        probe(chunks * CHUNK_BYTES as u64)?;
         let first = if baseline.is_some() { FIRST_SPAWN_CHUNK } else { 0 };
         while ids.len() < count {
             let open = self

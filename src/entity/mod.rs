@@ -16,6 +16,7 @@ mod moves;
 mod number;
 mod numbered;
 mod retired;
+mod room;
 mod schema;
 mod shelf;
 mod store;

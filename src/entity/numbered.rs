@@ -6,6 +6,7 @@
 use super::key_index::Place;
 use super::{CHUNKS, Entities, EntityChunk, FIRST_SHELF, Id};
 use crate::base::error::{Result, error};
+use crate::base::limits::{probe, with_capacity};
 use crate::base::{Mask, Name};
 use triomphe::Arc;
 
@@ -51,6 +52,11 @@ impl Entities {
         }
     }
 
+    /// The most entries that [`Self::slots_in`] gives.
+    pub fn count_chunks_in(&self, cluster: Option<&str>) -> usize {
+        self.stored_in(cluster).iter().map(|(.., chunk)| chunk.keyed_slots().count().max(1)).sum()
+    }
+
     /// The chunks of one cluster, or of all, by rising number. Each comes with its slots in that cluster.
     pub fn slots_in(&self, cluster: Option<&str>) -> Vec<(u64, Mask)> {
         let mut all = Vec::new();
@@ -67,16 +73,16 @@ impl Entities {
     }
 
     /// The entities that `pick` chooses in one cluster or in all: by chunk and index, and then those with a key by id.
-    pub fn list(&self, cluster: Option<&str>, pick: impl Fn(&EntityChunk) -> Mask) -> Vec<Id> {
+    pub fn list(&self, cluster: Option<&str>, pick: impl Fn(&EntityChunk) -> Mask) -> Result<Vec<Id>> {
         let chunks = self.stored_in(cluster);
         let mut ids =
-            Vec::with_capacity(chunks.iter().map(|(_, slots, chunk)| (*slots & pick(chunk)).count()).sum());
+            with_capacity(chunks.iter().map(|(_, slots, chunk)| (*slots & pick(chunk)).count()).sum())?;
         for (number, slots, chunk) in chunks {
             ids.extend(chunk.ids(number, slots & pick(chunk)));
         }
         let first_keyed = ids.partition_point(|id| !id.is_keyed());
         ids[first_keyed..].sort_unstable();
-        ids
+        Ok(ids)
     }
 
     /// The keys of all entities, also of those that were destroyed, in no particular order.
@@ -149,12 +155,13 @@ impl Entities {
         if shelves.is_empty() {
             return Ok(());
         }
-        let mut entries = Vec::with_capacity(shelves.iter().map(|shelf| shelf.keyed_slots().count()).sum());
+        let mut entries = with_capacity(shelves.iter().map(|shelf| shelf.keyed_slots().count()).sum())?;
         for shelf in shelves {
             let number = self.add_shelf(shelf.clone());
             let keys = shelf.keys.iter().flat_map(|keys| keys.values());
             entries.extend(keys.map(|(index, key)| (Id::of_key_bytes(key), Place::new(number, index))));
         }
+        probe(self.keyed.memory_to_extend(entries.len()))?;
         self.keyed.extend(entries).map_or(Ok(()), |id| Err(error!(Duplicate, "{id} is there already")))
     }
 }

@@ -61,7 +61,7 @@ pub const TV_ERROR_CONFLICT: tv_status = 23;
 pub const TV_ERROR_IO: tv_status = 24;
 /// The disk is full. The old file is intact.
 pub const TV_ERROR_DISK_FULL: tv_status = 25;
-/// There is not enough memory.
+/// There is not enough memory. The rules at the top of the header say which calls can tell.
 pub const TV_ERROR_OUT_OF_MEMORY: tv_status = 26;
 /// tilevault has a bug. A world that met it refuses to save, so that it harms no good file.
 pub const TV_ERROR_PANIC: tv_status = 27;

@@ -3,7 +3,7 @@
 use super::Level;
 use super::bytes::{Input, Put};
 use crate::base::error::{Error, Result, ensure, error};
-use crate::base::limits::{Budget, with_capacity, with_exact_capacity};
+use crate::base::limits::{Budget, probe, reserve, with_capacity, with_exact_capacity};
 use std::borrow::Cow;
 use zstd_safe::zstd_sys::ZSTD_EndDirective::{ZSTD_e_continue, ZSTD_e_end};
 use zstd_safe::{CCtx, CParameter, DCtx, InBuffer, OutBuffer};
@@ -36,11 +36,13 @@ pub fn put_block_at(out: &mut Vec<u8>, bytes: &[u8], zstd_level: Option<i32>) ->
     match frame.filter(|frame| frame.len() + 2 < bytes.len()) {
         Some(frame) => {
             out.put_varint((bytes.len() as u64) << 1 | 1);
-            out.put_blob(&frame);
+            out.put_count(frame.len());
+            reserve(out, frame.len())?;
+            out.put(&frame);
         }
         None => {
             put_stored_header(out, bytes.len());
-            crate::base::limits::reserve(out, bytes.len())?;
+            reserve(out, bytes.len())?;
             out.put(bytes);
         }
     }
@@ -58,7 +60,10 @@ pub fn block_of_pieces(mut pieces: Vec<Cow<[u8]>>, level: Level) -> Result<Vec<C
     let mut header = Vec::new();
     let frame = match effort(level, length) {
         Some(zstd_level) if length > STREAMED_BYTES => Some(compress_pieces(&pieces, length, zstd_level)?),
-        Some(zstd_level) => Some(compress(&pieces.concat(), zstd_level)?),
+        Some(zstd_level) => {
+            probe(length as u64)?;
+            Some(compress(&pieces.concat(), zstd_level)?)
+        }
         None => None,
     };
     match frame.filter(|frame| frame.len() + 2 < length) {

@@ -7,7 +7,7 @@ use super::floors::{Storing, Tiles};
 use super::types::WITH_FIELDS;
 use super::{Level, entities, events, floors, values};
 use crate::base::error::{Result, ensure, error};
-use crate::base::limits::Budget;
+use crate::base::limits::{Budget, probe_each, with_capacity};
 use crate::delta::Delta;
 use crate::state::Carried;
 
@@ -20,7 +20,17 @@ pub fn block_segment<'a>(
     level: Level,
     put: impl FnOnce(&mut Vec<u8>),
 ) -> Result<Outgoing<'a>> {
-    let mut contents = Vec::new();
+    large_block_segment(of, level, 0, put)
+}
+
+/// Like [`block_segment`], for contents whose size the game decides. It first makes room for `bytes` of them.
+fn large_block_segment<'a>(
+    of: SegmentType,
+    level: Level,
+    bytes: usize,
+    put: impl FnOnce(&mut Vec<u8>),
+) -> Result<Outgoing<'a>> {
+    let mut contents = with_capacity(bytes)?;
     let mut out = Vec::new();
     put(&mut contents);
     put_block(&mut out, &contents, level)?;
@@ -51,14 +61,20 @@ pub fn push_delta<'a>(
         segments.push(Outgoing::new(SegmentType::Floors, floors::encode(&delta.floors, level, storing)?));
     }
     if !delta.variables.is_empty() {
-        segments.push(block_segment(SegmentType::Variables, level, |out| {
-            values::put_variables(out, &delta.variables)
-        })?);
+        segments.push(large_block_segment(
+            SegmentType::Variables,
+            level,
+            values::most_variable_bytes(&delta.variables),
+            |out| values::put_variables(out, &delta.variables),
+        )?);
     }
     if !delta.sections.is_empty() {
-        segments.push(block_segment(SegmentType::Sections, level, |out| {
-            values::put_sections(out, &delta.sections)
-        })?);
+        segments.push(large_block_segment(
+            SegmentType::Sections,
+            level,
+            values::most_section_bytes(&delta.sections),
+            |out| values::put_sections(out, &delta.sections),
+        )?);
     }
     if !delta.entities.is_empty() || delta.retired.is_some() {
         segments.push(entities::encode(delta, level)?);
@@ -67,10 +83,16 @@ pub fn push_delta<'a>(
         let has_fields = delta.events.iter().any(|queue| queue.schema.is_described());
         let version = if has_fields { WITH_FIELDS } else { FIRST_VERSION };
         let put = |out: &mut Vec<u8>| events::put_queues(out, &delta.events, version);
-        segments.push(block_segment(SegmentType::Events, level, put)?.in_version(version));
+        segments.push(
+            large_block_segment(SegmentType::Events, level, events::most_queue_bytes(&delta.events), put)?
+                .in_version(version),
+        );
     }
     if !delta.tracking.is_unused() {
-        segments.push(block_segment(SegmentType::Tracking, level, |out| {
+        let bytes = events::most_tracking_bytes(&delta.tracking);
+        // Each list of ids is also collected and sorted.
+        probe_each(4, bytes)?;
+        segments.push(large_block_segment(SegmentType::Tracking, level, bytes, |out| {
             events::put_tracking(out, &delta.tracking)
         })?);
     }

@@ -14,6 +14,20 @@ const TICK_ENTRY_BYTES: usize = 256;
 /// An id that lies far from all others has a bucket to itself.
 const TRACKED_ID_BYTES: usize = 128;
 
+const MAX_VARINT_BYTES: usize = 10;
+
+/// Room for the events, and for a usual description of each type.
+pub fn most_queue_bytes(queues: &[Arc<Queue>]) -> usize {
+    let events =
+        queues.iter().flat_map(|queue| queue.events.iter()).map(|event| MAX_VARINT_BYTES + event.len());
+    events.fold(queues.len() * QUEUE_BYTES, usize::saturating_add)
+}
+
+pub fn most_tracking_bytes(tracking: &Tracking) -> usize {
+    let entries = tracking.log.values().flat_map(|log| log.values());
+    entries.map(|ids| TICK_ENTRY_BYTES + ids.iter().count() * MAX_VARINT_BYTES).sum()
+}
+
 pub fn put_queues(out: &mut Vec<u8>, queues: &[Arc<Queue>], version: u32) {
     out.put_count(queues.len());
     for queue in queues {

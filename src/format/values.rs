@@ -24,6 +24,26 @@ fn put_entries<T>(out: &mut Vec<u8>, entries: &[(Name, Option<T>)], put: impl Fn
     }
 }
 
+/// The most that `put_entries` writes, if `length` gives the bytes of a value's texts and blobs.
+fn most_bytes<T>(entries: &[(Name, Option<T>)], length: impl Fn(&T) -> usize) -> usize {
+    const NUMBER_BYTES: usize = 24;
+    let of_entry =
+        |(name, value): &(Name, Option<T>)| NUMBER_BYTES + name.len() + value.as_ref().map_or(0, &length);
+    entries.iter().map(of_entry).fold(NUMBER_BYTES, usize::saturating_add)
+}
+
+pub fn most_variable_bytes(variables: &[(Name, Option<Value>)]) -> usize {
+    most_bytes(variables, |value| match value {
+        Value::String(text) => text.len(),
+        Value::Bytes(bytes) => bytes.len(),
+        _ => 0,
+    })
+}
+
+pub fn most_section_bytes(sections: &[(Name, Option<Section>)]) -> usize {
+    most_bytes(sections, |section| section.group.as_deref().map_or(0, str::len) + section.bytes.len())
+}
+
 fn take_entries<T>(
     input: &mut Input,
     budget: &mut Budget,

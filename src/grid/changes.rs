@@ -1,6 +1,6 @@
 //! Finding the cells in which two grids differ, and applying them.
 
-use super::{Cells, Grid, SquareDelta};
+use super::{Cells, Grid, SIDE, Shape, SquareDelta};
 use crate::base::Mask;
 
 impl Grid {
@@ -25,6 +25,23 @@ impl Grid {
             }
         });
         Cells(changed_squares)
+    }
+
+    /// A bound on the squares in which this differs from `old`. They are counted only if they may be many.
+    pub fn most_changed_squares(&self, old: Option<&Self>) -> u64 {
+        const FEW: u64 = 256;
+        if let Shape::Dense { width, height } = self.shape
+            && let all @ ..=FEW =
+                u64::from(width.div_ceil(SIDE as u32)) * u64::from(height.div_ceil(SIDE as u32))
+        {
+            return all;
+        }
+        let (blank, mut count) = (Self::new(self.shape), 0);
+        let old = old.filter(|old| old.shape == self.shape).unwrap_or(&blank);
+        if !old.waits_like(self) {
+            old.by_key().diff(self.by_key(), |_, _, _| count += 1);
+        }
+        count
     }
 
     /// The cells of a changed square that lie in the layer, and have the same tile here.

@@ -40,7 +40,15 @@ fn take_lowest(bits: &mut u32) -> usize {
 
 impl FilledCells {
     pub fn new(grid: &Grid) -> Self {
-        Self { grid: grid.clone(), next_key: 0, band: Vec::new(), next: 0, row: 0, rows_left: 0, run: Run::default() }
+        Self {
+            grid: grid.clone(),
+            next_key: 0,
+            band: Vec::new(),
+            next: 0,
+            row: 0,
+            rows_left: 0,
+            run: Run::default(),
+        }
     }
 
     fn load_band(&mut self) {
@@ -84,7 +92,8 @@ impl FilledCells {
 
 impl Run {
     fn load(&mut self, square: &BandSquare, row: usize) {
-        (self.left, self.y, self.columns_left) = (square.left, square.top + row as i32, square.filled[row].into());
+        (self.left, self.y, self.columns_left) =
+            (square.left, square.top + row as i32, square.filled[row].into());
         if let StoredSquare::Whole(tiles) = &square.tiles {
             return self.tiles.copy_from_slice(&tiles[row * SIDE..][..SIDE]);
         }

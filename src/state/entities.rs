@@ -2,10 +2,25 @@
 
 use super::{Aspect, LiveState, Marked};
 use crate::base::error::Result;
+use crate::base::limits::{probe, with_capacity};
 use crate::base::{Mask, Name};
-use crate::entity::{Change, Entities, Id, MOVES, SchemaRef, Values, Write};
+use crate::entity::{CHUNKS, Change, Entities, Id, MOVES, SLOTS, SchemaRef, Values, Write};
+
+/// An id in the tracking log, whose buckets double while they grow.
+const TRACKED_BYTES: u64 = 2 * size_of::<Id>() as u64;
 
 impl LiveState {
+    /// The memory that the log takes for this many changes.
+    fn memory_to_track(&self, changes: usize) -> u64 {
+        if self.tracked_ticks > 0 { (changes as u64).saturating_mul(TRACKED_BYTES) } else { 0 }
+    }
+
+    /// Checks for the memory to edit one type, or all, of these entities, and for `more`.
+    fn probe_edit(&self, ids: &[Id], key: Option<&str>, more: u64) -> Result {
+        let copies = self.state.entities.memory_to_edit(ids.len(), |at| ids[at], key);
+        probe(copies.saturating_add(self.memory_to_track(ids.len())).saturating_add(more))
+    }
+
     pub(super) fn track(&mut self, change: Change, key: Option<&Name>, id: Id) {
         // A move is no component of the game's.
         if self.tracked_ticks > 0 && key != Some(&MOVES.key) {
@@ -50,8 +65,20 @@ impl LiveState {
         Ok(ids)
     }
 
+    pub fn create_in_cluster(&mut self, cluster: &Name, count: usize) -> Result<Vec<Id>> {
+        // Beside the log, this covers the list of ids and the chunks. A count that is too large is refused later.
+        let fits = count as u64 <= CHUNKS * SLOTS as u64 / 2;
+        probe(if fits { 2 * self.memory_to_track(count) } else { 0 })?;
+        self.create_entities(|entities, baseline| entities.create(cluster, count, baseline))
+    }
+
     pub fn destroy_entities(&mut self, ids: &[Id]) -> Result {
         ids.iter().try_for_each(|id| self.state.entities.locate(*id).map(drop))?;
+        let components =
+            ids.first().and_then(|id| self.state.entities.spot(*id)).map_or(0, |spot| spot.columns().count());
+        // Each slot also counts how often it was freed.
+        let counters = 2 * size_of::<u32>() as u64 * ids.len() as u64;
+        self.probe_edit(ids, None, counters + self.memory_to_track(ids.len().saturating_mul(components)))?;
         for id in ids.iter().copied() {
             // An id that is listed twice is stale the second time.
             let Ok(spot) = self.state.entities.locate(id) else { continue };
@@ -113,14 +140,18 @@ impl LiveState {
     pub fn set_components(&mut self, ids: &[Id], schema: &SchemaRef, values: Values) -> Result {
         // One by one, a value that a later one replaces would be tracked, and would clear marks.
         let leaves_traces = self.tracked_ticks > 0 || !self.state.kept.entities.is_empty();
-        if self.state.entities.are_scattered(ids) && !(leaves_traces && has_repeats(ids)) {
+        if self.state.entities.are_scattered(ids) && !(leaves_traces && has_repeats(ids)?) {
             ids.iter().try_for_each(|id| self.state.entities.locate_loaded(*id).map(drop))?;
+            self.probe_edit(ids, Some(&schema.key), 2 * values.length(ids.len(), schema))?;
             return ids
                 .iter()
                 .enumerate()
                 .try_for_each(|(at, id)| self.set_component(*id, schema, values.at(at, schema)));
         }
-        for write in self.state.entities.plan_writes(ids, schema, values)? {
+        let writes = self.state.entities.plan_writes(ids, schema, values)?;
+        let copies: u64 = writes.iter().map(|write| write.memory as u64).sum();
+        probe(copies + self.memory_to_track(ids.len()))?;
+        for write in writes {
             let marked = self.track_write(&write, schema);
             self.state.entities.write(write);
             marked.into_iter().for_each(|id| self.unmark(id, schema));
@@ -151,6 +182,7 @@ impl LiveState {
     /// Passes over entities that lack the component.
     pub fn remove_components(&mut self, schema: &SchemaRef, ids: &[Id]) -> Result {
         ids.iter().try_for_each(|id| self.state.entities.locate_loaded(*id).map(drop))?;
+        self.probe_edit(ids, Some(&schema.key), 0)?;
         for id in ids.iter().copied() {
             if self.state.entities.get(id, schema)?.is_some() {
                 self.state
@@ -173,8 +205,9 @@ impl LiveState {
     }
 }
 
-fn has_repeats(ids: &[Id]) -> bool {
-    let mut sorted = ids.to_vec();
+fn has_repeats(ids: &[Id]) -> Result<bool> {
+    let mut sorted = with_capacity(ids.len())?;
+    sorted.extend_from_slice(ids);
     sorted.sort_unstable();
-    sorted.windows(2).any(|pair| pair[0] == pair[1])
+    Ok(sorted.windows(2).any(|pair| pair[0] == pair[1]))
 }

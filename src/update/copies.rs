@@ -1,6 +1,7 @@
 //! Copies a part's entities under fresh ids. That is done aside, so that the world's lock is held only to add them.
 
 use crate::base::error::Result;
+use crate::base::limits::{Budget, probe_each};
 use crate::base::{Mask, Name};
 use crate::delta::Scope;
 use crate::entity::{Column, Entities, EntityChunk, Id, IdMap, MOVES, Values};
@@ -28,6 +29,7 @@ impl Copies {
         baseline: Option<&Entities>,
         cluster: Option<&Name>,
     ) -> Result<Self> {
+        scope.probe_copy(saved)?;
         let mut filled = live.clone();
         let mut groups = Vec::new();
         for (number, slots, chunk) in scope.chunks_in(saved) {
@@ -43,11 +45,15 @@ impl Copies {
                 ));
             }
         }
+        // The map of ids doubles while it grows.
+        probe_each(groups.iter().map(|(.., fresh)| fresh.len()).sum(), 4 * size_of::<(Id, Id)>())?;
         let pairs =
             groups.iter().flat_map(|(number, slots, chunk, fresh)| chunk.ids(*number, *slots).zip(fresh));
         let ids: IdMap = pairs.map(|(saved, fresh)| (saved, *fresh)).collect();
 
+        let mut meter = Budget::unlimited();
         for (_, slots, mut chunk, fresh) in groups {
+            meter.spend_bytes(chunk.memory(None))?;
             Arc::make_mut(&mut chunk).relink(&mut |id| ids.get(&id).copied());
             let copy_of = |index| fresh[slots.rank(index)];
             for index in (slots & chunk.disabled).iter() {

@@ -118,6 +118,7 @@ namespace Tilevault
         public const uint TV_SAVE_STANDALONE = 8;
         public const uint TV_SAVE_UNLOAD = 16;
         public const uint TV_SAVE_WITHOUT_BACKUP = 32;
+        public const uint TV_SAVE_SMALLEST = 64;
         public const uint TV_LOAD_PREVIEW = 1;
         public const uint TV_LOAD_AS_NEW = 2;
         public const uint TV_LOAD_REPLACE = 4;

@@ -12,7 +12,7 @@ use crate::base::Name;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::{Budget, Limits};
 use crate::delta::rebased;
-use crate::entity::{Entities, EntityChunk, Id};
+use crate::entity::{Entities, Id};
 use crate::format::decode_for_load;
 use crate::state::{SaveKind, State};
 use crate::update::{Copies, Destination, Graft, GraftOptions, OnChange, Report};
@@ -82,6 +82,7 @@ impl<'a> Load<'a> {
     ) -> Result<Self> {
         let mut budget = Budget::new(options.limits);
         let save = decode_for_load(bytes, &mut budget)?;
+        budget.probe_again()?;
         let kind = save.head.kind;
         let stands_alone = save.head.stamp.is_none();
         ensure!(
@@ -178,28 +179,35 @@ impl<'a> Load<'a> {
             // The notes wait until now, since a callback may have registered what was unknown at first.
             self.review(&world.with(|vault| Ok(Registered::on(vault)))?);
             if has_hook(world, Moment::EntityLoaded) {
-                for entity in self.loaded_entities() {
-                    tell(world, &HookCall { moment: Moment::EntityLoaded, entity, ..call });
-                }
+                self.for_each_loaded(|entity| {
+                    tell(world, &HookCall { moment: Moment::EntityLoaded, entity, ..call })
+                });
             }
         }
         tell(world, &HookCall { moment: Moment::AfterLoad, failure: result.as_ref().err(), ..call });
         result
     }
 
-    fn loaded_entities(&self) -> Vec<Id> {
+    /// The load has been made, so this cannot fail. It lists only the entities with a key, which go by id.
+    fn for_each_loaded(&self, mut visit: impl FnMut(Id)) {
         if let Some(copies) = &self.copies {
-            return copies.ids.values().copied().collect();
+            return copies.ids.values().copied().for_each(visit);
         }
         if self.kind() != SaveKind::World {
-            return self.grafted.clone();
+            return self.grafted.iter().copied().for_each(visit);
         }
-        self.resolved.state.entities.list(None, EntityChunk::loaded)
+        let all = self.resolved.state.entities.all_stored();
+        let (mut keyed, ids) =
+            (Vec::new(), all.flat_map(|(number, chunk)| chunk.ids(number, chunk.loaded())));
+        ids.for_each(|id| if id.is_keyed() { keyed.push(id) } else { visit(id) });
+        keyed.sort_unstable();
+        keyed.into_iter().for_each(visit);
     }
 
     /// Gives `live` with the part in it.
     fn graft(&mut self, mut live: State) -> Result<State> {
         let Resolved { state, part, sections, report, .. } = &mut self.resolved;
+        part.scope.probe_copy(&state.entities)?;
         let graft = Graft {
             kind: report.kind,
             part,

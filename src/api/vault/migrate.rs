@@ -4,6 +4,7 @@ use super::contents::Access;
 use super::setup::{RemovedType, Setup, TypeSetup};
 use crate::base::Name;
 use crate::base::error::{Error, Result};
+use crate::base::limits::Budget;
 use crate::entity::{Column, DroppedFields, EntityChunk, Id, Queue, Schema, SchemaRef};
 use crate::state::{Reading, State};
 use std::collections::btree_map::Entry;
@@ -141,6 +142,7 @@ fn migrate_components(
     let key = &setup.schema.key;
     let mut converters: BTreeMap<SchemaRef, Converter> = BTreeMap::new();
     let mut had_new_layout = false;
+    let mut meter = Budget::unlimited();
     for (number, mut column) in state.entities.take_type(key) {
         had_new_layout |= column.schema == setup.schema;
         if column.schema != setup.schema {
@@ -151,6 +153,7 @@ fn migrate_components(
             converter.count_dropped(column.present.count(), dropped);
             let chunk = state.entities.stored(number).expect("a column was just taken from it");
             column = Arc::new(converter.column(world, number, chunk, &column)?);
+            meter.spend_bytes(size_of::<Column>() + column.data.capacity())?;
         }
         state.entities.lay(number, &column);
     }

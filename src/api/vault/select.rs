@@ -1,6 +1,7 @@
 //! From a snapshot and the caller's options to what a save holds.
 
 use crate::base::error::{Result, ensure};
+use crate::base::limits::probe_each;
 use crate::base::{Mask, Name};
 use crate::delta::{ChunkDelta, Delta, Fate, FloorDelta, Scope};
 use crate::entity::{Entities, Id};
@@ -77,10 +78,12 @@ impl SaveOptions {
             let chosen = slots.entry(number).or_default();
             *chosen = *chosen | more;
         };
-        if matches!(self.kind, SaveKind::World | SaveKind::Ids) && self.clusters.is_empty() {
-            entities.slots_in(None).into_iter().for_each(&mut choose);
-        }
-        self.clusters.iter().flat_map(|cluster| entities.slots_in(Some(cluster))).for_each(&mut choose);
+        let is_all = matches!(self.kind, SaveKind::World | SaveKind::Ids) && self.clusters.is_empty();
+        let clusters = || self.clusters.iter().map(|cluster| Some(&**cluster)).chain(is_all.then_some(None));
+        let count: usize = clusters().map(|cluster| entities.count_chunks_in(cluster)).sum();
+        // Each entry lies in a growing list, in the map and in the result.
+        probe_each(count + self.entities.len(), 6 * size_of::<(u64, Mask)>())?;
+        clusters().flat_map(|cluster| entities.slots_in(cluster)).for_each(&mut choose);
         for number in self.chunks.iter().map(|number| u64::from(*number)) {
             entities.numbered_chunk(number)?;
             choose((number, Mask::ALL));
@@ -123,6 +126,7 @@ pub fn select(snapshot: &Snapshot, options: &SaveOptions) -> Result<Save> {
     let shipped = snapshot.baseline.as_deref();
     if options.kind == SaveKind::World {
         let state = filtered(live, options)?;
+        Delta::probe_between(base, &state)?;
         save.delta = world_delta(base, &state, &snapshot.versions, options);
         save.extras = Extras::of_world(&state, shipped, &save.delta);
     } else {
@@ -216,6 +220,7 @@ fn part_delta(
     scope: &Scope,
     options: &SaveOptions,
 ) -> Result<Delta> {
+    scope.probe_copy(&live.entities)?;
     let mut delta = Delta::default();
     for id in &scope.floors {
         let floor = FloorDelta::between(base.floors.get(id).map(|floor| &**floor), live.floors.find(id)?);
@@ -270,6 +275,7 @@ fn whole(base: &State, live: &State, save: &Save) -> Result<Whole> {
         shipped.entities = base.entities.clone();
     } else {
         save.scope.floors.iter().try_for_each(|id| floors.put(live.floors.find(id)?.clone()))?;
+        save.scope.probe_copy(&base.entities)?;
         for (number, slots, chunk) in save.scope.chunks_in(&base.entities) {
             let mut part = chunk.emptied();
             part.copy_entities(&chunk, slots);
@@ -279,5 +285,6 @@ fn whole(base: &State, live: &State, save: &Save) -> Result<Whole> {
             shipped.entities.put(number, Some(Arc::new(part)));
         }
     }
+    Delta::probe_between(&State::default(), &shipped)?;
     Ok(Whole { floors, shipped: Delta::shelved_between(&State::default(), &shipped) })
 }

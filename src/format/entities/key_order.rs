@@ -1,6 +1,7 @@
 //! Puts the entities with a key in the order of those keys, so that each can share its start with the last.
 
 use crate::base::error::Result;
+use crate::base::limits::reserve;
 use crate::delta::ChunkDelta;
 
 #[derive(Clone, Copy)]
@@ -32,10 +33,12 @@ pub fn visit_by_key<'a>(chunks: &'a [ChunkDelta], mut visit: impl FnMut(Keyed<'a
             spans.next_if(|([its_lowest, _], _)| *its_lowest < highest)
         {
             highest = highest.max(its_highest);
+            reserve(&mut entities, chunk.slots.count())?;
             keyed_in(chunk).for_each(|entity| entities.push(entity));
         }
         let shared = lowest.iter().zip(highest).take_while(|(a, b)| a == b).count();
         order.clear();
+        reserve(&mut order, entities.len())?;
         order
             .extend(entities.iter().enumerate().map(|(at, entity)| (first_bytes(&entity.key[shared..]), at)));
         order.sort_unstable_by_key(|(start, _)| *start);
