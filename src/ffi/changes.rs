@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use super::texts::Texts;
-use crate::api::{Change, Rect, Snapshot};
+use crate::api::{Change, Rect};
 
 /// What differs between the floors of two states: what a renderer has to redraw. It covers neither variables
 /// nor entities; for those see tv_tracking_list.

@@ -2,7 +2,7 @@
 
 use super::options::{load_options, save_options};
 use super::prelude::*;
-use crate::api::{Snapshot, Target};
+use crate::api::Target;
 
 /// Is given a whole save, once. The bytes are valid until it returns.
 pub type tv_write_fn =

@@ -3,7 +3,7 @@
 use super::details::LentDetails;
 use super::options::{load_options, save_options};
 use super::prelude::*;
-use crate::api::{SaveInfo, Slot, Snapshot, delete_slot, list_slots};
+use crate::api::{SaveInfo, Slot, delete_slot, list_slots};
 
 /// The descriptions of some saves, for a load menu.
 pub type tv_catalog = u64;

@@ -1,7 +1,7 @@
 //! Updates, and what they set aside
 
 use super::prelude::*;
-use crate::api::{Action, Doubt, Rule, Snapshot, Update};
+use crate::api::{Action, Doubt, Rule, Update};
 
 /// The rules that lead from one release of the maps to the next. They name floors and layers as the old
 /// release does. A NULL floor or layer means all, and the most particular rule holds.

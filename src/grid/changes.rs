@@ -29,7 +29,7 @@ impl Grid {
 
     /// A bound on the squares in which this differs from `old`. They are counted only if they may be many.
     pub fn most_changed_squares(&self, old: Option<&Self>) -> u64 {
-        const FEW: u64 = 256;
+        const FEW: u64 = 4096;
         if let Shape::Dense { width, height } = self.shape
             && let all @ ..=FEW =
                 u64::from(width.div_ceil(SIDE as u32)) * u64::from(height.div_ceil(SIDE as u32))
