@@ -75,22 +75,14 @@ impl<C: Clone + Default> Narrow<C> {
         (self.digits & ((1 << digit) - 1)).count_ones() as usize
     }
 
-    /// Where a digit's child is, or else none or a place past the end.
-    #[inline(always)]
-    fn position(&self, digit: usize) -> Option<usize> {
-        // A dense layer's nodes have all digits up to their last, which saves counting bits.
-        let has_no_gap = self.digits & self.digits.wrapping_add(1) == 0;
-        if has_no_gap { Some(digit) } else { self.has(digit).then(|| self.rank(digit)) }
-    }
-
     #[inline(always)]
     pub fn get(&self, digit: usize) -> Option<&C> {
-        self.children.get(self.position(digit)?)
+        self.has(digit).then(|| &self.children[self.rank(digit)])
     }
 
     #[inline(always)]
     pub fn get_mut(&mut self, digit: usize) -> Option<&mut C> {
-        self.children.get_mut(self.position(digit)?)
+        self.has(digit).then(|| &mut self.children[self.rank(digit)])
     }
 
     pub fn get_or_add(&mut self, digit: usize) -> &mut C {
