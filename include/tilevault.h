@@ -23,6 +23,7 @@
 //   Components and columns
 //   Events
 //   Tracking
+//   Generated worlds
 //   Reverting to the baseline
 //   Objects from a map editor
 //   Maps as their editor describes them
@@ -1244,6 +1245,99 @@ tv_status tv_tracking_list(tv_world world,
                            size_t *count);
 
 // =================================================================================================================
+// Generated worlds
+// =================================================================================================================
+
+// What a save holds of a generated layer: only the cells that differ from the supplied tiles.
+#define TV_KEEP_EDITS 0
+
+// Each square of 16x16 cells with an edit is kept whole, as far as it is supplied then. No generator changes it again.
+#define TV_KEEP_SQUARES 1
+
+// The one value that a tile of a generated layer cannot have. Supplying or writing it is TV_ERROR_INVALID_ARGUMENT.
+#define TV_RESERVED_TILE 4145969687
+
+// Adds a layer over all int32_t coordinates, whose terrain the game supplies as the player explores. keep is a
+// TV_KEEP_* value. Reading or writing a cell that is neither supplied nor kept whole is TV_ERROR_UNLOADED.
+//
+// Supplying and evicting are no edits: they change no hash, save or undo step. An undo or a restore leaves what is
+// supplied alone. Loading a whole world or a reset drops all of it, since the next game may have another seed.
+//
+// The layer counts as sparse, and its filled cells are those that are edited or kept whole. So tv_layer_count and a
+// cursor give what a save holds, and tv_layer_remove, tv_layer_clear and tv_layer_revert bring the terrain back.
+tv_status tv_layer_create_generated(tv_floor floor,
+                                    int32_t z,
+                                    uint32_t keep,
+                                    tv_layer *out);
+
+// Gives a generated layer's TV_KEEP_* value. For any other layer, this and the calls below are TV_ERROR_WRONG_TYPE.
+tv_status tv_layer_get_keep(tv_layer layer,
+                            uint32_t *out);
+
+// Hands over the generator's tiles for any rectangle, row by row. stride counts tiles, and 0 means width. The
+// player's edits lie on top.
+tv_status tv_layer_supply(tv_layer layer,
+                          int32_t x,
+                          int32_t y,
+                          uint32_t width,
+                          uint32_t height,
+                          const uint32_t *tiles,
+                          size_t stride);
+
+// Frees a rectangle's supplied tiles, and loses no edit. The rectangle may be of any size.
+tv_status tv_layer_evict(tv_layer layer, int32_t x, int32_t y, uint32_t width, uint32_t height);
+
+// Whether a rectangle has a cell that is neither supplied nor kept whole.
+tv_status tv_layer_needs_supply(tv_layer layer,
+                                int32_t x,
+                                int32_t y,
+                                uint32_t width,
+                                uint32_t height,
+                                bool *out);
+
+// Keeps a supplied rectangle whole from now on, such as a base, so that no generator changes it. That is an edit.
+tv_status tv_layer_pin(tv_layer layer,
+                       int32_t x,
+                       int32_t y,
+                       uint32_t width,
+                       uint32_t height);
+
+// Starts a walk over the edits in a rectangle that lie on other terrain than they were made on. With TV_KEEP_EDITS,
+// call it after supplying. The edits of a square of 16x16 cells are judged together, once all of them are supplied.
+// A change goes unnoticed in one square of 65,535, and where an update's rules have moved or renumbered the edits.
+tv_status tv_layer_check_terrain(tv_layer layer,
+                                 int32_t x,
+                                 int32_t y,
+                                 uint32_t width,
+                                 uint32_t height,
+                                 tv_cursor *out);
+
+// Lets the edits in a rectangle, and the others of their squares, count as made on the terrain that is supplied now.
+tv_status tv_layer_accept_terrain(tv_layer layer,
+                                  int32_t x,
+                                  int32_t y,
+                                  uint32_t width,
+                                  uint32_t height);
+
+// Hands over an entity that the generator makes in a cluster, under a key that it gives that entity each time. Like
+// supplied terrain, it costs a save nothing, and the player's edits lie on top. If it was destroyed, its id is stale.
+// If it has moved to another cluster, it stays there. The generator need not care about either. Supplying it again
+// changes nothing, and supplying its key in a second cluster is TV_ERROR_DUPLICATE.
+tv_status tv_entity_supply(tv_world world,
+                           const char *cluster,
+                           const char *key,
+                           tv_entity *out);
+
+// Like tv_component_set, for the generator's value on an entity that tv_entity_supply gave. That is no edit. A
+// component that the player has set or removed stays as the player left it.
+tv_status tv_component_supply(tv_type of_type, tv_entity entity, const void *value, size_t size);
+
+// Frees the entities that were supplied in a cluster, and loses no edit. Until they are supplied again, an edited one
+// is unloaded and an untouched one is stale. Entities that were spawned there, or have moved, stay.
+tv_status tv_cluster_evict(tv_world world,
+                           const char *cluster);
+
+// =================================================================================================================
 // Reverting to the baseline
 // =================================================================================================================
 
@@ -1252,13 +1346,15 @@ tv_status tv_tracking_list(tv_world world,
 //
 // As after each of these calls, the thing is then no edit, so it follows later releases. What the baseline lacks is
 // TV_ERROR_NOT_FOUND. Edits that are set aside stay so.
+//
+// A generated entity becomes what was supplied. One that was destroyed or has moved away must be supplied for that.
 tv_status tv_entity_revert(tv_world world,
                            tv_entity entity);
 
 // Like tv_entity_revert, for the entity that the baseline ships under a key. out may be NULL.
 tv_status tv_entity_revert_keyed(tv_world world, const char *key, tv_entity *out);
 
-// Like tv_entity_revert, for all that the baseline ships in a cluster, or none. Spawned entities stay.
+// Like tv_entity_revert, for all that are shipped or generated in a cluster, or none. Spawned entities stay.
 tv_status tv_cluster_revert(tv_world world, const char *cluster);
 
 // Makes a floor what the baseline has, with its layers and its active flag, even if it was destroyed. Its entities
@@ -1267,7 +1363,12 @@ tv_status tv_floor_revert(tv_world world,
                           const char *id);
 
 // Gives the cells of a rectangle the tiles of the baseline's layer at the same z. The rectangle is clipped.
-tv_status tv_layer_revert(tv_layer layer, int32_t x, int32_t y, uint32_t width, uint32_t height);
+// A generated layer needs no baseline: it loses the edits and pins that none ships, and shows its terrain again.
+tv_status tv_layer_revert(tv_layer layer,
+                          int32_t x,
+                          int32_t y,
+                          uint32_t width,
+                          uint32_t height);
 
 // Gives a variable the baseline's value, or removes it if the baseline has none.
 tv_status tv_variable_revert(tv_world world, const char *name);

@@ -19,27 +19,27 @@ impl Snapshot {
     /// The components of a type that was registered when the snapshot was taken.
     pub fn find_type(&self, key: &str) -> Result<TypeView<'_>> {
         let registered = self.0.versions.types.get(key).ok_or_else(|| not_registered(key))?;
-        Ok(TypeView { entities: &self.0.state.entities, schema: &registered.schema })
+        Ok(TypeView { entities: self.0.shown_entities(), schema: &registered.schema })
     }
 
     /// The entity with this key, loaded or not.
     pub fn find_entity(&self, key: &str) -> Result<Entity> {
-        find_entity(&self.0.state.entities, key)
+        find_entity(self.0.shown_entities(), key)
     }
 
     /// Whether any id is of a loaded entity, of an unloaded one, or of none.
     pub fn presence(&self, entity: Entity) -> Presence {
-        self.0.state.entities.presence(entity.id())
+        self.0.shown_entities().presence(entity.id())
     }
 
     /// Like [`World::is_entity_enabled`](crate::World::is_entity_enabled).
     pub fn is_entity_enabled(&self, entity: Entity) -> Result<bool> {
-        self.0.state.entities.locate_loaded(entity.id()).map(|spot| !spot.chunk.disabled.has(spot.index))
+        self.0.shown_entities().locate_loaded(entity.id()).map(|spot| !spot.chunk.disabled.has(spot.index))
     }
 
     /// Like [`World::loaded_entities`](crate::World::loaded_entities).
     pub fn loaded_entities(&self, cluster: Option<&str>) -> Result<Vec<Entity>> {
-        self.0.state.entities.list(cluster, EntityChunk::loaded).map(entities)
+        self.0.shown_entities().list(cluster, EntityChunk::loaded).map(entities)
     }
 }
 

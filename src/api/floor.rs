@@ -5,7 +5,7 @@ use super::members::Members;
 use super::seats::{Need, in_seat, stale};
 use super::world::World;
 use crate::base::error::{Result, ensure};
-use crate::state::{self, Floors, Tileset};
+use crate::state::{self, LiveState, Tileset};
 
 /// One map of a world.
 ///
@@ -63,23 +63,24 @@ impl World {
 }
 
 impl Floor {
-    /// Gives `work` the world's floors, this one's rank among them, and the keys.
-    fn with<R>(
+    /// Gives `work` the world, this floor's rank, and the keys.
+    pub(super) fn with<R>(
         self,
         need: Need,
-        work: impl FnOnce(&mut Floors, u64, &mut Members) -> Result<R>,
+        work: impl FnOnce(&mut LiveState, u64, &mut Members) -> Result<R>,
     ) -> Result<R> {
         in_seat(self.0, "floor", need, |resident| {
-            let floors = &mut resident.vault.live.state.floors;
-            let rank = resident.members.rank_of_floor(self.0, floors).ok_or_else(|| stale("floor"))?;
-            work(floors, rank, &mut resident.members)
+            let live = &mut resident.vault.live;
+            let rank =
+                resident.members.rank_of_floor(self.0, &live.state.floors).ok_or_else(|| stale("floor"))?;
+            work(live, rank, &mut resident.members)
         })
     }
 
     /// `look` must not read tiles, since the grids may be at hand.
     pub(super) fn look<R>(self, look: impl FnOnce(&state::Floor, &mut Members) -> Result<R>) -> Result<R> {
-        self.with(Need::Reading, |floors, rank, members| {
-            look(floors.by_rank().get(rank).expect("just found"), members)
+        self.with(Need::Reading, |live, rank, members| {
+            look(live.state.floors.by_rank().get(rank).expect("just found"), members)
         })
     }
 
@@ -87,16 +88,17 @@ impl Floor {
         self,
         change: impl FnOnce(&mut state::Floor, &mut Members) -> Result<R>,
     ) -> Result<R> {
-        self.with(Need::Everything, |floors, rank, members| {
-            change(floors.at_mut(rank).expect("just found"), members)
+        self.with(Need::Everything, |live, rank, members| {
+            change(live.state.floors.at_mut(rank).expect("just found"), members)
         })
     }
 
     /// Removes the floor and its layers from the world.
     pub fn destroy(self) -> Result {
-        self.with(Need::Everything, |floors, rank, members| {
-            let id = floors.by_rank().get(rank).expect("just found").id.clone();
-            floors.remove(&id);
+        self.with(Need::Everything, |live, rank, members| {
+            let id = live.state.floors.by_rank().get(rank).expect("just found").id.clone();
+            live.state.floors.remove(&id);
+            live.supplied.terrains.remove(&id, None);
             members.revoke(&id, None);
             Ok(())
         })

@@ -67,6 +67,11 @@ pub enum Shape {
         /// The tile of the cells that are not there.
         empty_tile: u32,
     },
+    /// All `i32` coordinates, with terrain that the game supplies. Its empty tile is [`RESERVED_TILE`](crate::RESERVED_TILE).
+    Generated {
+        /// What a save holds of it.
+        keep: grid::Keep,
+    },
 }
 
 impl Shape {
@@ -74,12 +79,13 @@ impl Shape {
         match grid.shape() {
             grid::Shape::Dense { width, height } => Self::Dense { width, height },
             grid::Shape::Sparse { empty } => Self::Sparse { empty_tile: empty },
+            grid::Shape::Generated(keep) => Self::Generated { keep },
         }
     }
 
     /// Whether it spans all coordinates.
     pub fn is_sparse(self) -> bool {
-        matches!(self, Self::Sparse { .. })
+        !matches!(self, Self::Dense { .. })
     }
 
     /// The tile that stands for no tile.
@@ -87,6 +93,7 @@ impl Shape {
         match self {
             Self::Dense { .. } => 0,
             Self::Sparse { empty_tile } => empty_tile,
+            Self::Generated { .. } => grid::NO_TILE,
         }
     }
 }

@@ -6,8 +6,8 @@ use super::geometry::Shape;
 use super::members::{Members, Position};
 use super::seats::{Need, in_seat, stale};
 use crate::base::error::{Error, Result, error};
-use crate::grid::{self, Grid};
-use crate::state::{self, Floors};
+use crate::grid::{self, Grid, Terrain};
+use crate::state::{self, LiveState};
 
 /// A floor's tiles at one z.
 ///
@@ -40,9 +40,12 @@ impl Floor {
         self.add_layer(z, grid::Shape::Sparse { empty: empty_tile })
     }
 
-    fn add_layer(self, z: i32, shape: grid::Shape) -> Result<Layer> {
-        self.change(|floor, members| {
+    pub(super) fn add_layer(self, z: i32, shape: grid::Shape) -> Result<Layer> {
+        self.with(Need::Everything, |live, rank, members| {
+            let floor = live.state.floors.at_mut(rank).expect("just found");
             floor.add_layer(state::Layer { z, name: None, grid: Grid::new(shape) })?;
+            // An undo may have left the terrain of an earlier layer.
+            live.supplied.terrains.remove(&floor.id, Some(z));
             members.revoke(&floor.id, Some(z));
             members.key_of(&floor.id, Some(z)).map(Layer)
         })
@@ -82,49 +85,61 @@ pub(super) fn within_layer(error: Error, floor: &state::Floor, z: i32) -> Error 
 }
 
 impl Layer {
-    fn with<R>(
+    pub(super) fn with<R>(
         self,
         need: Need,
-        work: impl FnOnce(&mut Floors, Position, &mut Members) -> Result<R>,
+        work: impl FnOnce(&mut LiveState, Position, &mut Members) -> Result<R>,
     ) -> Result<R> {
         in_seat(self.0, "layer", need, |resident| {
-            let floors = &mut resident.vault.live.state.floors;
-            let (floor, at) = resident.members.layer(self.0, floors).ok_or_else(|| stale("layer"))?;
+            let live = &mut resident.vault.live;
+            let (floor, at) =
+                resident.members.layer(self.0, &live.state.floors).ok_or_else(|| stale("layer"))?;
             let z = floor.layers[at.index].z;
-            let result = work(floors, at, &mut resident.members);
-            result.map_err(|error| within_layer(error, floors.by_rank().get(at.rank).expect("just found"), z))
+            work(live, at, &mut resident.members).map_err(|error| within_layer(error, at.floor(live), z))
         })
     }
 
     /// Gives `look` the layer, and its grid, which may be at hand instead of in the layer.
     pub(super) fn look<R>(self, look: impl FnOnce(&state::Layer, &Grid) -> Result<R>) -> Result<R> {
-        self.with(Need::Reading, |floors, at, members| {
-            let layer = &floors.by_rank().get(at.rank).expect("just found").layers[at.index];
+        self.with(Need::Reading, |live, at, members| {
+            let layer = &at.floor(live).layers[at.index];
             look(layer, members.grid_at_hand(self.0).unwrap_or(&layer.grid))
         })
     }
 
-    /// Gives `change` the floor and the layer's index in it.
-    fn change_floor<R>(
+    /// Gives `look` the grid, and the terrain of a generated layer.
+    pub(super) fn look_at_tiles<R>(
         self,
-        change: impl FnOnce(&mut state::Floor, usize, &mut Members) -> Result<R>,
+        look: impl FnOnce(&Grid, Option<&Terrain>) -> Result<R>,
     ) -> Result<R> {
-        self.with(Need::Everything, |floors, at, members| {
-            change(floors.at_mut(at.rank).expect("just found"), at.index, members)
+        self.with(Need::Reading, |live, _, members| {
+            members.read_grid(self.0, live, look).expect("just found")
+        })
+    }
+
+    /// Gives `change` the floor and the layer's index in it.
+    fn change_floor<R>(self, change: impl FnOnce(&mut state::Floor, usize) -> Result<R>) -> Result<R> {
+        self.with(Need::Everything, |live, at, _| {
+            change(live.state.floors.at_mut(at.rank).expect("just found"), at.index)
         })
     }
 
     /// `change` must keep the grid's shape.
-    pub(super) fn change<R>(self, change: impl FnOnce(&mut Grid) -> Result<R>) -> Result<R> {
-        self.with(Need::Editing, |floors, _, members| {
-            members.change_grid(self.0, floors, change).expect("just found")
+    pub(super) fn change<R>(
+        self,
+        change: impl FnOnce(&mut Grid, Option<&Terrain>) -> Result<R>,
+    ) -> Result<R> {
+        self.with(Need::Editing, |live, _, members| {
+            members.change_grid(self.0, live, change).expect("just found")
         })
     }
 
-    /// Removes the layer from its floor.
+    /// Removes the layer from its floor, and frees its terrain.
     pub fn destroy(self) -> Result {
-        self.change_floor(|floor, index, members| {
-            let z = floor.layers.remove(index).z;
+        self.with(Need::Everything, |live, at, members| {
+            let floor = live.state.floors.at_mut(at.rank).expect("just found");
+            let z = floor.layers.remove(at.index).z;
+            live.supplied.terrains.remove(&floor.id, Some(z));
             members.revoke(&floor.id, Some(z));
             Ok(())
         })
@@ -139,7 +154,7 @@ impl Layer {
     /// by its name.
     pub fn set_name(self, name: Option<&str>) -> Result {
         let name = optional_name("name", name)?;
-        self.change_floor(|floor, index, _| {
+        self.change_floor(|floor, index| {
             floor.check_name_is_free(&name, floor.layers[index].z)?;
             floor.layers[index].name = name;
             Ok(())
@@ -163,7 +178,7 @@ impl Layer {
 
     /// Resizes a dense layer. It keeps the top left part, and new cells are 0.
     pub fn resize(self, width: u32, height: u32) -> Result {
-        self.change_floor(|floor, index, _| {
+        self.change_floor(|floor, index| {
             let grid = &mut floor.layers[index].grid;
             size_of(grid)?;
             *grid = grid.resized(grid::Shape::dense(width, height)?);
@@ -175,8 +190,6 @@ impl Layer {
 fn size_of(grid: &Grid) -> Result<(u32, u32)> {
     match grid.shape() {
         grid::Shape::Dense { width, height } => Ok((width, height)),
-        grid::Shape::Sparse { .. } => {
-            Err(error!(WrongType, "a sparse layer has no size; ask for its bounds"))
-        }
+        _ => Err(error!(WrongType, "a sparse layer has no size; ask for its bounds")),
     }
 }

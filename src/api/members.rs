@@ -10,8 +10,8 @@
 use crate::base::error::Result;
 use crate::base::{Name, Slab};
 use crate::entity::SchemaRef;
-use crate::grid::Grid;
-use crate::state::{Floor, Floors};
+use crate::grid::{Grid, Terrain};
+use crate::state::{Floor, Floors, LiveState};
 use std::collections::{BTreeMap, HashMap};
 
 const INDEX_BITS: u32 = 22;
@@ -30,15 +30,25 @@ struct LayerMember {
     z: i32,
     seen: Position,
     at_hand: Option<Grid>,
+    /// A clone of a generated layer's terrain, for as long as its grid is at hand.
+    terrain: Option<Terrain>,
     /// The grid at hand was taken out of its layer to be changed. Otherwise it is a clone, to be read.
     is_taken: bool,
 }
+
+type AtHand<'a> = (&'a mut Grid, &'a mut Option<Terrain>);
 
 /// Where a layer is in a world's floors.
 #[derive(Clone, Copy, Default)]
 pub struct Position {
     pub rank: u64,
     pub index: usize,
+}
+
+impl Position {
+    pub fn floor(self, live: &LiveState) -> &Floor {
+        live.state.floors.by_rank().get(self.rank).expect("a position is used under the lock that found it")
+    }
 }
 
 impl LayerMember {
@@ -105,6 +115,7 @@ impl Members {
                 z,
                 seen: Position::default(),
                 at_hand: None,
+                terrain: None,
                 is_taken: false,
             }),
         })?;
@@ -166,14 +177,19 @@ impl Members {
         self.layer_member(key)?.at_hand.as_ref()
     }
 
-    /// Runs `read` on a layer's grid. `None` if the layer is gone.
+    /// Runs `read` on a layer's grid, and on its terrain if it is generated. `None` if the layer is gone.
     #[inline(always)]
-    pub fn read_grid<R>(&mut self, key: u64, floors: &Floors, read: impl FnOnce(&Grid) -> R) -> Option<R> {
-        let grid = match &self.layer_member(key)?.at_hand {
-            Some(grid) => grid,
-            None => self.clone_grid(key, floors)?,
+    pub fn read_grid<R>(
+        &mut self,
+        key: u64,
+        live: &LiveState,
+        read: impl FnOnce(&Grid, Option<&Terrain>) -> R,
+    ) -> Option<R> {
+        let (grid, terrain) = match self.layer_member(key)? {
+            LayerMember { at_hand: Some(grid), terrain, .. } => (grid, terrain),
+            _ => self.clone_grid(key, live)?,
         };
-        Some(read(grid))
+        Some(read(grid, terrain.as_ref()))
     }
 
     /// Like [`Self::read_grid`], for a change that keeps the grid's shape. `None` for a view too.
@@ -181,32 +197,39 @@ impl Members {
     pub fn change_grid<R>(
         &mut self,
         key: u64,
-        floors: &mut Floors,
-        change: impl FnOnce(&mut Grid) -> R,
+        live: &mut LiveState,
+        change: impl FnOnce(&mut Grid, Option<&Terrain>) -> R,
     ) -> Option<R> {
-        let grid = match self.layer_member(key)? {
-            LayerMember { at_hand: Some(grid), is_taken: true, .. } => grid,
-            _ => self.take_grid(key, floors)?,
+        let (grid, terrain) = match self.layer_member(key)? {
+            LayerMember { at_hand: Some(grid), terrain, is_taken: true, .. } => (grid, terrain),
+            _ => self.take_grid(key, live)?,
         };
-        Some(change(grid))
+        Some(change(grid, terrain.as_ref()))
     }
 
     #[inline(never)]
-    fn clone_grid(&mut self, key: u64, floors: &Floors) -> Option<&Grid> {
-        let (floor, at) = self.layer(key, floors)?;
-        self.at_hand.push(key);
-        Some(self.layer_member(key)?.at_hand.insert(floor.layers[at.index].grid.clone()))
+    fn clone_grid(&mut self, key: u64, live: &LiveState) -> Option<AtHand<'_>> {
+        let (floor, at) = self.layer(key, &live.state.floors)?;
+        self.put_at_hand(key, floor.layers[at.index].grid.clone(), live)
     }
 
     #[inline(never)]
-    fn take_grid(&mut self, key: u64, floors: &mut Floors) -> Option<&mut Grid> {
-        let (_, at) = self.layer(key, floors).filter(|_| !self.is_read_only)?;
-        let grid = &mut floors.at_mut(at.rank)?.layers[at.index].grid;
+    fn take_grid(&mut self, key: u64, live: &mut LiveState) -> Option<AtHand<'_>> {
+        let (_, at) = self.layer(key, &live.state.floors).filter(|_| !self.is_read_only)?;
+        let grid = &mut live.state.floors.at_mut(at.rank)?.layers[at.index].grid;
         let taken = std::mem::replace(grid, Grid::new(grid.shape()));
+        self.layer_member(key)?.is_taken = true;
+        self.put_at_hand(key, taken, live)
+    }
+
+    fn put_at_hand(&mut self, key: u64, grid: Grid, live: &LiveState) -> Option<AtHand<'_>> {
         self.at_hand.push(key);
         let member = self.layer_member(key)?;
-        member.is_taken = true;
-        Some(member.at_hand.insert(taken))
+        member.terrain = grid
+            .shape()
+            .is_generated()
+            .then(|| live.supplied.terrains.of_layer(&member.floor, member.z).clone());
+        Some((member.at_hand.insert(grid), &mut member.terrain))
     }
 
     /// Makes the floors whole again. No layer has moved meanwhile, since a call that moves one does this first.
@@ -214,6 +237,7 @@ impl Members {
     pub fn put_grids_back(&mut self, floors: &mut Floors) {
         while let Some(key) = self.at_hand.pop() {
             let member = self.layer_member(key).expect("a key with a grid at hand is not revoked");
+            member.terrain = None;
             let is_taken = std::mem::take(&mut member.is_taken);
             if let Some(grid) = member.at_hand.take().filter(|_| is_taken) {
                 let floor = floors.at_mut(member.seen.rank).expect("the grid came from this floor");

@@ -4,14 +4,15 @@ use super::arguments;
 use super::entities::Entity;
 use super::geometry::Rect;
 use super::layer::Layer;
-use super::seats::{Need, in_seat, stale};
+use super::seats::Need;
 use super::world::World;
-use crate::base::error::{Result, error};
+use crate::base::error::Result;
 use crate::entity::Id;
 
 impl World {
     /// Makes a shipped entity what the baseline has: its components, its flags and its cluster. One that was destroyed
-    /// comes back with its id. It is then no edit, so it follows later releases.
+    /// comes back with its id. It is then no edit, so it follows later releases. A generated entity becomes what
+    /// was supplied; one that was destroyed or has moved away must be supplied for that.
     ///
     /// ```
     /// use tilevault::World;
@@ -26,7 +27,7 @@ impl World {
     /// # Ok::<(), tilevault::Error>(())
     /// ```
     pub fn revert_entity(&self, entity: Entity) -> Result {
-        self.live(|live| live.revert_entities(&[entity.id()]))
+        self.live(|live| live.revert_one_entity(entity.id()))
     }
 
     /// Like [`Self::revert_entity`], for the entity that the baseline ships under a key.
@@ -36,7 +37,7 @@ impl World {
         Ok(entity)
     }
 
-    /// Like [`Self::revert_entity`], for all that the baseline ships in a cluster, or none. Spawned entities stay.
+    /// Like [`Self::revert_entity`], for all that are shipped or generated in a cluster, or none. Spawned entities stay.
     pub fn revert_cluster(&self, cluster: &str) -> Result {
         self.live(|live| live.revert_cluster(cluster))
     }
@@ -56,20 +57,11 @@ impl World {
 
 impl Layer {
     /// Gives the cells of a rectangle the tiles of the baseline's layer at the same z. The rectangle is clipped.
+    /// A generated layer needs no baseline: it loses the edits and pins that none ships, and shows its terrain again.
     pub fn revert(self, rect: Rect) -> Result {
-        in_seat(self.0, "layer", Need::Everything, |resident| {
-            let live = &mut resident.vault.live;
-            let (floor, at) =
-                resident.members.layer(self.0, &live.state.floors).ok_or_else(|| stale("layer"))?;
-            let (baseline, id, layer) = (live.existing_baseline()?, &floor.id, &floor.layers[at.index]);
-            let shipped = baseline.state.floors.get(id).and_then(|floor| floor.layer(layer.z));
-            let shipped = shipped.filter(|shipped| shipped.grid.shape().resizes_to(layer.grid.shape()));
-            let missing =
-                || error!(NotFound, "the baseline has no such layer at z {} of floor {id:?}", layer.z);
-            let shipped = shipped.ok_or_else(missing)?;
-            let floor = live.state.floors.at_mut(at.rank).expect("just found");
-            floor.layers[at.index].grid.revert(rect.inner(), &shipped.grid);
-            Ok(())
+        self.with(Need::Everything, |live, at, _| {
+            let (id, z) = (at.floor(live).id.clone(), at.floor(live).layers[at.index].z);
+            live.revert_cells(&id, z, rect.inner())
         })
     }
 }

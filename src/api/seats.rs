@@ -27,13 +27,15 @@ pub struct Resident {
     pub members: Members,
 }
 
-/// What a call needs of its world.
+/// What a call needs of its world. Only with the last does the state hold the stored entities, and not the shown ones.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Need {
     /// It changes nothing, and reads tiles only through the members, which may have their grids at hand.
     Reading,
     /// It changes tiles only through the members, and neither reads nor changes the floors in any other way.
     Editing,
+    /// It changes what the generator has supplied of the entities, and nothing else.
+    Supplying,
     /// It may do anything, so the grids at hand are put back first.
     Everything,
 }
@@ -46,6 +48,9 @@ impl Resident {
         }
         if need == Need::Everything {
             self.members.put_grids_back(&mut self.vault.live.state.floors);
+            self.vault.live.store_entities();
+        } else {
+            self.vault.live.show_entities(need == Need::Editing);
         }
         Ok(())
     }
@@ -116,6 +121,7 @@ impl WorldKey {
     pub fn create_view(snapshot: &Snapshot) -> Result<Self> {
         let mut vault = Vault::default();
         vault.live.state = snapshot.state.clone();
+        vault.live.supplied = snapshot.supplied.clone();
         vault.live.baseline = snapshot.baseline.clone();
         Self::seat(vault, Some(snapshot.versions.clone()))
     }

@@ -5,7 +5,7 @@ use super::geometry::{Bounds, Rect};
 use super::layer::{Layer, within_layer};
 use super::seats::{Resident, in_seat_briefly, read_only, stale};
 use crate::base::error::{Error, Result, error};
-use crate::grid::{self, FilledCells, Grid};
+use crate::grid::{self, FilledCells, Grid, Terrain, check_tile, not_supplied};
 
 /// What an array of tiles can hold: `u32`, `u16` or `u8`.
 pub trait Tile: grid::Tile {}
@@ -46,46 +46,60 @@ impl Iterator for Cells {
 impl Layer {
     /// `get` gives `None` if the cell is outside the layer.
     #[inline(always)]
-    fn read_cell<R>(self, x: i32, y: i32, get: impl FnOnce(&Grid) -> Option<R>) -> Result<R> {
+    fn read_cell<R>(
+        self,
+        x: i32,
+        y: i32,
+        get: impl FnOnce(&Grid, Option<&Terrain>) -> Option<R>,
+    ) -> Result<R> {
         in_seat_briefly(
             self.0,
             #[inline(always)]
             |resident| {
-                let found = resident.members.read_grid(self.0, &resident.vault.live.state.floors, get);
-                found.flatten().ok_or_else(|| self.no_cell(resident, x, y))
+                let found = resident.members.read_grid(self.0, &resident.vault.live, get);
+                found.flatten().ok_or_else(|| self.no_cell(resident, x, y, 0))
             },
         )
     }
 
     #[inline(always)]
-    fn write_cell(self, x: i32, y: i32, set: impl FnOnce(&mut Grid) -> Option<u32>) -> Result<u32> {
+    fn write_cell(
+        self,
+        x: i32,
+        y: i32,
+        tile: u32,
+        set: impl FnOnce(&mut Grid, Option<&Terrain>) -> Option<u32>,
+    ) -> Result<u32> {
         in_seat_briefly(
             self.0,
             #[inline(always)]
             |resident| {
-                let old = resident.members.change_grid(self.0, &mut resident.vault.live.state.floors, set);
-                old.flatten().ok_or_else(|| self.no_cell_to_change(resident, x, y))
+                let old = resident.members.change_grid(self.0, &mut resident.vault.live, set);
+                old.flatten().ok_or_else(|| self.no_cell_to_change(resident, x, y, tile))
             },
         )
     }
 
     #[cold]
     #[inline(never)]
-    fn no_cell_to_change(self, resident: &mut Resident, x: i32, y: i32) -> Error {
+    fn no_cell_to_change(self, resident: &mut Resident, x: i32, y: i32, tile: u32) -> Error {
         let is_of_view = resident.view.is_some() && resident.members.has(self.0);
-        if is_of_view { read_only() } else { self.no_cell(resident, x, y) }
+        if is_of_view { read_only() } else { self.no_cell(resident, x, y, tile) }
     }
 
-    /// Why a call found no cell.
+    /// Why a call found no cell, or could not put `tile` there.
     #[cold]
     #[inline(never)]
-    fn no_cell(self, resident: &mut Resident, x: i32, y: i32) -> Error {
+    fn no_cell(self, resident: &mut Resident, x: i32, y: i32, tile: u32) -> Error {
         let Some((floor, at)) = resident.members.layer(self.0, &resident.vault.live.state.floors) else {
             return stale("layer");
         };
         let layer = &floor.layers[at.index];
-        let outside = error!(OutOfBounds, "({x}, {y}) is outside the layer, which is {}", layer.grid.shape());
-        within_layer(outside, floor, layer.z)
+        let cause = match layer.grid.shape() {
+            grid::Shape::Generated(_) => check_tile(tile).err().unwrap_or_else(|| not_supplied(x, y)),
+            shape => error!(OutOfBounds, "({x}, {y}) is outside the layer, which is {shape}"),
+        };
+        within_layer(cause, floor, layer.z)
     }
 
     /// One tile. A cell outside a dense layer is an error, as for every call on one cell.
@@ -95,7 +109,7 @@ impl Layer {
             x,
             y,
             #[inline(always)]
-            |grid| grid.get(x, y),
+            |grid, terrain| grid.get_shown(terrain, x, y),
         )
     }
 
@@ -105,30 +119,34 @@ impl Layer {
         self.write_cell(
             x,
             y,
+            tile,
             #[inline(always)]
-            |grid| grid.set(x, y, tile),
+            |grid, terrain| grid.set_shown(terrain, x, y, tile),
         )
     }
 
-    /// Sets one cell to the empty tile, and gives the tile that was there.
+    /// Sets one cell to the empty tile, and gives the tile that was there. In a generated layer it takes back the
+    /// cell's edit and its pin.
     #[inline(always)]
     pub fn remove(self, x: i32, y: i32) -> Result<u32> {
         self.write_cell(
             x,
             y,
+            0,
             #[inline(always)]
-            |grid| grid.set(x, y, grid.shape().empty_tile()),
+            |grid, terrain| grid.remove_shown(terrain, x, y),
         )
     }
 
-    /// Whether a cell is filled: whether it holds anything but the empty tile.
+    /// Whether a cell is filled: whether it holds anything but the empty tile. The filled cells of a generated layer
+    /// are those that are edited or kept whole.
     #[inline(always)]
     pub fn contains(self, x: i32, y: i32) -> Result<bool> {
         self.read_cell(
             x,
             y,
             #[inline(always)]
-            |grid| Some(grid.get(x, y)? != grid.shape().empty_tile()),
+            |grid, _| Some(grid.get(x, y)? != grid.shape().empty_tile()),
         )
     }
 
@@ -149,7 +167,7 @@ impl Layer {
 
     /// Sets every cell to the empty tile.
     pub fn clear(self) -> Result {
-        self.change(|grid| {
+        self.change(|grid, _| {
             grid.clear();
             Ok(())
         })
@@ -157,7 +175,7 @@ impl Layer {
 
     /// Sets a rectangle to one tile. What lies outside the layer is clipped.
     pub fn fill(self, rect: Rect, tile: u32) -> Result {
-        self.change(|grid| grid.fill(rect.inner(), tile))
+        self.change(|grid, terrain| grid.fill_shown(terrain, rect.inner(), tile))
     }
 
     /// Copies a rectangle out, row by row. Outside a dense layer it gives 0. If a tile does not fit in `T`,
@@ -168,7 +186,7 @@ impl Layer {
 
     /// Like [`Self::read`], into rows that start `stride` tiles apart.
     pub fn read_strided<T: Tile>(self, rect: Rect, tiles: &mut [T], stride: usize) -> Result {
-        self.look(|_, grid| read_rect(grid, rect, tiles, stride))
+        self.look_at_tiles(|grid, terrain| read_rect(grid, terrain, rect, tiles, stride))
     }
 
     /// Copies a rectangle in, row by row. What lies outside the layer is clipped. Only the cells that differ become
@@ -181,14 +199,20 @@ impl Layer {
     pub fn write_strided<T: Tile>(self, rect: Rect, tiles: &[T], stride: usize) -> Result {
         let rows = rect.rows(stride)?;
         rows.check_fit(tiles.len())?;
-        self.change(|grid| grid.write(rect.inner(), &tiles[..rows.span], rows.stride))
+        self.change(|grid, terrain| grid.write_shown(terrain, rect.inner(), &tiles[..rows.span], rows.stride))
     }
 }
 
-pub(super) fn read_rect<T: Tile>(grid: &Grid, rect: Rect, tiles: &mut [T], stride: usize) -> Result {
+pub(super) fn read_rect<T: Tile>(
+    grid: &Grid,
+    terrain: Option<&Terrain>,
+    rect: Rect,
+    tiles: &mut [T],
+    stride: usize,
+) -> Result {
     let rows = rect.rows(stride)?;
     rows.check_fit(tiles.len())?;
-    grid.read(rect.inner(), &mut tiles[..rows.span], rows.stride)
+    grid.read_shown(terrain, rect.inner(), &mut tiles[..rows.span], rows.stride)
 }
 
 impl Rect {

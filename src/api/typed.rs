@@ -74,6 +74,11 @@ impl<T: Pod> Typed<T> {
         self.set_bytes(entity, bytemuck::bytes_of(&value))
     }
 
+    /// Like [`Type::supply_bytes`].
+    pub fn supply(self, entity: Entity, value: T) -> Result {
+        self.supply_bytes(entity, bytemuck::bytes_of(&value))
+    }
+
     /// An entity's component, which it must have.
     pub fn get(self, entity: Entity) -> Result<T> {
         self.read_bytes(entity, |bytes| Ok(bytemuck::pod_read_unaligned(bytes)))
@@ -106,6 +111,11 @@ impl<T: Pod> Typed<[T]> {
     /// Adds or replaces an entity's list.
     pub fn set(self, entity: Entity, list: &[T]) -> Result {
         self.set_bytes(entity, bytes_of(list))
+    }
+
+    /// Like [`Type::supply_bytes`].
+    pub fn supply(self, entity: Entity, list: &[T]) -> Result {
+        self.supply_bytes(entity, bytes_of(list))
     }
 
     /// An entity's list, which it must have.

@@ -8,7 +8,7 @@ use super::world::World;
 use super::writer::Writer;
 use crate::base::error::{Error, Result, ensure, error};
 use crate::base::limits::{MAX_COMPONENT_BYTES, check_size};
-use crate::entity::{Bytes, Entities, Field, Fields, Form, Id, MOVES, Schema, SchemaRef};
+use crate::entity::{Bytes, Entities, Field, Fields, Form, Id, Schema, SchemaRef, reserved_type};
 use bytemuck::Pod;
 use std::sync::Arc;
 
@@ -171,7 +171,7 @@ pub(super) fn not_registered(key: &str) -> Error {
 }
 
 fn check_is_the_games(key: &str) -> Result {
-    ensure!(*key != *MOVES.key, InvalidArgument, "the key {key:?} is the library's own");
+    ensure!(reserved_type(key).is_none(), InvalidArgument, "the key {key:?} is the library's own");
     Ok(())
 }
 
@@ -230,15 +230,16 @@ impl World {
     /// Discards all loaded components and all events of a key, registered or not. Tracking does not record it.
     pub fn discard_type(&self, key: &str) -> Result {
         check_is_the_games(key)?;
-        self.change(|live| {
-            live.state.entities.take_type(key);
-            live.state.events.0.remove(key);
-        })
+        self.change(|live| live.discard_type(key))
     }
 }
 
 impl Type {
-    fn turn<R>(self, need: Need, work: impl FnOnce(&mut Vault, &SchemaRef) -> Result<R>) -> Result<R> {
+    pub(super) fn turn<R>(
+        self,
+        need: Need,
+        work: impl FnOnce(&mut Vault, &SchemaRef) -> Result<R>,
+    ) -> Result<R> {
         in_seat(self.0, "type", need, |resident| {
             let schema = resident.members.schema(self.0).ok_or_else(|| stale("type"))?;
             work(&mut resident.vault, schema)

@@ -4,25 +4,26 @@ use super::geometry::{Bounds, Rect, Shape};
 use super::snapshot::Snapshot;
 use super::tiles::{Cells, Tile, read_rect};
 use crate::base::error::Result;
-use crate::state::{Floor, Layer, Tileset};
+use crate::grid::Terrain;
+use crate::state::{Floor, Layer, Terrains, Tileset};
 
 /// A floor as a snapshot has it.
 #[derive(Clone, Copy)]
-pub struct FloorView<'a>(&'a Floor);
+pub struct FloorView<'a>(&'a Floor, &'a Terrains);
 
 /// A layer as a snapshot has it.
 #[derive(Clone, Copy)]
-pub struct LayerView<'a>(&'a Layer);
+pub struct LayerView<'a>(&'a Layer, Option<&'a Terrain>);
 
 impl Snapshot {
     /// The floors, in the order of their creation.
     pub fn floors(&self) -> impl Iterator<Item = FloorView<'_>> {
-        self.0.state.floors.iter().map(|floor| FloorView(floor))
+        self.0.state.floors.iter().map(|floor| FloorView(floor, &self.0.supplied.terrains))
     }
 
     /// The floor of this id.
     pub fn floor(&self, id: &str) -> Option<FloorView<'_>> {
-        self.0.state.floors.get(id).map(|floor| FloorView(floor))
+        self.0.state.floors.get(id).map(|floor| FloorView(floor, &self.0.supplied.terrains))
     }
 }
 
@@ -49,17 +50,21 @@ impl<'a> FloorView<'a> {
 
     /// The layers, by rising z.
     pub fn layers(self) -> impl ExactSizeIterator<Item = LayerView<'a>> + DoubleEndedIterator + Clone {
-        self.0.layers.iter().map(LayerView)
+        self.0.layers.iter().map(move |layer| self.view_of(layer))
     }
 
     /// The layer at `z`.
     pub fn layer(self, z: i32) -> Option<LayerView<'a>> {
-        self.0.layer(z).map(LayerView)
+        self.0.layer(z).map(|layer| self.view_of(layer))
     }
 
     /// The layer of this name.
     pub fn layer_named(self, name: &str) -> Option<LayerView<'a>> {
-        self.0.index_of_name(name).map(|index| LayerView(&self.0.layers[index]))
+        self.0.index_of_name(name).map(|index| self.view_of(&self.0.layers[index]))
+    }
+
+    fn view_of(self, layer: &'a Layer) -> LayerView<'a> {
+        LayerView(layer, layer.grid.shape().is_generated().then(|| self.1.of_layer(&self.0.id, layer.z)))
     }
 }
 
@@ -79,10 +84,16 @@ impl<'a> LayerView<'a> {
         Shape::of(&self.0.grid)
     }
 
-    /// One tile, or `None` outside a dense layer.
+    /// One tile, or `None` outside a dense layer and where a generated one was not supplied.
     #[inline]
     pub fn get(self, x: i32, y: i32) -> Option<u32> {
-        self.0.grid.get(x, y)
+        self.0.grid.get_shown(self.1, x, y)
+    }
+
+    /// The tile of a [filled](crate::Layer::contains) cell. It needs no terrain.
+    #[inline]
+    pub fn get_filled(self, x: i32, y: i32) -> Option<u32> {
+        self.0.grid.get(x, y).filter(|tile| *tile != self.0.grid.shape().empty_tile())
     }
 
     /// Like [`Layer::read`](crate::Layer::read).
@@ -92,7 +103,7 @@ impl<'a> LayerView<'a> {
 
     /// Like [`Self::read`], into rows that start `stride` tiles apart.
     pub fn read_strided<T: Tile>(self, rect: Rect, tiles: &mut [T], stride: usize) -> Result {
-        read_rect(&self.0.grid, rect, tiles, stride)
+        read_rect(&self.0.grid, self.1, rect, tiles, stride)
     }
 
     /// How many cells are filled.

@@ -105,6 +105,9 @@ impl FloorDelta {
             if let Some(shape) = delta.resized {
                 *grid = grid.resized(shape);
             }
+            if let Some(notes) = &delta.notes {
+                grid.apply_notes(notes);
+            }
             match delta.encoded {
                 Some(cells) => grid.apply_later(cells),
                 None => grid.apply(delta.cells),

@@ -11,7 +11,8 @@ fn differing<T: PartialEq + Clone>(base: &T, live: &T) -> Option<T> {
 impl LayerDelta {
     /// One that names a layer and changes nothing in it.
     pub fn blank(z: i32, fate: Fate, name: Option<Name>, shape: Shape) -> Self {
-        Self { z, fate, name, shape, renamed: None, resized: None, cells: Cells::default(), encoded: None }
+        let (renamed, resized, cells, encoded, notes) = Default::default();
+        Self { z, fate, name, shape, renamed, resized, cells, encoded, notes }
     }
 
     pub fn naming(layer: &Layer, fate: Fate) -> Self {
@@ -23,6 +24,11 @@ impl LayerDelta {
             && self.renamed.is_none()
             && self.resized.is_none()
             && self.cells.is_empty()
+            && !self.changes_pins()
+    }
+
+    pub fn changes_pins(&self) -> bool {
+        self.notes.as_ref().is_some_and(|notes| !notes.pins.is_empty())
     }
 
     /// One that names the same layer, and changes only these cells.
@@ -44,11 +50,10 @@ impl LayerDelta {
         self.resized.unwrap_or(self.shape)
     }
 
-    fn of_new(layer: &Layer) -> Self {
-        Self {
-            cells: Grid::new(layer.grid.shape()).changes_to(&layer.grid),
-            ..Self::naming(layer, Fate::New)
-        }
+    pub fn of_new(layer: &Layer) -> Self {
+        let blank = Grid::new(layer.grid.shape());
+        let cells = blank.changes_to(&layer.grid);
+        Self { notes: blank.notes_changes_to(&layer.grid, &cells), cells, ..Self::naming(layer, Fate::New) }
     }
 
     fn of_changed(base: &Layer, live: &Layer) -> Option<Self> {
@@ -58,8 +63,10 @@ impl LayerDelta {
             Some(shape) => base.grid.resized(shape).changes_to(&live.grid),
         };
         let renamed = differing(&base.name, &live.name);
-        let changed = resized.is_some() || renamed.is_some() || !cells.is_empty();
-        changed.then(|| Self { renamed, resized, cells, ..Self::naming(base, Fate::Changed) })
+        let notes = base.grid.notes_changes_to(&live.grid, &cells);
+        let has_pins = notes.as_ref().is_some_and(|notes| !notes.pins.is_empty());
+        let changed = resized.is_some() || renamed.is_some() || !cells.is_empty() || has_pins;
+        changed.then(|| Self { renamed, resized, cells, notes, ..Self::naming(base, Fate::Changed) })
     }
 
     fn list(base: &Floor, live: &Floor) -> Vec<Self> {

@@ -3,8 +3,8 @@
 //! Such a delta has only new entities or only changed ones, and its `slots` say which. None of them is unloaded. It
 //! must be [unshelved](unshelve) before anything looks for an entity in it by number.
 
+use crate::base::Mask;
 use crate::base::error::{Result, ensure};
-use crate::base::{Mask, Shared};
 use crate::entity::{Entities, EntityChunk, FIRST_SHELF, Id};
 use crate::state::{ChunkDelta, EditedFields, Fate};
 use triomphe::Arc;
@@ -26,7 +26,7 @@ impl ChunkDelta {
             }
             let mut same = Mask::NONE;
             if let Some((old, new)) = old.zip(new) {
-                same = same_keys(old, new);
+                same = old.same_keys(new);
                 chunks.push(Self::of_changed(number, old, new).only(same));
             }
             // The other entities have come or gone, or lie on different shelves in the two.
@@ -63,15 +63,6 @@ impl ChunkDelta {
             fields: fields.filter(|fields| !fields.any().is_empty()).collect(),
             ..*self
         }
-    }
-}
-
-/// The slots that hold the same entity on both shelves.
-fn same_keys(old: &EntityChunk, new: &EntityChunk) -> Mask {
-    match old.keys.as_ref().zip(new.keys.as_ref()).filter(|_| old.cluster == new.cluster) {
-        Some((old, new)) if old.is(new) => old.present,
-        Some((old, new)) => old.equal_values(new),
-        None => Mask::NONE,
     }
 }
 

@@ -93,6 +93,9 @@ impl KeyIndex {
         if let Some(bucket) = self.buckets.get_mut(self.bucket_of(id)).map(Arc::make_mut) {
             self.count -= bucket.extract_if(.., |(its, _)| *its == id).count();
         }
+        if self.bucket_bits > 0 && self.count < (BUCKET_ENTRIES << self.bucket_bits) / 16 {
+            self.rebuild_with(Vec::new());
+        }
     }
 
     /// About the memory that this many more entries take, with the buckets that are copied or built again.

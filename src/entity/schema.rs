@@ -14,6 +14,14 @@ pub const LIBRARY_PREFIX: &str = "tilevault.";
 /// The type of the component that names the cluster to which its entity has moved.
 pub static MOVES: LazyLock<SchemaRef> = LazyLock::new(|| Schema::of_library("cluster", Form::Bytes, 0));
 
+/// The type of the component that makes its entity the edits to a generated one. See `edits`.
+pub static EDITS: LazyLock<SchemaRef> = LazyLock::new(|| Schema::of_library("edits", Form::Bytes, 0));
+
+/// The type of this key, if it is one that no game may register or discard.
+pub fn reserved_type(key: &str) -> Option<&'static SchemaRef> {
+    [&*MOVES, &*EDITS].into_iter().find(|schema| *schema.key == *key)
+}
+
 const LINK_BYTES: u64 = size_of::<Id>() as u64;
 
 /// What a component's value looks like.
@@ -113,7 +121,7 @@ impl Schema {
             "type {key:?} has other links than its fields of the kind Entity"
         );
         ensure!(
-            *key != MOVES.key || self == **MOVES,
+            reserved_type(key).is_none_or(|reserved| self == **reserved),
             InvalidArgument,
             "the type {key:?} is the library's own"
         );

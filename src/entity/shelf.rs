@@ -6,7 +6,7 @@
 
 use super::{Column, EntityChunk, Form, Id, Schema, SchemaRef};
 use crate::base::digest::Digest;
-use crate::base::{Mask, Name, own};
+use crate::base::{Mask, Name, Shared, own};
 use std::sync::LazyLock;
 use triomphe::Arc;
 
@@ -52,6 +52,33 @@ impl EntityChunk {
         let mut single = Self::new(&self.cluster, false, self.key_at(index).map(Name::from));
         single.copy_entity(0, self, index);
         single
+    }
+
+    /// The slots that have the same key on both shelves.
+    pub fn same_keys(&self, other: &Self) -> Mask {
+        match self.keys.as_ref().zip(other.keys.as_ref()).filter(|_| self.cluster == other.cluster) {
+            Some((ours, theirs)) if ours.is(theirs) => ours.present,
+            Some((ours, theirs)) => ours.equal_values(theirs),
+            None => Mask::NONE,
+        }
+    }
+
+    /// The slots in which both shelves have the same entity in the same state.
+    pub(super) fn same_entities(&self, other: &Self) -> Mask {
+        let flags =
+            [self, other].map(|shelf| [shelf.occupied, shelf.unloaded, shelf.disabled, shelf.reused()]);
+        let mut same =
+            flags[0].into_iter().zip(flags[1]).fold(self.same_keys(other), |same, (a, b)| same & !(a ^ b));
+        for column in &self.columns {
+            same = same
+                & match other.column(&column.schema) {
+                    Some(theirs) if theirs.is(column) => Mask::ALL,
+                    Some(theirs) => column.agreement(theirs) | !(column.present | theirs.present),
+                    None => !column.present,
+                };
+        }
+        let added = other.columns.iter().filter(|column| self.column(&column.schema).is_none());
+        added.fold(same, |same, column| same & !column.present)
     }
 
     /// The sum of the digests that a shelf's entities have in chunks of their own.

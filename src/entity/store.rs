@@ -238,7 +238,7 @@ impl Entities {
             let cluster = spot.chunk.cluster_at(spot.index);
             return Err(error!(
                 Unloaded,
-                "{id} is unloaded; load the part of cluster {cluster:?} that holds it"
+                "{id} is unloaded; load the part of cluster {cluster:?} that holds it, or supply it if it is generated"
             ));
         }
         Ok(spot)

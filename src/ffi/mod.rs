@@ -58,6 +58,8 @@ mod event;
 
 mod tracking;
 
+mod generated;
+
 mod revert;
 
 mod object;
@@ -77,8 +79,8 @@ mod hook;
 mod update;
 
 pub use self::{
-    changes::*, chunk::*, component::*, entity::*, event::*, field::*, floor::*, history::*, hook::*,
-    layer::*, map::*, names::*, object::*, options::*, reader::*, report::*, revert::*, save::*, section::*,
-    slot::*, snapshot::*, status::*, tiles::*, tracking::*, types::*, update::*, variable::*, world::*,
-    writer::*,
+    changes::*, chunk::*, component::*, entity::*, event::*, field::*, floor::*, generated::*, history::*,
+    hook::*, layer::*, map::*, names::*, object::*, options::*, reader::*, report::*, revert::*, save::*,
+    section::*, slot::*, snapshot::*, status::*, tiles::*, tracking::*, types::*, update::*, variable::*,
+    world::*, writer::*,
 };

@@ -9,6 +9,8 @@ use crate::api::{Entity, Layer, Rect};
 ///
 /// As after each of these calls, the thing is then no edit, so it follows later releases. What the baseline lacks is
 /// TV_ERROR_NOT_FOUND. Edits that are set aside stay so.
+///
+/// A generated entity becomes what was supplied. One that was destroyed or has moved away must be supplied for that.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_entity_revert(world: tv_world, entity: tv_entity) -> tv_status {
     guard(|| handles::world(world)?.revert_entity(Entity::from_bits(entity)))
@@ -27,7 +29,7 @@ pub unsafe extern "C" fn tv_entity_revert_keyed(
     })
 }
 
-/// Like tv_entity_revert, for all that the baseline ships in a cluster, or none. Spawned entities stay.
+/// Like tv_entity_revert, for all that are shipped or generated in a cluster, or none. Spawned entities stay.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_cluster_revert(world: tv_world, cluster: *const c_char) -> tv_status {
     guard(|| handles::world(world)?.revert_cluster(cluster_name(cluster)?))
@@ -41,6 +43,7 @@ pub unsafe extern "C" fn tv_floor_revert(world: tv_world, id: *const c_char) -> 
 }
 
 /// Gives the cells of a rectangle the tiles of the baseline's layer at the same z. The rectangle is clipped.
+/// A generated layer needs no baseline: it loses the edits and pins that none ships, and shows its terrain again.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_layer_revert(layer: tv_layer, x: i32, y: i32, width: u32, height: u32) -> tv_status {
     guard(|| Layer::open(layer)?.revert(Rect::new(x, y, width, height)))

@@ -1,6 +1,7 @@
 //! The framing of a save: a magic number, then segments, each followed by the checksum of all up to there.
 
 use super::bytes::{Input, Put};
+use super::floor_fields::WITH_GENERATED;
 use super::types::WITH_FIELDS;
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::with_capacity;
@@ -48,7 +49,11 @@ impl SegmentType {
             Aside, Receipts, Aliases, Objects, Keys, Maps,
         ];
         let known = all.into_iter().find(|known| known.tag() == tag)?;
-        let latest = if matches!(known, Entities | Events) { WITH_FIELDS } else { FIRST_VERSION };
+        let latest = match known {
+            Entities | Events => WITH_FIELDS,
+            Floors | Whole => WITH_GENERATED,
+            _ => FIRST_VERSION,
+        };
         (FIRST_VERSION..=latest).contains(&version).then_some(known)
     }
 

@@ -58,7 +58,7 @@ pub fn push_delta<'a>(
     storing: Storing,
 ) -> Result {
     if !delta.floors.is_empty() {
-        segments.push(Outgoing::new(SegmentType::Floors, floors::encode(&delta.floors, level, storing)?));
+        segments.push(floors::encode(&delta.floors, level, storing)?);
     }
     if !delta.variables.is_empty() {
         segments.push(large_block_segment(
@@ -133,7 +133,7 @@ impl Contents {
         match known {
             SegmentType::Floors => {
                 (delta.floors, self.floor_sizes) =
-                    segment.read(|input| floors::decode(input, tiles, budget))?
+                    segment.read(|input| floors::decode(input, segment.version, tiles, budget))?
             }
             SegmentType::Variables => {
                 delta.variables = read_block_segment(segment, budget, values::take_variables)?

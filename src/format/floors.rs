@@ -3,13 +3,17 @@
 use super::block::{put_block, take_block};
 use super::bytes::{Input, Put, flag};
 use super::cells::{self, LayerCells};
+use super::container::{Outgoing, SegmentType};
 use super::floor_fields::{
-    FLOOR_BYTES, check_floor_count, put_shape, put_tilesets, take_shape, take_tilesets,
+    FLOOR_BYTES, ShapeKind, WITH_GENERATED, check_floor_count, put_shape, put_tilesets, take_shape,
+    take_tilesets, version_for,
 };
+use super::notes::{put_notes, take_notes};
 use super::{Level, whole};
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::{Budget, MAX_LAYERS_PER_FLOOR};
 use crate::delta::{Fate, FloorDelta, LayerDelta};
+use crate::grid::Shape;
 use crate::state::Floors;
 
 /// The flags of a floor, a layer or an entity chunk hold its fate in these bits.
@@ -26,7 +30,8 @@ const SPARSE: u8 = 4;
 const NAMED: u8 = 8;
 const RENAMED: u8 = 16;
 const RESIZED: u8 = 32;
-const LAYER_FLAGS: u8 = FATE | SPARSE | NAMED | RENAMED | RESIZED;
+const GENERATED: u8 = 64;
+const LAYER_FLAGS: u8 = FATE | SPARSE | NAMED | RENAMED | RESIZED | GENERATED;
 
 /// The format keeps only the low bytes of a fingerprint.
 const FINGERPRINT_BYTES: usize = 3;
@@ -46,7 +51,7 @@ pub enum Storing {
     MasksOnly,
 }
 
-pub fn encode(floors: &[FloorDelta], level: Level, storing: Storing) -> Result<Vec<u8>> {
+pub fn encode(floors: &[FloorDelta], level: Level, storing: Storing) -> Result<Outgoing<'static>> {
     let mut directory = Vec::with_capacity(floors.len() * 24);
     directory.put_count(floors.len());
     let mut id_before = "";
@@ -62,18 +67,32 @@ pub fn encode(floors: &[FloorDelta], level: Level, storing: Storing) -> Result<V
     }
     let layers = floors.iter().flat_map(|floor| &floor.layers).filter(|layer| layer.fate != Fate::Removed);
     if storing == Storing::MasksOnly {
-        for layer in layers {
+        for layer in layers.clone() {
             whole::put_masks(&mut out, &layer.cells);
         }
     } else {
         let view = |layer| LayerCells {
             shape: LayerDelta::final_shape(layer),
-            is_new: layer.fate == Fate::New,
+            is_new: may_be_packed(layer),
             cells: &layer.cells,
         };
-        cells::encode(&mut out, &layers.map(view).collect::<Vec<_>>(), level, storing == Storing::Smallest)?;
+        cells::encode(
+            &mut out,
+            &layers.clone().map(view).collect::<Vec<_>>(),
+            level,
+            storing == Storing::Smallest,
+        )?;
     }
-    Ok(out)
+    let version = version_for(floors.iter().flat_map(|floor| &floor.layers).map(|layer| layer.shape));
+    if version == WITH_GENERATED {
+        put_notes(&mut out, layers, level)?;
+    }
+    Ok(Outgoing::new(SegmentType::Floors, out).in_version(version))
+}
+
+/// A generated layer holds edits, even where no baseline has it.
+fn may_be_packed(layer: &LayerDelta) -> bool {
+    layer.fate == Fate::New && !layer.shape.is_generated()
 }
 
 fn put_floor(out: &mut Vec<u8>, floor: &FloorDelta) {
@@ -95,7 +114,8 @@ fn put_floor(out: &mut Vec<u8>, floor: &FloorDelta) {
     for layer in &floor.layers {
         out.put_u8(
             layer.fate as u8
-                | flag(SPARSE, layer.shape.is_sparse())
+                | flag(SPARSE, matches!(layer.shape, Shape::Sparse { .. }))
+                | flag(GENERATED, layer.shape.is_generated())
                 | flag(NAMED, layer.name.is_some())
                 | flag(RENAMED, layer.renamed.is_some())
                 | flag(RESIZED, layer.resized.is_some()),
@@ -125,14 +145,20 @@ pub enum Tiles<'a> {
 }
 
 /// Also gives about how many bytes each floor's cells took, unless they are left encoded.
-pub fn decode(input: &mut Input, tiles: Tiles, budget: &mut Budget) -> Result<(Vec<FloorDelta>, Vec<usize>)> {
+pub fn decode(
+    input: &mut Input,
+    version: u32,
+    tiles: Tiles,
+    budget: &mut Budget,
+) -> Result<(Vec<FloorDelta>, Vec<usize>)> {
     let block = take_block(input, budget)?;
     let mut directory = Input(&block);
     check_floor_count(directory, budget)?;
     let mut id = Vec::new();
     let mut floors = directory.list(budget, |directory, budget| {
         let id = directory.name_after(&mut id, budget)?;
-        take_floor(directory, &id, budget).map_err(|error| error.within(format_args!("floor {id:?}")))
+        take_floor(directory, &id, version, budget)
+            .map_err(|error| error.within(format_args!("floor {id:?}")))
     })?;
     directory.finish()?;
     for floor in floors.iter_mut().filter(|floor| floor.fate != Fate::New) {
@@ -141,18 +167,31 @@ pub fn decode(input: &mut Input, tiles: Tiles, budget: &mut Budget) -> Result<(V
         floor.fingerprint = u32::from_le_bytes(bytes);
     }
 
+    let sizes = take_cells(input, &mut floors, tiles, budget)?;
+    if version == WITH_GENERATED {
+        take_notes(input, floors.iter_mut().flat_map(|floor| &mut floor.layers), budget)?;
+    }
+    Ok((floors, sizes))
+}
+
+fn take_cells(
+    input: &mut Input,
+    floors: &mut [FloorDelta],
+    tiles: Tiles,
+    budget: &mut Budget,
+) -> Result<Vec<usize>> {
     let has_cells = |layer: &LayerDelta| layer.fate != Fate::Removed;
     if let Tiles::LeftEncoded = tiles {
         let layers = floors.iter_mut().flat_map(|floor| &mut floor.layers).filter(|layer| has_cells(layer));
         if cells::check(input, layers, budget)? {
-            return Ok((floors, Vec::new()));
+            return Ok(Vec::new());
         }
     }
     let whole = if let Tiles::InWhole(whole) = tiles { Some(whole) } else { None };
     let mut decoded = Vec::new().into_iter();
     if whole.is_none() {
         let layers = floors.iter().flat_map(|floor| &floor.layers).filter(|layer| has_cells(layer));
-        let shapes: Vec<_> = layers.map(|layer| (layer.final_shape(), layer.fate == Fate::New)).collect();
+        let shapes: Vec<_> = layers.map(|layer| (layer.final_shape(), may_be_packed(layer))).collect();
         decoded = cells::decode(input, &shapes, budget)?.into_iter();
     }
     let mut sizes = vec![0; floors.len()];
@@ -166,10 +205,15 @@ pub fn decode(input: &mut Input, tiles: Tiles, budget: &mut Budget) -> Result<(V
             *size += decoded.bytes;
         }
     }
-    Ok((floors, sizes))
+    Ok(sizes)
 }
 
-fn take_floor(input: &mut Input, id: &crate::base::Name, budget: &mut Budget) -> Result<FloorDelta> {
+fn take_floor(
+    input: &mut Input,
+    id: &crate::base::Name,
+    version: u32,
+    budget: &mut Budget,
+) -> Result<FloorDelta> {
     let flags = input.flags(FLOOR_FLAGS)?;
     let mut floor = FloorDelta::blank(id, fate_of(flags)?, 0);
     if floor.fate == Fate::New {
@@ -181,20 +225,22 @@ fn take_floor(input: &mut Input, id: &crate::base::Name, budget: &mut Budget) ->
     floor.tilesets = (flags & TILESETS != 0).then(|| take_tilesets(input, budget)).transpose()?;
     let count = Input::count(&mut input.clone())?;
     ensure!(count <= 2 * MAX_LAYERS_PER_FLOOR, TooLarge, "{count} layers are over the limit");
-    floor.layers = input.list(budget, take_layer)?;
+    floor.layers = input.list(budget, |input, budget| take_layer(input, version, budget))?;
     let order = |layer: &LayerDelta| (layer.z, layer.fate == Fate::New);
     ensure!(floor.layers.is_sorted_by(|a, b| order(a) < order(b)), Damaged, "the layers are out of order");
     Ok(floor)
 }
 
-fn take_layer(input: &mut Input, budget: &mut Budget) -> Result<LayerDelta> {
+fn take_layer(input: &mut Input, version: u32, budget: &mut Budget) -> Result<LayerDelta> {
     let flags = input.flags(LAYER_FLAGS)?;
     let z = input.signed()?;
-    let shape = take_shape(input, flags & SPARSE != 0, budget)?;
+    let kind = u8::from(flags & SPARSE != 0) + 2 * u8::from(flags & GENERATED != 0);
+    let shape = take_shape(input, ShapeKind::from_number(kind, version)?, budget)?;
     let name = (flags & NAMED != 0).then(|| input.name()).transpose()?;
     let mut layer = LayerDelta::blank(z, fate_of(flags)?, name, shape);
     layer.renamed = (flags & RENAMED != 0).then(|| input.optional_name()).transpose()?;
-    layer.resized = (flags & RESIZED != 0).then(|| take_shape(input, false, budget)).transpose()?;
+    layer.resized =
+        (flags & RESIZED != 0).then(|| take_shape(input, ShapeKind::Dense, budget)).transpose()?;
     let can_change = layer.fate == Fate::Changed || flags & (RENAMED | RESIZED) == 0;
     ensure!(
         can_change && shape.resizes_to(layer.final_shape()),

@@ -14,6 +14,7 @@ mod head;
 mod key_rules;
 mod likenesses;
 mod map_info;
+mod notes;
 pub mod object;
 mod rules;
 mod save;

@@ -54,7 +54,7 @@ pub fn encode(save: &Save) -> Result<Encoded<'_>> {
         segments.push(block_segment(SegmentType::Scope, level, |out| head::put_scope(out, &save.scope))?);
     }
     if let Some(Whole { floors, shipped }) = &save.whole {
-        segments.push(Outgoing::new(SegmentType::Whole, whole::encode(floors)?));
+        segments.push(whole::encode(floors)?);
         let mut nested = Vec::new();
         push_delta(&mut nested, shipped, level, Storing::Usual)?;
         if !nested.is_empty() {
@@ -77,10 +77,7 @@ pub fn encode(save: &Save) -> Result<Encoded<'_>> {
 pub fn encode_update(update: &Update) -> Result<Vec<u8>> {
     let mut segments = Vec::new();
     if !update.before.is_empty() {
-        segments.push(Outgoing::new(
-            SegmentType::Floors,
-            floors::encode(&update.before, Level::High, Storing::Smallest)?,
-        ));
+        segments.push(floors::encode(&update.before, Level::High, Storing::Smallest)?);
     }
     segments.push(block_segment(SegmentType::Rules, Level::High, |out| rules::put_rules(out, update))?);
     if key_rules::is_needed(update) {
@@ -166,7 +163,7 @@ fn decode_with<'a>(bytes: &'a [u8], tiles: Tiles, budget: &mut Budget) -> Result
             }
             (Some(SegmentType::Whole), whole) => {
                 *whole = Some(Whole {
-                    floors: segment.read(|input| whole::decode(input, budget))?,
+                    floors: segment.read(|input| whole::decode(input, segment.version, budget))?,
                     ..Whole::default()
                 });
             }

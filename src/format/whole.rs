@@ -1,22 +1,26 @@
 //! Level NONE's floors: every tile as it is, and apart from them, which cells are the player's.
 
+use super::Level;
 use super::bytes::{Input, Put};
 use super::cells::Decoded;
+use super::container::{Outgoing, SegmentType};
 use super::floor_fields::{
-    FLOOR_BYTES, check_floor_count, put_shape, put_tilesets, take_shape, take_tilesets,
+    FLOOR_BYTES, ShapeKind, check_floor_count, put_shape, put_tilesets, take_shape, take_tilesets,
+    version_for,
 };
+use super::notes::{put_notes, take_notes};
 use crate::base::Mask;
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::{Budget, reserve};
-use crate::delta::LayerDelta;
+use crate::delta::{Fate, LayerDelta};
 use crate::grid::{Cells, Grid, Rect, SIDE, SQUARE_CELLS, Shape, Square, SquareDelta, StoredSquare};
 use crate::state::{Floor, Floors, Layer};
 
-pub fn encode(floors: &Floors) -> Result<Vec<u8>> {
+pub fn encode(floors: &Floors) -> Result<Outgoing<'static>> {
     let mut out = Vec::new();
     let dense_bytes = floors.iter().flat_map(|floor| &floor.layers).map(|layer| match layer.grid.shape() {
         Shape::Dense { width, height } => 64 + 4 * u64::from(width) * u64::from(height),
-        Shape::Sparse { .. } => 64,
+        _ => 64,
     });
     reserve(&mut out, usize::try_from(dense_bytes.sum::<u64>()).unwrap_or(usize::MAX))?;
     out.put_count(floors.iter().count());
@@ -29,12 +33,13 @@ pub fn encode(floors: &Floors) -> Result<Vec<u8>> {
         for layer in &floor.layers {
             out.put_signed(layer.z);
             out.put_optional_name(&layer.name);
-            out.put_u8(layer.grid.shape().is_sparse().into());
+            out.put_u8(ShapeKind::of(layer.grid.shape()) as u8);
             put_shape(&mut out, layer.grid.shape());
-            put_tiles(&mut out, &layer.grid)?;
+            put_tiles(&mut out, layer)?;
         }
     }
-    Ok(out)
+    let version = version_for(floors.iter().flat_map(|floor| &floor.layers).map(|layer| layer.grid.shape()));
+    Ok(Outgoing::new(SegmentType::Whole, out).in_version(version))
 }
 
 /// A dense layer's rows of squares.
@@ -45,15 +50,17 @@ fn bands(width: u32, height: u32) -> impl Iterator<Item = (Rect, usize)> {
     })
 }
 
-fn put_tiles(out: &mut Vec<u8>, grid: &Grid) -> Result {
+fn put_tiles(out: &mut Vec<u8>, layer: &Layer) -> Result {
+    let grid = &layer.grid;
     let Shape::Dense { width, height } = grid.shape() else {
-        let cells = Grid::new(grid.shape()).changes_to(grid);
+        let delta = LayerDelta::of_new(layer);
+        let cells = &delta.cells;
         reserve(out, cells.count() as usize * 4 + cells.0.len() * 48)?;
-        put_masks(out, &cells);
+        put_masks(out, cells);
         for (_, _, tile) in cells.iter() {
             out.put(&tile.to_le_bytes());
         }
-        return Ok(());
+        return put_notes(out, [&delta].into_iter(), Level::None);
     };
     let mut band: Vec<u32> = Vec::new();
     for (rect, cells) in bands(width, height) {
@@ -65,7 +72,7 @@ fn put_tiles(out: &mut Vec<u8>, grid: &Grid) -> Result {
     Ok(())
 }
 
-pub fn decode(input: &mut Input, budget: &mut Budget) -> Result<Floors> {
+pub fn decode(input: &mut Input, version: u32, budget: &mut Budget) -> Result<Floors> {
     check_floor_count(*input, budget)?;
     let mut floors = Floors::default();
     let as_damage = |error| error!(Damaged, "{error}");
@@ -79,8 +86,8 @@ pub fn decode(input: &mut Input, budget: &mut Budget) -> Result<Floors> {
             budget.spend_bytes(size_of::<Layer>())?;
             let z = input.signed()?;
             let name = input.optional_name()?;
-            let sparse = input.boolean()?;
-            let shape = take_shape(input, sparse, budget)?;
+            let kind = ShapeKind::from_number(input.u8()?, version)?;
+            let shape = take_shape(input, kind, budget)?;
             floor.add_layer(Layer { z, name, grid: take_tiles(input, shape, budget)? }).map_err(as_damage)?;
         }
         floors.push(floor).map_err(as_damage)?;
@@ -99,7 +106,11 @@ fn take_tiles(input: &mut Input, shape: Shape, budget: &mut Budget) -> Result<Gr
             }
             changed_squares.push(SquareDelta { x, y, mask, tiles: StoredSquare::of_masked(&tiles, mask) });
         }
-        grid.apply(Cells(changed_squares));
+        let mut delta =
+            LayerDelta { cells: Cells(changed_squares), ..LayerDelta::blank(0, Fate::New, None, shape) };
+        take_notes(input, [&mut delta].into_iter(), budget)?;
+        grid.apply(delta.cells);
+        delta.notes.iter().for_each(|notes| grid.apply_notes(notes));
         return Ok(grid);
     };
     let mut band: Vec<u32> = Vec::new();

@@ -7,9 +7,6 @@ use crate::base::error::{Result, ensure, error};
 use crate::base::limits::{MAX_LAYER_CELLS, probe};
 use bytemuck::{cast_mut, cast_ref};
 
-/// An array of more tiles is likely not in the cache, so prefetching pays.
-const CACHED_TILES: usize = 1 << 16;
-
 static ZEROS: Square = [0; SQUARE_CELLS];
 
 impl Rect {
@@ -52,23 +49,12 @@ type Room = [Option<Square>; STRIP_SQUARES];
 
 impl Grid {
     #[inline(always)]
-    fn squares_of<'a>(
-        &'a self,
-        strip: &Strip,
-        room: &'a mut Room,
-        is_large: bool,
-    ) -> [&'a Rows; STRIP_SQUARES] {
+    fn squares_of<'a>(&'a self, strip: &Strip, room: &'a mut Room) -> [&'a Rows; STRIP_SQUARES] {
         let mut squares = [cast_ref(&ZEROS); STRIP_SQUARES];
         let (by_key, first) = (self.by_key(), self.shape.key(strip.x, strip.y));
         for ((key, square), room) in (first..).zip(&mut squares[..strip.squares]).zip(room) {
             match (by_key.get(key), self.shape.empty_tile()) {
-                (Some(stored), _) => {
-                    // Squares lie apart in memory, so the CPU cannot guess which comes next.
-                    if is_large {
-                        stored.prefetch();
-                    }
-                    *square = cast_ref(stored.expand(room));
-                }
+                (Some(stored), _) => *square = cast_ref(stored.expand(room)),
                 (None, 0) => {}
                 (None, empty) => *square = cast_ref(&*room.insert([empty; SQUARE_CELLS])),
             }
@@ -86,9 +72,8 @@ impl Grid {
             rows.for_each(|row| row[..rect.width() as usize].fill(T::truncate(self.shape.empty_tile())));
         }
         let mut room: Room = [const { None }; _];
-        let is_large = tiles.len() > CACHED_TILES;
         rect.for_each_strip(self.shape, stride, |strip| {
-            strip.copy_out(&self.squares_of(&strip, &mut room, is_large), tiles);
+            strip.copy_out(&self.squares_of(&strip, &mut room), tiles);
         });
         Ok(())
     }
@@ -114,9 +99,8 @@ impl Grid {
     pub fn write<T: Tile>(&mut self, rect: Rect, tiles: &[T], stride: usize) -> Result {
         self.check_room(rect)?;
         let mut room: Room = [const { None }; _];
-        let is_large = tiles.len() > CACHED_TILES;
         rect.for_each_strip(self.shape, stride, |strip| {
-            let differs = strip.differing(&self.squares_of(&strip, &mut room, is_large), tiles);
+            let differs = strip.differing(&self.squares_of(&strip, &mut room), tiles);
             for index in (0..strip.squares).filter(|index| differs[*index]) {
                 let change = |square: &mut Square| strip.copy_in(index, cast_mut(square), tiles);
                 self.change_square(strip.x + index as i32, strip.y, change);

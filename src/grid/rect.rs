@@ -49,6 +49,11 @@ impl Rect {
         (self.bottom - self.top) as u64
     }
 
+    /// At least as many squares as it touches.
+    pub fn square_count(self) -> u64 {
+        (self.width() / SIDE as u64 + 2) * (self.height() / SIDE as u64 + 2)
+    }
+
     pub fn contains(self, x: i64, y: i64) -> bool {
         (self.left..self.right).contains(&x) && (self.top..self.bottom).contains(&y)
     }

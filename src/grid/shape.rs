@@ -1,17 +1,41 @@
 //! The extent of a layer, and how its squares are numbered.
 
+use super::square::{PLANE_SQUARES, plane_key};
 use super::{Rect, SIDE};
 use crate::base::Mask;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::{MAX_LAYER_CELLS, MAX_LAYER_SIDE};
 
-/// Squares across the whole `i32` plane.
-const PLANE_SQUARES: i64 = 1 << 28;
+/// The one value that no tile of a generated layer can have. It stands for a cell that is not held, or not supplied.
+pub const NO_TILE: u32 = 0xf71e_7a17;
+
+/// What a save holds of a generated layer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Keep {
+    /// Only the cells that differ from the supplied tiles.
+    Edits = 0,
+    /// Each square of 16×16 cells with an edit, whole, so that another generator cannot change it.
+    Squares = 1,
+}
+
+impl Keep {
+    pub(crate) fn from_number(number: u32) -> Option<Self> {
+        [Self::Edits, Self::Squares].get(number as usize).copied()
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
-    Dense { width: u32, height: u32 },
-    Sparse { empty: u32 },
+    Dense {
+        width: u32,
+        height: u32,
+    },
+    Sparse {
+        empty: u32,
+    },
+    /// A sparse layer of the cells that lie over the terrain. Its empty tile is [`NO_TILE`].
+    Generated(Keep),
 }
 
 impl Shape {
@@ -30,12 +54,29 @@ impl Shape {
         match self {
             Self::Dense { .. } => 0,
             Self::Sparse { empty } => empty,
+            Self::Generated(_) => NO_TILE,
         }
     }
 
     #[inline]
     pub fn is_sparse(self) -> bool {
-        matches!(self, Self::Sparse { .. })
+        !matches!(self, Self::Dense { .. })
+    }
+
+    #[inline]
+    pub fn is_generated(self) -> bool {
+        matches!(self, Self::Generated(_))
+    }
+
+    /// Whether it tells its edits from the cells that it keeps whole. See [`super::Notes`].
+    #[inline]
+    pub fn has_notes(self) -> bool {
+        self == Self::Generated(Keep::Edits)
+    }
+
+    /// Whether cells that were saved in one shape belong in the other. An update may change what a layer keeps.
+    pub fn passes_cells_to(self, other: Self) -> bool {
+        self.resizes_to(other) || self.is_generated() && other.is_generated()
     }
 
     /// Whether a layer can get from one shape to the other by resizing.
@@ -47,7 +88,7 @@ impl Shape {
     pub fn area(self) -> Rect {
         match self {
             Self::Dense { width, height } => Rect::new(0, 0, width, height),
-            Self::Sparse { .. } => Rect { left: -1 << 31, top: -1 << 31, right: 1 << 31, bottom: 1 << 31 },
+            _ => Rect { left: -1 << 31, top: -1 << 31, right: 1 << 31, bottom: 1 << 31 },
         }
     }
 
@@ -66,9 +107,7 @@ impl Shape {
     pub(super) fn key(self, x: i32, y: i32) -> u64 {
         match self {
             Self::Dense { width, .. } => y as u64 * u64::from(width.div_ceil(SIDE as u32)) + x as u64,
-            Self::Sparse { .. } => {
-                ((i64::from(y) + PLANE_SQUARES / 2) * PLANE_SQUARES + i64::from(x) + PLANE_SQUARES / 2) as u64
-            }
+            _ => plane_key(x, y),
         }
     }
 
@@ -79,7 +118,7 @@ impl Shape {
                 let columns = width.div_ceil(SIDE as u32);
                 ((key as u32 % columns) as i32, (key as u32 / columns) as i32)
             }
-            Self::Sparse { .. } => {
+            _ => {
                 let centred = |index: i64| (index - PLANE_SQUARES / 2) as i32;
                 (centred(key as i64 % PLANE_SQUARES), centred(key as i64 / PLANE_SQUARES))
             }
@@ -92,6 +131,8 @@ impl std::fmt::Display for Shape {
         match self {
             Self::Dense { width, height } => write!(out, "{width}x{height}"),
             Self::Sparse { empty } => write!(out, "sparse with empty tile {empty}"),
+            Self::Generated(Keep::Edits) => write!(out, "generated, keeping edits"),
+            Self::Generated(Keep::Squares) => write!(out, "generated, keeping squares"),
         }
     }
 }

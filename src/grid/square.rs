@@ -3,6 +3,9 @@
 pub const SIDE: usize = 16;
 pub const SQUARE_CELLS: usize = SIDE * SIDE;
 
+/// Squares across the whole `i32` plane.
+pub(super) const PLANE_SQUARES: i64 = 1 << 28;
+
 /// Row by row. Cells beyond a dense layer's edge are 0.
 pub type Square = [u32; SQUARE_CELLS];
 
@@ -10,6 +13,12 @@ pub type Square = [u32; SQUARE_CELLS];
 #[inline]
 pub(super) fn cell_index(x: i32, y: i32) -> usize {
     (y as usize % SIDE) * SIDE + x as usize % SIDE
+}
+
+/// The key of a square in a layer that spans all coordinates, whatever its own shape.
+#[inline(always)]
+pub(super) fn plane_key(x: i32, y: i32) -> u64 {
+    ((i64::from(y) + PLANE_SQUARES / 2) * PLANE_SQUARES + i64::from(x) + PLANE_SQUARES / 2) as u64
 }
 
 /// Where a square's cell is in the layer.

@@ -1,7 +1,7 @@
 //! The squares of one layer, each stored in the form that suits it.
 
 use super::stored::MAX_LISTED;
-use super::{Shape, SquareDelta, StoredSquare};
+use super::{SQUARE_CELLS, Shape, SquareDelta, StoredSquare};
 use crate::base::Trie;
 
 /// A square of nothing but the empty tile is never stored.
@@ -10,6 +10,8 @@ pub(super) struct Squares {
     pub by_key: Trie<StoredSquare>,
     /// How many cells are not empty. Kept for sparse layers only, where games ask for it often.
     pub filled: u64,
+    /// How many squares are stored. It too is kept for sparse layers only.
+    pub count: u64,
 }
 
 impl Squares {
@@ -20,6 +22,7 @@ impl Squares {
             let blank = StoredSquare::solid(empty);
             let filled = square.compare(&blank);
             let before = self.by_key.get(key).map_or(0, |old| old.compare(&blank).count());
+            self.count = self.count + u64::from(!filled.is_empty()) - u64::from(before != 0);
             self.filled = self.filled + filled.count() as u64 - before as u64;
             if filled.count() <= MAX_LISTED && matches!(square, StoredSquare::Whole(_)) {
                 square = StoredSquare::of_cells(empty, filled, |cell| square[cell]);
@@ -35,6 +38,12 @@ impl Squares {
                 self.by_key.insert(key, square);
             }
         }
+    }
+
+    /// Whether every stored square of a sparse layer is filled throughout.
+    #[inline]
+    pub fn are_full(&self) -> bool {
+        self.filled == self.count * SQUARE_CELLS as u64
     }
 
     /// The square as it is with these changes. Every cell must lie in the layer.

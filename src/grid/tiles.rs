@@ -1,11 +1,11 @@
 //! One layer's tiles, in copy-on-write squares.
 
 use super::marks::GridMarks;
-use super::square::cell_index;
+use super::square::{cell_index, plane_key};
 use super::squares::Squares;
 use super::stored::is_solid;
 use super::waiting::{EncodedCells, Waiting};
-use super::{Rect, Shape, Square, StoredSquare};
+use super::{Notes, Rect, Shape, Square, StoredSquare};
 use crate::base::digest::Digest;
 use crate::base::{Mask, Summary, Trie, own};
 use triomphe::Arc;
@@ -17,11 +17,12 @@ pub struct Grid {
     squares: Squares,
     waiting: Option<Arc<Waiting>>,
     pub(super) marks: Option<Arc<GridMarks>>,
+    pub(super) notes: Option<Arc<Notes>>,
 }
 
 impl Grid {
     pub fn new(shape: Shape) -> Self {
-        Self { shape, squares: Squares::default(), waiting: None, marks: None }
+        Self { shape, squares: Squares::default(), waiting: None, marks: None, notes: None }
     }
 
     #[inline]
@@ -104,6 +105,7 @@ impl Grid {
         let old = std::mem::replace(&mut own(square)[cell], tile);
         if tile == empty && is_solid(square, empty) {
             squares.by_key.remove(key);
+            squares.count -= u64::from(is_sparse);
         }
         if is_sparse {
             squares.filled = squares.filled + u64::from(old == empty) - u64::from(tile == empty);
@@ -112,6 +114,29 @@ impl Grid {
             self.unmark_cell(x, y);
         }
         Some(old)
+    }
+
+    /// Like [`Self::get`], for a sparse layer.
+    #[inline(always)]
+    pub(super) fn get_in_plane(&self, x: i32, y: i32) -> u32 {
+        let square = self.by_key().get(plane_key(x >> 4, y >> 4));
+        square.map_or(self.shape.empty_tile(), |square| square[cell_index(x, y)])
+    }
+
+    /// A quick [`Self::set`] in a sparse layer, of a filled cell to a tile that fills it. `None` if it did nothing.
+    #[inline(always)]
+    pub(super) fn replace_filled(&mut self, x: i32, y: i32, tile: u32) -> Option<u32> {
+        let (cell, empty, has_marks) = (cell_index(x, y), self.shape.empty_tile(), self.has_marks());
+        match self.squares_mut().by_key.get_mut(plane_key(x >> 4, y >> 4))? {
+            StoredSquare::Whole(square) if square[cell] != empty && !has_marks => {
+                Some(if square[cell] == tile {
+                    tile
+                } else {
+                    std::mem::replace(&mut own(square)[cell], tile)
+                })
+            }
+            _ => None,
+        }
     }
 
     #[inline(never)]
@@ -154,6 +179,15 @@ impl Grid {
             let (x, y) = self.shape.position(key);
             (x, y, square)
         })
+    }
+
+    /// The stored squares that touch a rectangle, row by row.
+    pub(super) fn squares_in(&self, rect: Rect) -> Vec<(i32, i32, &StoredSquare)> {
+        // For a large rectangle it is quicker to look at all that is stored.
+        if rect.square_count() > self.all_squares().count {
+            return self.squares().filter(|(x, y, _)| !rect.cells_in_square(*x, *y).is_empty()).collect();
+        }
+        rect.squares().filter_map(|(x, y)| Some((x, y, self.square(x, y)?))).collect()
     }
 
     pub(super) fn put_square(&mut self, x: i32, y: i32, square: StoredSquare) {
@@ -204,7 +238,7 @@ impl Grid {
     /// How many cells are not empty.
     pub fn count(&self) -> u64 {
         match self.shape {
-            Shape::Sparse { .. } => self.all_squares().filled,
+            Shape::Sparse { .. } | Shape::Generated(_) => self.all_squares().filled,
             Shape::Dense { .. } => {
                 self.by_key().values().map(|square| self.filled_cells(square).count() as u64).sum()
             }
@@ -242,6 +276,10 @@ impl Grid {
         let digest = match self.shape {
             Shape::Dense { width, height } => digest.number(0u8).number(width).number(height),
             Shape::Sparse { empty } => digest.number(1u8).number(empty),
+            Shape::Generated(keep) => {
+                let pins = self.notes.as_ref().map_or(0, |notes| notes.pins_digest());
+                digest.number(2u8).number(keep as u8).number(pins)
+            }
         };
         let of_square =
             |key, square: &StoredSquare| Digest(key).bytes(bytemuck::bytes_of(square.expand(&mut None))).0;

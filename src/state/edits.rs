@@ -3,7 +3,7 @@
 use super::{Section, Tilesets, Value};
 use crate::base::{Mask, Name};
 use crate::entity::{EntityChunk, Queue, Retired, SchemaRef, Tracking};
-use crate::grid::{Cells, EncodedCells, Shape};
+use crate::grid::{Cells, EncodedCells, NotesDelta, Shape};
 use triomphe::Arc;
 
 /// How a floor, a layer or an entity chunk stands to the baseline.
@@ -68,6 +68,8 @@ pub struct LayerDelta {
     pub cells: Cells,
     /// Stands for `cells` in a delta that a load has just read. See [`Delta::unpack`].
     pub encoded: Option<EncodedCells>,
+    /// Only a generated layer that keeps edits has these.
+    pub notes: Option<Box<NotesDelta>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -4,6 +4,7 @@ use super::{Baseline, BatchKind, Delta, LiveState, Subject};
 use crate::base::error::{Result, ensure, error};
 use crate::base::{Mask, Name};
 use crate::entity::{Change, Entities, Id, Spot};
+use crate::grid::{Grid, Rect};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -28,17 +29,73 @@ impl LiveState {
         Ok(())
     }
 
-    /// Reverts the entities that the baseline ships in a cluster, wherever they are now.
+    /// The layer must exist.
+    pub fn revert_cells(&mut self, id: &Name, z: i32, rect: Rect) -> Result {
+        let shape = self.state.floors.find(id)?.layer(z).expect("callers find the layer").grid.shape();
+        let baseline =
+            if shape.is_generated() { self.baseline.clone() } else { Some(self.existing_baseline()?) };
+        let shipped =
+            baseline.as_ref().and_then(|baseline| Some(&baseline.state.floors.get(id)?.layer(z)?.grid));
+        let shipped = shipped.filter(|shipped| shipped.shape().resizes_to(shape));
+        ensure!(
+            shipped.is_some() || shape.is_generated(),
+            NotFound,
+            "the baseline has no such layer at z {z} of floor {id:?}"
+        );
+        let floor = self.state.floors.get_mut(id).expect("found above");
+        let index = floor.index_of(z).expect("found above");
+        let (grid, blank) = (&mut floor.layers[index].grid, Grid::new(shape));
+        match shape.is_generated() {
+            true => grid.revert_over(self.supplied.terrains.of_layer(id, z), rect, shipped.unwrap_or(&blank)),
+            false => grid.revert(rect, shipped.unwrap_or(&blank)),
+        }
+        Ok(())
+    }
+
+    /// Reverts the entities that the baseline ships in a cluster or that are generated in it, wherever they are now.
     pub fn revert_cluster(&mut self, cluster: &str) -> Result {
-        let baseline = self.existing_baseline()?;
-        let chunks = baseline.state.entities.stored_in(Some(cluster));
-        let ids =
-            chunks.into_iter().flat_map(|(number, slots, chunk)| chunk.ids(number, slots & chunk.occupied));
-        self.revert_entities(&ids.collect::<Vec<_>>())
+        let generated =
+            Vec::from_iter(self.generated_in(cluster).into_iter().filter(|id| self.follows_generator(*id)));
+        if self.baseline.is_some() || generated.is_empty() {
+            let baseline = self.existing_baseline()?;
+            let chunks = baseline.state.entities.stored_in(Some(cluster));
+            let ids = chunks
+                .into_iter()
+                .flat_map(|(number, slots, chunk)| chunk.ids(number, slots & chunk.occupied));
+            self.revert_shipped(&ids.collect::<Vec<_>>())?;
+        }
+        self.revert_generated(&generated);
+        Ok(())
+    }
+
+    pub fn revert_one_entity(&mut self, id: Id) -> Result {
+        if !self.follows_generator(id) {
+            return self.revert_shipped(&[id]);
+        }
+        self.revert_generated(&[id]);
+        Ok(())
+    }
+
+    /// What the baseline ships under a key goes before what a generator makes.
+    fn follows_generator(&self, id: Id) -> bool {
+        self.is_generated(id)
+            && !self.baseline.as_ref().is_some_and(|baseline| baseline.state.entities.has_chunk(id.0))
+    }
+
+    fn revert_generated(&mut self, ids: &[Id]) {
+        let before = self.shown_entities().clone();
+        let supplied =
+            self.supplied.entities.as_ref().map(|generated| generated.supplied().clone()).unwrap_or_default();
+        for id in ids.iter().copied() {
+            if let Some(supplied) = supplied.spot(id) {
+                self.track_revert(id, before.locate(id).ok(), supplied);
+            }
+            self.state.entities.put(id.0, None);
+        }
     }
 
     /// Reverts all of these entities, or none.
-    pub fn revert_entities(&mut self, ids: &[Id]) -> Result {
+    fn revert_shipped(&mut self, ids: &[Id]) -> Result {
         let baseline = self.existing_baseline()?;
         let shipped = &baseline.state.entities;
         ids.iter().try_for_each(|id| check_can_revert(*id, &self.state.entities, shipped))?;
@@ -59,7 +116,9 @@ impl LiveState {
     }
 
     fn revert_entity(&mut self, id: Id, shipped: Spot) {
-        self.track_revert(id, shipped);
+        if self.tracked_ticks > 0 {
+            self.track_revert(id, self.state.entities.clone().locate(id).ok(), shipped);
+        }
         let entities = &mut self.state.entities;
         let mut chunk = match entities.chunk(id.chunk()) {
             Some(chunk) if !id.is_keyed() => triomphe::Arc::unwrap_or_clone(chunk),
@@ -74,8 +133,7 @@ impl LiveState {
         entities.put(id.chunk(), Some(chunk.into()));
     }
 
-    fn track_revert(&mut self, id: Id, shipped: Spot) {
-        let now = self.state.entities.locate(id).ok();
+    fn track_revert(&mut self, id: Id, now: Option<Spot>, shipped: Spot) {
         let mut changes: Vec<(Change, Option<Name>)> = Vec::new();
         if now.is_none() {
             changes.push((Change::Created, None));

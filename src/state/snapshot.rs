@@ -1,7 +1,7 @@
 //! All that a save holds, as one value whose clones share their storage.
 
 use super::objects::objects_digest;
-use super::{Floors, Kept, MapInfos, Section, ShippedObjects, Value, Versions};
+use super::{Floors, Kept, MapInfos, Section, ShippedObjects, Supplied, Value, Versions};
 use crate::base::digest::Digest;
 use crate::base::{Name, NameMap, Release};
 use crate::entity::{Entities, Events, Id, IdMap, Tracking};
@@ -108,6 +108,8 @@ impl Baseline {
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {
     pub state: State,
+    /// Only for reading. A restore leaves the world's own alone.
+    pub supplied: Supplied,
     pub baseline: Option<Arc<Baseline>>,
     /// What the game had registered. A save holds those sections even where they equal the baseline's.
     pub versions: Versions,

@@ -8,7 +8,7 @@ use super::report::{Conflict, NoteCode, Report};
 use super::route::Route;
 use super::way::Way;
 use crate::base::{Name, Release, Source};
-use crate::grid::{Cells, SquareDelta};
+use crate::grid::{Cells, Grid, NotesDelta, Shape, SquareDelta, StoredSquare};
 use crate::state::{Fate, Floor, FloorDelta, Layer};
 
 impl Merge<'_> {
@@ -37,7 +37,7 @@ impl Merge<'_> {
                 let z = edits.z.or_else(|| find_made(floor, made, edits));
                 let Some(index) = z.and_then(|z| floor.index_of(z)) else { continue };
                 let layer = &mut floor.layers[index];
-                if edits.saved.final_shape().resizes_to(layer.grid.shape()) {
+                if edits.saved.final_shape().passes_cells_to(layer.grid.shape()) {
                     placing.cells(layer, made.contains_key(&layer.z), edits);
                 }
             }
@@ -94,6 +94,7 @@ impl Placing<'_> {
         let way = &edits.way;
         let shape = layer.grid.shape();
         let mut cells = std::mem::take(&mut edits.saved.cells);
+        place_notes(&mut layer.grid, edits.saved.notes.take(), &cells, edits.saved.shape, way);
         let mut outside = Cells::default();
         if way.shifts() || shape != edits.saved.shape {
             outside = cells.extract(|x, y, _| way.position(x, y, shape).is_none());
@@ -152,6 +153,30 @@ impl Placing<'_> {
             self.report.note(NoteCode::Conflict, count as u64, message).floor(floor).layer(z, &shipped.name);
         }
     }
+}
+
+/// Places the pins and the grounds that came with the saved cells of a generated layer.
+fn place_notes(grid: &mut Grid, notes: Option<Box<NotesDelta>>, cells: &Cells, saved: Shape, way: &Way) {
+    if !grid.shape().has_notes() {
+        return;
+    }
+    let mut notes = *notes.unwrap_or_default();
+    if !saved.has_notes() {
+        // The layer used to keep whole squares.
+        let pin = |changed: &SquareDelta| SquareDelta { tiles: StoredSquare::solid(1), ..changed.clone() };
+        notes.pins = Cells(cells.0.iter().map(pin).collect());
+    }
+    let moved = |mut cells: Cells| {
+        cells.extract(|x, y, _| way.position(x, y, NotesDelta::SHAPE).is_none());
+        shifted(cells, way.x, way.y)
+    };
+    // The grounds are of other places or tiles now.
+    if way.shifts() || way.renumbers() || !saved.has_notes() {
+        notes.pins = moved(notes.pins);
+        let squares = NotesDelta::squares(&moved(cells.clone()), &notes.pins);
+        notes.grounds = squares.into_iter().map(|square| (square, 0)).collect();
+    }
+    grid.apply_notes(&notes);
 }
 
 /// Moves the cells. The caller makes sure that their coordinates stay in range.

@@ -1,6 +1,6 @@
 //! Copies a part's entities under fresh ids. That is done aside, so that the world's lock is held only to add them.
 
-use crate::base::error::Result;
+use crate::base::error::{Result, ensure};
 use crate::base::limits::{Budget, probe_each};
 use crate::base::{Mask, Name};
 use crate::delta::Scope;
@@ -34,6 +34,12 @@ impl Copies {
         let mut groups = Vec::new();
         for (number, slots, chunk) in scope.chunks_in(saved) {
             let slots = slots & chunk.loaded();
+            ensure!(
+                (slots & chunk.edits_only()).is_empty(),
+                InvalidArgument,
+                "the part has only the edits to the generated entity {:?}, so it cannot be loaded as new",
+                chunk.key_at(0).unwrap_or_default()
+            );
             let by_cluster =
                 cluster.map_or_else(|| chunk.by_cluster(slots), |all| vec![(all.clone(), slots)]);
             for (cluster, slots) in by_cluster {

@@ -176,7 +176,7 @@ impl<'a> Arranging<'a> {
                 grid.mark_creation(creation);
             }
         }
-        edits.saved.shape.resizes_to(grid.shape()).then_some(z)
+        edits.saved.shape.passes_cells_to(grid.shape()).then_some(z)
     }
 
     fn add(&mut self, edits: &LayerEdits, shape: Shape) -> Option<i32> {
@@ -207,5 +207,5 @@ fn creation_of(layer: &LayerDelta) -> LayerDelta {
 /// Finds the z of the player's own layer that the edits are for. Its size does not have to match.
 pub(super) fn find_made(floor: &Floor, made: &MadeLayers, edits: &LayerEdits) -> Option<i32> {
     let layer = &floor.layers[edits.way.find_in(floor)?];
-    (made.contains_key(&layer.z) && edits.saved.shape.resizes_to(layer.grid.shape())).then_some(layer.z)
+    (made.contains_key(&layer.z) && edits.saved.shape.passes_cells_to(layer.grid.shape())).then_some(layer.z)
 }

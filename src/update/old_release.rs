@@ -47,7 +47,7 @@ fn moved_over(old: &Layer, way: &Way, new: &Layer) -> Grid {
     let covered =
         |x: i32, y: i32| old.grid.shape().area().contains(i64::from(x) - way.x, i64::from(y) - way.y);
     let mut uncovered = Grid::new(shape).changes_to(&new.grid);
-    if let Shape::Sparse { .. } = shape {
+    if shape.is_sparse() {
         uncovered = Cells::default();
     }
     uncovered.extract(|x, y, _| covered(x, y));

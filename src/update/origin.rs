@@ -50,7 +50,8 @@ fn extract_from_floor(ours: &mut FloorDelta, theirs: &FloorDelta) -> FloorDelta 
             taken.shape = their_layer.shape;
         }
         // A new layer with later cells is in both, so that it has room for them wherever they go.
-        if layer.is_blank() || taken.fate != Fate::Changed && layer.cells.is_empty() {
+        if layer.is_blank() || taken.fate != Fate::Changed && layer.cells.is_empty() && !layer.changes_pins()
+        {
             ours.layers.remove(index);
         }
         shared

@@ -92,6 +92,9 @@ namespace Tilevault
         public const uint TV_TRACK_ADDED = 2;
         public const uint TV_TRACK_CHANGED = 3;
         public const uint TV_TRACK_REMOVED = 4;
+        public const uint TV_KEEP_EDITS = 0;
+        public const uint TV_KEEP_SQUARES = 1;
+        public const uint TV_RESERVED_TILE = 4145969687;
         public const uint TV_SUBJECT_MAP = 0;
         public const uint TV_SUBJECT_LAYER = 1;
         public const uint TV_SUBJECT_TILESET = 2;
@@ -909,6 +912,39 @@ namespace Tilevault
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_tracking_list(ulong @world, ulong @since, uint @what, ulong @of_type, ulong* @entities, UIntPtr @capacity, UIntPtr* @count);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_layer_create_generated(ulong @floor, int @z, uint @keep, ulong* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_layer_get_keep(ulong @layer, uint* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_layer_supply(ulong @layer, int @x, int @y, uint @width, uint @height, uint* @tiles, UIntPtr @stride);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_layer_evict(ulong @layer, int @x, int @y, uint @width, uint @height);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_layer_needs_supply(ulong @layer, int @x, int @y, uint @width, uint @height, byte* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_layer_pin(ulong @layer, int @x, int @y, uint @width, uint @height);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_layer_check_terrain(ulong @layer, int @x, int @y, uint @width, uint @height, ulong* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_layer_accept_terrain(ulong @layer, int @x, int @y, uint @width, uint @height);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_entity_supply(ulong @world, byte* @cluster, byte* @key, ulong* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_component_supply(ulong @of_type, ulong @entity, void* @value, UIntPtr @size);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_cluster_evict(ulong @world, byte* @cluster);
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_entity_revert(ulong @world, ulong @entity);

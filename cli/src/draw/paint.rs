@@ -23,8 +23,7 @@ pub fn paint(
     let frame = (scale / 8).max(1);
     for (row, y) in (area.top..area.bottom).map(|y| y as i32).enumerate() {
         for (column, x) in (area.left..area.right).map(|x| x as i32).enumerate() {
-            let filled =
-                |layer: &LayerView| layer.get(x, y).filter(|tile| *tile != layer.shape().empty_tile());
+            let filled = |layer: &LayerView| layer.get_filled(x, y);
             let top = layers.iter().rev().find_map(filled).or(Some(background).filter(|tile| *tile != 0));
             let fill = top.map_or(EMPTY[(row + column) % 2], colour);
             let marked = marks.get(x, y) == Some(1);

@@ -60,8 +60,12 @@ fn changed_cells(shipped: Option<LayerView>, layer: LayerView) -> Vec<(i32, i32)
         shipped.shape() == layer.shape() || !(shipped.shape().is_sparse() || layer.shape().is_sparse())
     };
     let shipped = shipped.filter(is_same_layer);
-    let was_set = |cell: &Cell| shipped.and_then(|shipped| shipped.get(cell.x, cell.y)) != Some(cell.tile);
-    let was_emptied = |cell: &Cell| layer.get(cell.x, cell.y) == Some(layer.shape().empty_tile());
+    let was_set =
+        |cell: &Cell| shipped.and_then(|shipped| shipped.get_filled(cell.x, cell.y)) != Some(cell.tile);
+    let was_emptied = |cell: &Cell| {
+        let is_inside = layer.shape().is_sparse() || layer.get(cell.x, cell.y).is_some();
+        is_inside && layer.get_filled(cell.x, cell.y).is_none()
+    };
     let emptied = shipped.into_iter().flat_map(LayerView::cells).filter(was_emptied);
     layer.cells().filter(was_set).chain(emptied).map(|cell| (cell.x, cell.y)).collect()
 }

@@ -76,7 +76,8 @@ fn add_layer(
 ) -> Result<()> {
     let layer = match shape {
         Shape::Dense { width, height } => floor.create_layer(z, width, height)?,
-        Shape::Sparse { empty } => floor.create_sparse_layer(z, empty)?,
+        // A generated layer is drawn without its terrain, which no save holds.
+        Shape::Sparse { .. } | Shape::Generated(_) => floor.create_sparse_layer(z, shape.empty_tile())?,
     };
     layer.set_name(name)?;
     for (x, y, tile) in cells {

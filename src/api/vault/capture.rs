@@ -29,8 +29,11 @@ pub(super) fn capture_sections(
     wanted: impl Fn(&SectionSetup) -> bool,
 ) -> Result<Snapshot> {
     with_fresh_sections(&Sound(world), level, wanted, |vault| {
+        // A snapshot cannot catch up later, since it never changes.
+        vault.live.shown_entities();
         Ok(Snapshot {
             state: State { map_infos: vault.live.map_infos().clone(), ..vault.live.state.clone() },
+            supplied: vault.live.supplied.clone(),
             baseline: vault.live.baseline.clone(),
             versions: vault.setup.versions.clone(),
             has_rules: vault.setup.updates.have_rules(),

@@ -15,7 +15,7 @@ use super::setup::{Serial, Setup};
 use super::underway::Stage;
 use crate::base::error::Result;
 use crate::format::Level;
-use crate::state::{Baseline, Direction, History, State};
+use crate::state::{Baseline, Direction, History, State, Supplied};
 use std::sync::Arc;
 
 /// What a world had registered at one moment.
@@ -67,13 +67,20 @@ pub(super) enum HistoryChange {
 pub(super) struct Transaction<'a, W: Access> {
     world: &'a W,
     number: u64,
-    history_before: History,
+    before: Beside,
+}
+
+/// What lies beside the state, and goes back with it.
+struct Beside {
+    history: History,
+    /// Only if the change dropped it.
+    supplied: Option<Supplied>,
 }
 
 /// What the hold of the lock that swapped a state in leaves to be done.
 struct Swapped {
     number: u64,
-    history_before: History,
+    before: Beside,
     delivery: Delivery,
     first_turn: Result<Option<Turn>>,
 }
@@ -93,20 +100,24 @@ impl<'a, W: Access> Transaction<'a, W> {
                 |section| coverage.covers(section),
                 |vault| {
                     let Some(state) = change.check(vault, &registered)? else { return Ok(None) };
-                    let history_before = vault.live.history.backup();
+                    let history = vault.live.history.backup();
                     let number = swap(vault, state, coverage.clone(), change.history_change())?;
+                    // Another game may have another seed.
+                    let starts_over = matches!(change.history_change(), HistoryChange::StartOver);
+                    let supplied = starts_over.then(|| std::mem::take(&mut vault.live.supplied));
+                    let before = Beside { history, supplied };
                     let mut delivery = Delivery::new(number);
                     let first_turn = delivery.next_turn(vault);
                     if matches!(first_turn, Ok(None)) {
                         replaced = accept(vault, number, change);
                     }
-                    Ok(Some(Swapped { number, history_before, delivery, first_turn }))
+                    Ok(Some(Swapped { number, before, delivery, first_turn }))
                 },
             )
         })?;
 
-        let Swapped { number, history_before, mut delivery, first_turn } = swapped;
-        let transaction = Self { world, number, history_before };
+        let Swapped { number, before, mut delivery, first_turn } = swapped;
+        let transaction = Self { world, number, before };
         let delivered = first_turn.and_then(|mut next_turn| {
             while let Some(turn) = next_turn {
                 delivery.take_turn(world, turn)?;
@@ -145,7 +156,10 @@ impl<'a, W: Access> Transaction<'a, W> {
             }
             progress.stage = Stage::GivingBack { spared, refuser };
             progress.next = 0;
-            vault.live.history = self.history_before.clone();
+            vault.live.history = self.before.history.clone();
+            if let Some(supplied) = &self.before.supplied {
+                vault.live.supplied = supplied.clone();
+            }
             Ok(std::mem::replace(&mut vault.live.state, State::clone(&before)))
         })?;
         let mut delivery = Delivery::new(self.number);

@@ -193,12 +193,18 @@ impl<'a> Load<'a> {
         if let Some(copies) = &self.copies {
             return copies.ids.values().copied().for_each(visit);
         }
+        // The edits to a generated entity are none that the game could read.
+        let entities = &self.resolved.state.entities;
         if self.kind() != SaveKind::World {
-            return self.grafted.iter().copied().for_each(visit);
+            let is_edits =
+                |id: &Id| entities.spot(*id).is_some_and(|spot| spot.chunk.edits_only().has(spot.index));
+            return self.grafted.iter().copied().filter(|id| !is_edits(id)).for_each(visit);
         }
-        let all = self.resolved.state.entities.all_stored();
-        let (mut keyed, ids) =
-            (Vec::new(), all.flat_map(|(number, chunk)| chunk.ids(number, chunk.loaded())));
+        let all = entities.all_stored();
+        let (mut keyed, ids) = (
+            Vec::new(),
+            all.flat_map(|(number, chunk)| chunk.ids(number, chunk.loaded() & !chunk.edits_only())),
+        );
         ids.for_each(|id| if id.is_keyed() { keyed.push(id) } else { visit(id) });
         keyed.sort_unstable();
         keyed.into_iter().for_each(visit);

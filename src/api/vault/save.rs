@@ -62,7 +62,7 @@ fn save_between_hooks(
     deliver: impl FnOnce(&Encoded, &Snapshot) -> Result,
 ) -> Result {
     if has_hook(world, Moment::EntitySave) && options.kind != crate::state::SaveKind::Ids {
-        let entities = world.with(|vault| Ok(vault.live.state.entities.clone()))?;
+        let entities = world.with(|vault| Ok(vault.live.shown_entities().clone()))?;
         let ids = options.scope(&entities)?.loaded_ids(&entities);
         drop(entities);
         for entity in ids {

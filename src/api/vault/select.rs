@@ -111,6 +111,13 @@ impl SaveOptions {
 pub fn select(snapshot: &Snapshot, options: &SaveOptions) -> Result<Save> {
     options.check()?;
     let live = &snapshot.state;
+    for id in options.entities.iter().filter(|id| !live.entities.has_chunk(id.chunk())) {
+        ensure!(
+            snapshot.shown_entities().locate(*id).is_err(),
+            InvalidArgument,
+            "{id} is generated and has no edit, so a part has nothing of it to hold"
+        );
+    }
     let nothing = State::default();
     let baseline = snapshot.baseline.as_ref().filter(|_| !options.standalone);
     let base = baseline.map_or(&nothing, |baseline| &baseline.state);

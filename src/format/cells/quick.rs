@@ -209,7 +209,9 @@ pub fn check<'a>(
     for layer in layers {
         let shape = layer.final_shape();
         let count = charge_layer(*input, budget)?;
-        let Some(stream) = stream.as_ref().filter(|_| (1..=MAX_WAITING_SQUARES).contains(&count)) else {
+        // The notes of a layer are read by its squares.
+        let can_wait = (1..=MAX_WAITING_SQUARES).contains(&count) && !shape.has_notes();
+        let Some(stream) = stream.as_ref().filter(|_| can_wait) else {
             layer.cells = take_layer(input, shape)?;
             continue;
         };

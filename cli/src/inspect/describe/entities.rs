@@ -2,7 +2,9 @@
 
 use serde_json::{Value as Json, json};
 use tilevault::internals::delta::{ChunkDelta, Fate};
-use tilevault::internals::entity::{Column, Entities, Id, LIBRARY_PREFIX, MOVES, Queue, Retired, Tracking};
+use tilevault::internals::entity::{
+    Column, Entities, Id, LIBRARY_PREFIX, Queue, Retired, Tracking, reserved_type,
+};
 use tilevault::internals::format::object::read_object;
 
 use super::fields::by_field;
@@ -65,7 +67,11 @@ fn entity(chunk: &ChunkDelta, slot: usize) -> Json {
     let set = columns.filter_map(|column| Some((&*column.schema.key, component(chunk, column, slot)?)));
     let removed =
         chunk.removed.iter().filter(|(_, slots)| slots.has(slot)).map(|(key, _)| (&**key, Json::Null));
-    found["components"] = set.chain(removed).filter(|(key, _)| **key != *MOVES.key).collect();
+    let removed = removed.chain(body.removed_by_edits(slot).map(|key| (key, Json::Null)));
+    found["components"] = set.chain(removed).filter(|(key, _)| reserved_type(key).is_none()).collect();
+    if body.edits_only().has(slot) {
+        found["generated"] = true.into();
+    }
     if let Some(object) = object {
         found["object"] = object;
     }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 use tilevault::internals::delta::{Fate, FloorDelta, LayerDelta};
-use tilevault::internals::grid::{Grid, Shape};
+use tilevault::internals::grid::{Grid, NO_TILE, Shape};
 use tilevault::internals::state::Tileset;
 
 use super::{stream, word};
@@ -34,6 +34,10 @@ pub fn layer(layer: &LayerDelta) -> Json {
     match layer.final_shape() {
         Shape::Dense { width, height } => (found["width"], found["height"]) = (width.into(), height.into()),
         Shape::Sparse { empty } => found["empty_tile"] = empty.into(),
+        Shape::Generated(keep) => found["generated"] = word(keep).into(),
+    }
+    if let Some(notes) = layer.notes.as_ref().filter(|_| layer.changes_pins()) {
+        found["pinned_cells"] = notes.pins.iter().filter(|(_, _, pin)| *pin != 0).count().into();
     }
     if let (Some(_), Shape::Dense { width, height }) = (layer.resized, layer.shape) {
         found["resized_from"] = json!([width, height]);
@@ -52,7 +56,7 @@ struct WithLayers<Layers> {
 }
 
 #[derive(Serialize)]
-struct WithCells<Rows, Cells> {
+struct WithCells<Rows, Cells, Pins> {
     #[serde(flatten)]
     layer: Json,
     /// A new dense layer, whole.
@@ -61,6 +65,17 @@ struct WithCells<Rows, Cells> {
     /// Otherwise `[x, y, tile]` for each stored cell.
     #[serde(skip_serializing_if = "Option::is_none")]
     cells: Option<Cells>,
+    /// For a generated layer that keeps edits, `[x, y, is_pinned]` for each changed pin.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pins: Option<Pins>,
+    /// For such a layer too, `[column, row, checksum]` for each square whose terrain is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    grounds: Option<Vec<(i32, i32, u16)>>,
+}
+
+/// `None` for a cell of a generated layer that shows the terrain.
+pub fn shown_tile(layer: &LayerDelta, tile: u32) -> Option<u32> {
+    Some(tile).filter(|tile| !layer.shape.is_generated() || *tile != NO_TILE)
 }
 
 pub fn with_cells(delta: &FloorDelta) -> impl Serialize {
@@ -74,7 +89,14 @@ pub fn with_cells(delta: &FloorDelta) -> impl Serialize {
             }
             _ => None,
         };
-        WithCells { layer: layer(delta), cells: tiles.is_none().then(|| stream(delta.cells.iter())), tiles }
+        let cells = delta.cells.iter().map(|(x, y, tile)| (x, y, shown_tile(delta, tile)));
+        let notes = delta.notes.as_ref();
+        let pins = notes.map(|notes| stream(notes.pins.iter().map(|(x, y, pin)| (x, y, pin != 0))));
+        let grounds = notes.map(|notes| {
+            let known = notes.grounds.iter().filter(|(_, ground)| **ground != 0);
+            known.map(|((row, column), ground)| (*column, *row, *ground)).collect()
+        });
+        WithCells { layer: layer(delta), cells: tiles.is_none().then(|| stream(cells)), tiles, pins, grounds }
     });
     WithLayers { floor: floor(delta), layers: stream(layers) }
 }

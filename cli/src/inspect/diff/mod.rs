@@ -201,7 +201,10 @@ impl Report {
         });
         for ((label, ..), layers) in paired(layers) {
             let plain_edit = |layer: &LayerDelta| {
-                layer.fate == Fate::Changed && layer.resized.is_none() && layer.renamed.is_none()
+                layer.fate == Fate::Changed
+                    && layer.resized.is_none()
+                    && layer.renamed.is_none()
+                    && !layer.changes_pins()
             };
             let described =
                 layers.map(|layer| layer.filter(|layer| !plain_edit(layer)).map(describe::floors::layer));
@@ -235,7 +238,8 @@ impl Report {
                         .filter(|changed| changed.mask.has(cell))
                         .map(|changed| changed.tiles[cell])
                 };
-                let [before, after] = [0, 1].map(|side| tile(side).or(unstored[side]));
+                let [before, after] = [0, 1]
+                    .map(|side| describe::floors::shown_tile(layers[side]?, tile(side).or(unstored[side])?));
                 if before != after {
                     let along = |square: i32, within: usize| square * SIDE as i32 + within as i32;
                     cells.push(Cell {

@@ -1,0 +1,174 @@
+//! A generated layer as the game sees it: the cells that the grid holds, over the terrain that is supplied.
+//!
+//! A held cell that is *kept* stands without the terrain. With [`Keep::Squares`] all are, and otherwise the pinned ones.
+
+use super::square::{cell_index, cell_position};
+use super::{Cells, Grid, Keep, NO_TILE, Rect, Shape, SquareDelta, StoredSquare, Terrain};
+use crate::base::Mask;
+use crate::base::error::{Error, Result, error};
+
+#[cold]
+pub fn not_supplied(x: i32, y: i32) -> Error {
+    error!(Unloaded, "({x}, {y}) has no terrain; supply the generator's tiles for it first")
+}
+
+impl Grid {
+    #[inline(always)]
+    fn keeps_squares(&self) -> bool {
+        self.shape == Shape::Generated(Keep::Squares)
+    }
+
+    fn kept(&self, x: i32, y: i32) -> Mask {
+        let held = self.square(x, y).map_or(Mask::NONE, |square| self.filled_cells(square));
+        if self.keeps_squares() { held } else { held & self.pinned(x, y) }
+    }
+
+    /// The first cell of a rectangle that is neither supplied nor kept.
+    pub fn first_missing(&self, terrain: &Terrain, rect: Rect) -> Option<(i32, i32)> {
+        let rect = rect.intersect(self.shape.area());
+        rect.squares().find_map(|(x, y)| {
+            let unsupplied = Some(!terrain.supplied(x, y)).filter(|cells| !cells.is_empty())?;
+            let cell = (rect.cells_in_square(x, y) & unsupplied & !self.kept(x, y)).iter().next()?;
+            Some(cell_position(x, y, cell))
+        })
+    }
+
+    fn check_supplied(&self, terrain: &Terrain, rect: Rect) -> Result {
+        self.first_missing(terrain, rect).map_or(Ok(()), |(x, y)| Err(not_supplied(x, y)))
+    }
+
+    /// A sparse grid that shows a rectangle as the game sees it.
+    pub(super) fn laid_on(&self, terrain: &Terrain, rect: Rect) -> Result<Self> {
+        self.check_supplied(terrain, rect)?;
+        let held = |(x, y, tiles): (i32, i32, &StoredSquare)| SquareDelta {
+            x,
+            y,
+            mask: self.filled_cells(tiles),
+            tiles: tiles.clone(),
+        };
+        let mut seen = terrain.0.clone();
+        seen.apply(Cells(self.squares_in(rect.intersect(self.shape.area())).into_iter().map(held).collect()));
+        Ok(seen)
+    }
+
+    /// `None` if the cell is neither supplied nor kept.
+    #[inline(always)]
+    pub(super) fn get_over(&self, terrain: &Terrain, x: i32, y: i32) -> Option<u32> {
+        let held = self.get_in_plane(x, y);
+        if held != NO_TILE && self.keeps_squares() {
+            return Some(held);
+        }
+        match terrain.0.get_in_plane(x, y) {
+            NO_TILE => (held != NO_TILE && self.pinned(x >> 4, y >> 4).has(cell_index(x, y))).then_some(held),
+            under => Some(if held == NO_TILE { under } else { held }),
+        }
+    }
+
+    /// Gives the old tile.
+    #[inline(always)]
+    pub(super) fn set_over(&mut self, terrain: &Terrain, x: i32, y: i32, tile: u32) -> Option<u32> {
+        // Most edits are to a cell that is held already, and leave it so.
+        let stays_held = match self.keeps_squares() {
+            true => self.all_squares().are_full(),
+            false => ![NO_TILE, tile].contains(&terrain.0.get_in_plane(x, y)),
+        };
+        if stays_held
+            && tile != NO_TILE
+            && let Some(old) = self.replace_filled(x, y, tile)
+        {
+            return Some(old);
+        }
+        self.edit_cell(terrain, x, y, tile)
+    }
+
+    #[inline(never)]
+    fn edit_cell(&mut self, terrain: &Terrain, x: i32, y: i32, tile: u32) -> Option<u32> {
+        let old = self.get_over(terrain, x, y).filter(|_| tile != NO_TILE)?;
+        if old != tile {
+            let (mask, tiles) = (Mask::one(cell_index(x, y)), StoredSquare::solid(tile));
+            self.edit_square(terrain, SquareDelta { x: x >> 4, y: y >> 4, mask, tiles });
+        }
+        Some(old)
+    }
+
+    /// The cells must be supplied or kept, and must now show other tiles.
+    fn edit_square(&mut self, terrain: &Terrain, edit: SquareDelta) {
+        let SquareDelta { x, y, mask, tiles } = edit;
+        let (held, under) = (self.square_or_blank(x, y), terrain.0.square_or_blank(x, y));
+        if self.keeps_squares() {
+            let whole = held.clone().laid_over(self.filled_cells(&held), &under);
+            return self.put_square(x, y, tiles.laid_over(mask, &whole));
+        }
+        let loose = self.loose(x, y);
+        let as_supplied = (mask & loose).filter(|cell| tiles[cell] == under[cell]);
+        let mut edited = tiles.laid_over(mask, &held);
+        if !as_supplied.is_empty() {
+            edited = self.blank().laid_over(as_supplied, &edited);
+        }
+        self.put_square(x, y, edited);
+        self.move_ground(terrain, x, y, loose);
+    }
+
+    /// Lets `change` work on a rectangle as the game sees it.
+    pub(super) fn change_over(
+        &mut self,
+        terrain: &Terrain,
+        rect: Rect,
+        change: impl FnOnce(&mut Self) -> Result,
+    ) -> Result {
+        let before = self.laid_on(terrain, rect)?;
+        let mut after = before.clone();
+        change(&mut after)?;
+        let edits = before.changes_to(&after).0;
+        crate::base::limits::probe((edits.len() * size_of::<super::Square>()) as u64)?;
+        edits.into_iter().for_each(|edit| self.edit_square(terrain, edit));
+        Ok(())
+    }
+
+    /// Keeps a rectangle as the game now sees it.
+    pub fn pin(&mut self, terrain: &Terrain, rect: Rect) -> Result {
+        let rect = rect.intersect(self.shape.area());
+        let seen = self.laid_on(terrain, rect)?;
+        for (x, y, tiles) in seen.squares_in(rect) {
+            let cells = rect.cells_in_square(x, y);
+            if !cells.is_within(self.kept(x, y)) {
+                let square = tiles.clone().laid_over(cells, &self.square_or_blank(x, y));
+                self.replace_square(terrain, (x, y), square, self.pinned(x, y) | cells);
+            }
+        }
+        Ok(())
+    }
+
+    /// Like [`Self::revert`]. It needs no terrain but to keep the grounds known.
+    pub fn revert_over(&mut self, terrain: &Terrain, rect: Rect, shipped: &Self) {
+        let rect = rect.intersect(self.shape.area());
+        let squares = self.squares_in(rect).into_iter().chain(shipped.squares_in(rect));
+        for (x, y) in Vec::from_iter(squares.map(|(x, y, _)| (x, y))) {
+            let cells = rect.cells_in_square(x, y);
+            let square = shipped.square_or_blank(x, y).laid_over(cells, &self.square_or_blank(x, y));
+            self.replace_square(
+                terrain,
+                (x, y),
+                square,
+                self.pinned(x, y).overlay(shipped.pinned(x, y), cells),
+            );
+            self.unmark(x, y, cells);
+        }
+    }
+
+    /// Lets a cell show the terrain again, and gives the tile that it showed.
+    pub(super) fn remove_over(&mut self, terrain: &Terrain, x: i32, y: i32) -> Option<u32> {
+        let old = self.get_over(terrain, x, y)?;
+        self.revert_over(terrain, Rect::new(x, y, 1, 1), &Self::new(self.shape));
+        Some(old)
+    }
+
+    fn replace_square(&mut self, terrain: &Terrain, (x, y): (i32, i32), square: StoredSquare, pinned: Mask) {
+        let loose = self.loose(x, y);
+        self.put_square(x, y, square);
+        if self.shape.has_notes() {
+            self.notes_mut().set_pinned(x, y, pinned);
+            self.move_ground(terrain, x, y, loose);
+        }
+    }
+}
