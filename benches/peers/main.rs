@@ -10,6 +10,7 @@ mod costs;
 mod edits;
 mod entities;
 mod fields;
+mod generated;
 mod growth;
 mod keyed;
 mod measure;
@@ -27,7 +28,7 @@ use worlds::Game;
 
 type Group = (&'static str, fn(&[Game], &mut Report));
 
-const GROUPS: [Group; 21] = [
+const GROUPS: [Group; 22] = [
     ("sizes", edits::sizes),
     ("edits", edits::times),
     ("whole", saves::whole_worlds),
@@ -44,6 +45,7 @@ const GROUPS: [Group; 21] = [
     ("columns", |_, report| entities::columns(report)),
     ("keyed", |_, report| keyed::keyed(report)),
     ("fields", |_, report| fields::fields(report)),
+    ("generated", |_, report| generated::generated(report)),
     ("growth", |_, report| growth::larger_worlds(report)),
     ("noise", |_, report| growth::noise(report)),
     ("memory", growth::memory),

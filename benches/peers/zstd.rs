@@ -84,6 +84,11 @@ impl<'a> Packer<'a> {
         })
     }
 
+    /// Compresses other tiles, which are no more than its own, and gives their size.
+    pub fn pack(&mut self, tiles: &[u32]) -> usize {
+        self.context.compress2(&mut self.frame, bytemuck::cast_slice(tiles)).unwrap()
+    }
+
     /// A runner that decodes the frame of the last run.
     pub fn unpacker(&self) -> impl FnMut() -> f64 {
         let (mut context, mut tiles) = (DCtx::create(), self.source.to_vec());
