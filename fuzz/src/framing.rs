@@ -11,9 +11,10 @@ use tilevault::internals::format::{Level, check};
 const SEPARATOR: &[u8] = b"\n==\n";
 /// Below this, the tag of a segment that starts here. From here, this plus the tag of a nested one.
 const NESTED: u8 = 64;
-/// These stand for the tags 17 and 19, of entities and events, in their second version.
-const SECOND_VERSIONS: [u8; 2] = [17 + SECOND, 19 + SECOND];
-const SECOND: u8 = 32;
+/// The tags of whole floors, floors, entities and events, each with its later version.
+const LATER_VERSIONS: [[u8; 2]; 4] = [[7, 3], [11, 3], [17, 2], [19, 2]];
+/// This plus one of those tags stands for that version.
+const LATER: u8 = 32;
 const BLOCK: u8 = 128;
 const RAW: u8 = 192;
 /// The cell codec that has blocks of its own.
@@ -30,7 +31,8 @@ pub fn pieces(mut input: &[u8]) -> Vec<&[u8]> {
 }
 
 fn framed(tag: u8, contents: &[u8]) -> Vec<u8> {
-    let mut segment = if SECOND_VERSIONS.contains(&tag) { vec![tag - SECOND, 2] } else { vec![tag, 1] };
+    let later = LATER_VERSIONS.into_iter().find(|[its, _]| its + LATER == tag);
+    let mut segment = later.unwrap_or([tag, 1]).to_vec();
     segment.put_blob(contents);
     segment
 }
@@ -83,7 +85,7 @@ pub fn from_save(save: &[u8]) -> Option<Vec<u8>> {
 
 fn loosen(segment: &Incoming, depth: u8, may_be_packed: bool, pieces: &mut Vec<Vec<u8>>) {
     let (known, mut input) = (SegmentType::of(segment.tag, segment.version), Input(segment.bytes));
-    let version = if known.is_some() && segment.version == 2 { SECOND } else { 0 };
+    let version = if known.is_some() && segment.version > 1 { LATER } else { 0 };
     pieces.push(vec![depth + version + segment.tag as u8 % NESTED]);
     // The lengths of the raw pieces, with 0 for a block.
     let layout: &[usize] = match known {

@@ -54,7 +54,7 @@ impl SegmentType {
             Floors | Whole => WITH_GENERATED,
             _ => FIRST_VERSION,
         };
-        (FIRST_VERSION..=latest).contains(&version).then_some(known)
+        [FIRST_VERSION, latest].contains(&version).then_some(known)
     }
 
     /// Version 1.0 passes over these, and repeats them wherever it likes.

@@ -7,7 +7,8 @@ use crate::grid::{Keep, Shape};
 use crate::state::{Tileset, Tilesets};
 
 /// The version of the two segments in which layers can be generated. Version 1.0 refuses it.
-pub const WITH_GENERATED: u32 = 2;
+/// There is no version 2, since a golden file has it as one that is too new.
+pub const WITH_GENERATED: u32 = 3;
 
 /// The lowest version of a segment that can hold layers of these shapes.
 pub fn version_for(mut shapes: impl Iterator<Item = Shape>) -> u32 {

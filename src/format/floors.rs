@@ -66,8 +66,15 @@ pub fn encode(floors: &[FloorDelta], level: Level, storing: Storing) -> Result<O
         out.put(&floor.fingerprint.to_le_bytes()[..FINGERPRINT_BYTES]);
     }
     let layers = floors.iter().flat_map(|floor| &floor.layers).filter(|layer| layer.fate != Fate::Removed);
+    let version = version_for(floors.iter().flat_map(|floor| &floor.layers).map(|layer| layer.shape));
+    if version == WITH_GENERATED {
+        // The notes go first, since a cell stream must run to the end of its bytes.
+        let mut notes = Vec::new();
+        put_notes(&mut notes, layers.clone(), level)?;
+        out.put_blob(&notes);
+    }
     if storing == Storing::MasksOnly {
-        for layer in layers.clone() {
+        for layer in layers {
             whole::put_masks(&mut out, &layer.cells);
         }
     } else {
@@ -76,16 +83,7 @@ pub fn encode(floors: &[FloorDelta], level: Level, storing: Storing) -> Result<O
             is_new: may_be_packed(layer),
             cells: &layer.cells,
         };
-        cells::encode(
-            &mut out,
-            &layers.clone().map(view).collect::<Vec<_>>(),
-            level,
-            storing == Storing::Smallest,
-        )?;
-    }
-    let version = version_for(floors.iter().flat_map(|floor| &floor.layers).map(|layer| layer.shape));
-    if version == WITH_GENERATED {
-        put_notes(&mut out, layers, level)?;
+        cells::encode(&mut out, &layers.map(view).collect::<Vec<_>>(), level, storing == Storing::Smallest)?;
     }
     Ok(Outgoing::new(SegmentType::Floors, out).in_version(version))
 }
@@ -167,9 +165,11 @@ pub fn decode(
         floor.fingerprint = u32::from_le_bytes(bytes);
     }
 
+    let notes = (version == WITH_GENERATED).then(|| input.blob()).transpose()?;
     let sizes = take_cells(input, &mut floors, tiles, budget)?;
-    if version == WITH_GENERATED {
-        take_notes(input, floors.iter_mut().flat_map(|floor| &mut floor.layers), budget)?;
+    if let Some(mut notes) = notes.map(Input) {
+        take_notes(&mut notes, floors.iter_mut().flat_map(|floor| &mut floor.layers), budget)?;
+        notes.finish()?;
     }
     Ok((floors, sizes))
 }

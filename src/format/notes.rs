@@ -32,7 +32,9 @@ pub fn put_notes<'a>(
         is_new: false,
         cells: &notes.pins,
     });
-    cells::encode(out, &Vec::from_iter(pins), level, false)?;
+    let mut stream = Vec::new();
+    cells::encode(&mut stream, &Vec::from_iter(pins), level, false)?;
+    out.put_blob(&stream);
     for (cells, notes) in layers {
         for square in NotesDelta::squares(cells, &notes.pins) {
             out.put(&notes.grounds.get(&square).unwrap_or(&0).to_le_bytes());
@@ -51,7 +53,9 @@ pub fn take_notes<'a>(
     if layers.is_empty() {
         return Ok(());
     }
-    let all_pins = cells::decode(input, &vec![(NotesDelta::SHAPE, false); layers.len()], budget)?;
+    let mut stream = Input(input.blob()?);
+    let all_pins = cells::decode(&mut stream, &vec![(NotesDelta::SHAPE, false); layers.len()], budget)?;
+    stream.finish()?;
     for (layer, cells::Decoded { cells: pins, .. }) in layers.into_iter().zip(all_pins) {
         let are_flags = |changed: &crate::grid::SquareDelta| match changed.tiles.only_tile() {
             Some(tile) => tile <= 1,
