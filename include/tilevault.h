@@ -1319,18 +1319,23 @@ tv_status tv_layer_accept_terrain(tv_layer layer,
                                   uint32_t width,
                                   uint32_t height);
 
-// Hands over an entity that the generator makes in a cluster, under a key that it gives that entity each time. Like
-// supplied terrain, it costs a save nothing, and the player's edits lie on top. If it was destroyed, its id is stale.
-// If it has moved to another cluster, it stays there. The generator need not care about either. Supplying it again
-// changes nothing, and supplying its key in a second cluster is TV_ERROR_DUPLICATE.
+// Hands over an entity that the generator makes in a cluster, under a key that it gives that entity each time. Keys
+// belong to the whole world, so put the region in them: supplying one in a second cluster is TV_ERROR_DUPLICATE.
+// Like supplied terrain, the entity costs a save nothing, and the player's edits lie on top. If it was destroyed, its
+// id is stale. If it has moved to another cluster, it stays there. The generator need not care about either.
+// Supplying it again changes nothing.
 tv_status tv_entity_supply(tv_world world,
                            const char *cluster,
                            const char *key,
                            tv_entity *out);
 
 // Like tv_component_set, for the generator's value on an entity that tv_entity_supply gave. That is no edit. A
-// component that the player has set or removed stays as the player left it.
-tv_status tv_component_supply(tv_type of_type, tv_entity entity, const void *value, size_t size);
+// component that the player has set or removed stays as the player left it. The call succeeds even if the id is stale
+// or the entity has moved, and the game then sees no change.
+tv_status tv_component_supply(tv_type of_type,
+                              tv_entity entity,
+                              const void *value,
+                              size_t size);
 
 // Frees the entities that were supplied in a cluster, and loses no edit. Until they are supplied again, an edited one
 // is unloaded and an untouched one is stale. Entities that were spawned there, or have moved, stay.
@@ -1761,6 +1766,7 @@ typedef struct tv_note {
 } tv_note;
 
 // A cell that the player and an update changed to different tiles, in the current release's terms.
+// In a generated layer, TV_RESERVED_TILE stands for the terrain.
 typedef struct tv_conflict {
   size_t struct_size;
   // Valid until the report is destroyed.

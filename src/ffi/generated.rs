@@ -121,10 +121,11 @@ pub extern "C" fn tv_layer_accept_terrain(
     guard(|| Layer::open(layer)?.accept_terrain(Rect::new(x, y, width, height)))
 }
 
-/// Hands over an entity that the generator makes in a cluster, under a key that it gives that entity each time. Like
-/// supplied terrain, it costs a save nothing, and the player's edits lie on top. If it was destroyed, its id is stale.
-/// If it has moved to another cluster, it stays there. The generator need not care about either. Supplying it again
-/// changes nothing, and supplying its key in a second cluster is TV_ERROR_DUPLICATE.
+/// Hands over an entity that the generator makes in a cluster, under a key that it gives that entity each time. Keys
+/// belong to the whole world, so put the region in them: supplying one in a second cluster is TV_ERROR_DUPLICATE.
+/// Like supplied terrain, the entity costs a save nothing, and the player's edits lie on top. If it was destroyed, its
+/// id is stale. If it has moved to another cluster, it stays there. The generator need not care about either.
+/// Supplying it again changes nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_entity_supply(
     world: tv_world,
@@ -140,7 +141,8 @@ pub unsafe extern "C" fn tv_entity_supply(
 }
 
 /// Like tv_component_set, for the generator's value on an entity that tv_entity_supply gave. That is no edit. A
-/// component that the player has set or removed stays as the player left it.
+/// component that the player has set or removed stays as the player left it. The call succeeds even if the id is stale
+/// or the entity has moved, and the game then sees no change.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_component_supply(
     of_type: tv_type,

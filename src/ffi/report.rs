@@ -83,6 +83,7 @@ impl Growing for tv_note {
 }
 
 /// A cell that the player and an update changed to different tiles, in the current release's terms.
+/// In a generated layer, TV_RESERVED_TILE stands for the terrain.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct tv_conflict {

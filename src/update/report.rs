@@ -93,6 +93,7 @@ impl Note {
 }
 
 /// A cell that the player and an update changed to different tiles, in the current release's terms.
+/// In a generated layer, [`RESERVED_TILE`](crate::RESERVED_TILE) stands for the terrain.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Conflict {
