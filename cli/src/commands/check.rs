@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
-use tilevault::{MAGIC, Note, NoteCode, SaveKind, Update, World};
+use tilevault::{MAGIC, Note, NoteCode, RESERVED_TILE, SaveKind, Shape, Update, World};
 use walkdir::WalkDir;
 
 use crate::outcome::Outcome;
@@ -72,20 +72,24 @@ impl Finding {
     }
 }
 
+/// A tile is `None` where a generated layer shows its terrain.
 #[derive(Serialize)]
 struct Conflict {
     floor: String,
     z: i32,
     x: i32,
     y: i32,
-    old: u32,
-    update: u32,
-    player: u32,
+    old: Option<u32>,
+    update: Option<u32>,
+    player: Option<u32>,
 }
 
 impl Conflict {
-    fn of(conflict: &tilevault::Conflict) -> Self {
+    fn of(conflict: &tilevault::Conflict, release: &World) -> Self {
         let tilevault::Conflict { z, x, y, old, update, player, .. } = *conflict;
+        let shape = || release.floor(&conflict.floor)?.layer(z)?.shape();
+        let is_terrain = |tile| tile == RESERVED_TILE && matches!(shape(), Ok(Shape::Generated { .. }));
+        let [old, update, player] = [old, update, player].map(|tile| (!is_terrain(tile)).then_some(tile));
         Self { floor: conflict.floor.to_string(), z, x, y, old, update, player }
     }
 }
@@ -180,7 +184,7 @@ fn judge(path: &Path, world: &World) -> Result<Option<Verdict>> {
     let notes_of = |code| report.notes().iter().filter(|note| note.code == code).map(Finding::of).collect();
     let (set_aside, stranded): (Vec<_>, Vec<_>) =
         (notes_of(NoteCode::SetAside), notes_of(NoteCode::FloorGone));
-    let conflicts: Vec<_> = report.conflicts().iter().map(Conflict::of).collect();
+    let conflicts: Vec<_> = report.conflicts().iter().map(|conflict| Conflict::of(conflict, world)).collect();
     let ok = set_aside.is_empty() && stranded.is_empty() && conflicts.is_empty();
     let unsure = notes_of(NoteCode::Unsure);
     Ok(Some(Verdict { ok, lacks_record, set_aside, stranded, conflicts, unsure, ..Verdict::default() }))
@@ -208,6 +212,8 @@ fn lines(verdicts: &[Verdict]) -> Vec<String> {
             set_aside.iter().chain(stranded).chain(unsure).map(|finding| format!("  {}", finding.message)),
         );
         for Conflict { floor, z, x, y, old, update, player } in conflicts.iter().take(LISTED_CONFLICTS) {
+            let [old, update, player] =
+                [old, update, player].map(|tile| tile.map_or("terrain".into(), |tile| tile.to_string()));
             lines.push(format!("  floor {floor:?}, z {z}, cell {x},{y}: was {old}, the update has {update}, the player {player}"));
         }
         let unlisted = conflicts.len().saturating_sub(LISTED_CONFLICTS);

@@ -6,7 +6,9 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::Value as Json;
 use tilevault::internals::base::limits::Budget;
+use tilevault::internals::delta::{Fate, FloorDelta};
 use tilevault::internals::format::{Details, Layout, Save, decode};
+use tilevault::internals::grid::Shape;
 
 use super::decoded;
 use super::describe::{self, word};
@@ -48,6 +50,13 @@ struct Report {
     moved: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     dropped_chunks: Option<u64>,
+    /// The entities of which the save has only the edits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    generated_entities: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    destroyed_keys: Option<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    generated_layers: Vec<GeneratedLayer>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     types: Vec<Json>,
     events: usize,
@@ -73,6 +82,15 @@ struct Floor {
     layers: usize,
     cells: u64,
     bytes: usize,
+}
+
+#[derive(Serialize)]
+struct GeneratedLayer {
+    floor: String,
+    z: i32,
+    keep: String,
+    cells: u64,
+    pins: u64,
 }
 
 #[derive(Serialize)]
@@ -127,6 +145,8 @@ impl Report {
         };
         let objects = release.or(save.head.stamp.map(|stamp| stamp.release)).map(|release| release.objects);
         let moves = delta.entities.iter().filter_map(|chunk| chunk.body.moves());
+        let generated = delta.entities.iter().map(|chunk| chunk.body.edits_only().count()).sum();
+        let destroyed = delta.entities.iter().filter_map(describe::entities::destroyed_key).count();
         Ok(Self {
             file,
             bytes,
@@ -144,6 +164,9 @@ impl Report {
             moved: moves.map(|moves| moves.present.count()).reduce(|a, b| a + b),
             dropped_chunks: (delta.retired.as_ref())
                 .map(|retired| retired.runs().map(|run| run.end - run.start).sum()),
+            generated_entities: Some(generated).filter(|count| *count > 0),
+            destroyed_keys: Some(destroyed).filter(|count| *count > 0),
+            generated_layers: delta.floors.iter().flat_map(generated_layers).collect(),
             types: describe::fields::types([delta]).into_iter().map(describe::fields::description).collect(),
             events: delta.events.iter().map(|queue| queue.events.len()).sum(),
             set_aside: set_aside(save),
@@ -174,6 +197,14 @@ impl Report {
         );
         facts.extend(self.moved.map(|count| ("moved", format!("{count} of the entities"))));
         facts.extend(self.dropped_chunks.map(|count| ("dropped", counted(count, "entity chunk"))));
+        facts.extend(self.destroyed_keys.map(|count| ("destroyed", counted(count, "key"))));
+        facts.extend(self.generated_entities.map(|count| {
+            ("generated", format!("{count} of the entities, of which only the edits are saved"))
+        }));
+        facts.extend(self.generated_layers.iter().map(|GeneratedLayer { floor, z, keep, cells, pins }| {
+            let pins = if *pins > 0 { format!(", {}", counted(*pins, "pin")) } else { String::new() };
+            ("generated", format!("floor {floor:?}, z {z}, keeps {keep}: {}{pins}", counted(*cells, "cell")))
+        }));
         facts.extend(describe::fields::types([&save.delta]).into_iter().map(|schema| {
             let names = Vec::from_iter(schema.fields.iter().map(|field| &*field.name)).join(", ");
             ("type", format!("{}, version {}: {names}", schema.key, schema.version))
@@ -202,6 +233,19 @@ impl Report {
         table(&mut lines, "section (before compression)", sections.collect());
         lines
     }
+}
+
+fn generated_layers(floor: &FloorDelta) -> impl Iterator<Item = GeneratedLayer> {
+    floor.layers.iter().filter(|layer| layer.fate != Fate::Removed).filter_map(|layer| {
+        let Shape::Generated(keep) = layer.shape else { return None };
+        Some(GeneratedLayer {
+            floor: floor.id.to_string(),
+            z: layer.z,
+            keep: word(keep),
+            cells: layer.cells.count(),
+            pins: layer.notes.as_ref().map_or(0, |notes| notes.pins.count()),
+        })
+    })
 }
 
 /// Why they were set aside only the baseline can tell, so this names just what.

@@ -132,7 +132,7 @@ fn export_gives_the_changes_or_the_whole_world() {
 }
 
 /// Renders at 8 pixels a cell, and gives a way to read the corner and the middle of a cell.
-fn rendered(project: &Project, arguments: &str) -> impl Fn(usize, usize) -> [[u8; 3]; 2] + use<> {
+pub fn rendered(project: &Project, arguments: &str) -> impl Fn(usize, usize) -> [[u8; 3]; 2] + use<> {
     project.ok(&format!("render {arguments} --scale 8 -o floor.png"));
     let mut reader = png::Decoder::new(Cursor::new(project.read("floor.png"))).read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];

@@ -7,6 +7,7 @@ mod editor_files;
 mod example;
 mod fields;
 mod game;
+mod generated;
 mod golden;
 mod identity;
 mod inspect;

@@ -38,6 +38,11 @@ pub fn by_slot(chunk: &ChunkDelta) -> impl Iterator<Item = (Option<usize>, Json)
         .chain(slots.iter().map(|slot| (Some(slot), entity(chunk, slot))))
 }
 
+/// The key of an entity that was destroyed and that the baseline lacks. No generator makes it again.
+pub fn destroyed_key(chunk: &ChunkDelta) -> Option<&str> {
+    chunk.body.key.as_deref().filter(|_| chunk.fate == Fate::New && chunk.body.occupied.is_empty())
+}
+
 fn entity(chunk: &ChunkDelta, slot: usize) -> Json {
     let body = &chunk.body;
     let exists = body.occupied.has(slot);

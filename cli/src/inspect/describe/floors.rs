@@ -36,9 +36,6 @@ pub fn layer(layer: &LayerDelta) -> Json {
         Shape::Sparse { empty } => found["empty_tile"] = empty.into(),
         Shape::Generated(keep) => found["generated"] = word(keep).into(),
     }
-    if let Some(notes) = layer.notes.as_ref().filter(|_| layer.changes_pins()) {
-        found["pinned_cells"] = notes.pins.iter().filter(|(_, _, pin)| *pin != 0).count().into();
-    }
     if let (Some(_), Shape::Dense { width, height }) = (layer.resized, layer.shape) {
         found["resized_from"] = json!([width, height]);
     }

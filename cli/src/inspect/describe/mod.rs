@@ -130,18 +130,24 @@ struct Contents<Floors, Entities> {
     entities: Entities,
     #[serde(skip_serializing_if = "Option::is_none")]
     dropped_chunks: Option<Json>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    destroyed_keys: Vec<Json>,
     events: Json,
     tick: u64,
     tracked: Json,
 }
 
 pub fn delta(delta: &Delta) -> impl Serialize {
+    let destroyed = delta.entities.iter().filter_map(|chunk| {
+        Some(json!({ "key": entities::destroyed_key(chunk)?, "cluster": *chunk.body.cluster }))
+    });
     Contents {
         floors: stream(delta.floors.iter().map(floors::with_cells)),
         variables: table(&delta.variables, value),
         sections: table(&delta.sections, section),
         entities: stream(delta.entities.iter().flat_map(entities::of_chunk)),
         dropped_chunks: delta.retired.as_ref().map(entities::dropped),
+        destroyed_keys: destroyed.collect(),
         events: delta.events.iter().map(|queue| (&*queue.schema.key, entities::queue(queue))).collect(),
         tick: delta.tracking.tick,
         tracked: entities::tracked(&delta.tracking),

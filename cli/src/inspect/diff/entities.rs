@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 use tilevault::internals::delta::ChunkDelta;
 use tilevault::internals::entity::{MOVES, Queue, Schema};
 
-use super::{Change, Report, paired};
+use super::{Absence, Change, Report, paired};
 use crate::inspect::describe::{base64, entities, fields};
 
 /// What tells people which of an editor's objects is meant.
@@ -93,6 +93,9 @@ impl Report {
         if let [Some(a), Some(b)] = chunks
             && (&a.body, &a.removed, a.fate, &a.fields) == (&b.body, &b.removed, b.fate, &b.fields)
         {
+            return;
+        }
+        if self.compare_generated(chunks) {
             return;
         }
         let sides = chunks.map(|chunk| {
@@ -182,7 +185,7 @@ impl Report {
             sides.iter_mut().for_each(|side| _ = take(side, "version"));
             sides = sides.map(|side| if side.is_null() { json!({}) } else { side });
         } else if values.iter().any(Option::is_none) {
-            return self.note(path, sides, false);
+            return self.note(path, sides, Absence::Unsaid);
         }
         let fields = sides.each_mut().map(|side| take(side, "fields").unwrap_or_default());
         self.compare_values(path, sides);
@@ -235,12 +238,16 @@ impl Report {
         } else if sides[0] != sides[1]
             || sides[0].as_f64().map(f64::to_bits) != sides[1].as_f64().map(f64::to_bits)
         {
-            self.note(path, sides.map(Json::clone), is_whole);
+            self.note(
+                path,
+                sides.map(Json::clone),
+                if is_whole { Absence::Lacking } else { Absence::Unsaid },
+            );
         }
     }
 
-    pub(super) fn note(&mut self, path: &[&str], [before, after]: [Json; 2], is_whole: bool) {
+    pub(super) fn note(&mut self, path: &[&str], [before, after]: [Json; 2], absence: Absence) {
         let path = path.iter().map(|part| (*part).to_owned()).collect();
-        self.changes.push(Change { path, before, after, object: None, is_whole });
+        self.changes.push(Change { path, before, after, object: None, absence });
     }
 }

@@ -1,6 +1,8 @@
 //! `tilevault diff`.
 
+mod cells;
 mod entities;
+mod generated;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -11,17 +13,15 @@ use serde_json::{Value as Json, json};
 use tilevault::internals::base::Name;
 use tilevault::internals::delta::{Delta, Fate, FloorDelta, LayerDelta};
 use tilevault::internals::format::Save;
-use tilevault::internals::grid::{SIDE, SquareDelta};
 use tilevault::internals::state::{Baseline, State};
 
+use self::cells::LayerCells;
 use super::release::Release;
 use super::{decoded, describe};
 use crate::outcome::Outcome;
-use crate::output::{Style, counted};
+use crate::output::Style;
 use crate::saves::ReleaseFiles;
 
-/// How many cells of a layer are listed for people, unless they ask for all.
-const LISTED_CELLS: usize = 10;
 /// How many characters of a value are shown to people.
 const SHOWN_CHARACTERS: usize = 120;
 
@@ -54,6 +54,8 @@ struct Report {
     edits_only: bool,
     changes: Vec<Change>,
     layers: Vec<LayerCells>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pins: Vec<LayerCells>,
 }
 
 #[derive(Serialize)]
@@ -64,25 +66,19 @@ struct Change {
     after: Json,
     #[serde(skip_serializing_if = "Option::is_none")]
     object: Option<entities::Label>,
-    /// Whether both sides hold all of the thing around this value, so that null never means "as shipped".
     #[serde(skip)]
-    is_whole: bool,
+    absence: Absence,
 }
 
-#[derive(Serialize)]
-struct LayerCells {
-    floor: String,
-    z: i32,
-    name: Option<String>,
-    cells: Vec<Cell>,
-}
-
-#[derive(Serialize)]
-struct Cell {
-    x: i32,
-    y: i32,
-    before: Option<u32>,
-    after: Option<u32>,
+/// What it means that a side is null.
+#[derive(Clone, Copy, PartialEq)]
+enum Absence {
+    /// That it is as shipped, if the saves were compared without a baseline. Otherwise that there is none.
+    Unsaid,
+    /// That there is none, since both sides hold all of the thing around this value.
+    Lacking,
+    /// That it is as the game's generator makes it.
+    Generated,
 }
 
 impl Diff {
@@ -91,7 +87,9 @@ impl Diff {
         let mut report = Report { edits_only, ..Report::default() };
         report.compare(&before, &after);
         self.style.print(&report, |report| report.lines(self.all))?;
-        Ok(Outcome::found_if(!(report.changes.is_empty() && report.layers.is_empty())))
+        Ok(Outcome::found_if(
+            !(report.changes.is_empty() && report.layers.is_empty() && report.pins.is_empty()),
+        ))
     }
 
     /// Both as deltas from one thing: from nothing, or with no baseline at hand from the one that they share.
@@ -181,7 +179,7 @@ impl Report {
                 );
             }
         } else if before != after {
-            self.note(path, [before, after], false);
+            self.note(path, [before, after], Absence::Unsaid);
         }
     }
 
@@ -201,10 +199,7 @@ impl Report {
         });
         for ((label, ..), layers) in paired(layers) {
             let plain_edit = |layer: &LayerDelta| {
-                layer.fate == Fate::Changed
-                    && layer.resized.is_none()
-                    && layer.renamed.is_none()
-                    && !layer.changes_pins()
+                layer.fate == Fate::Changed && layer.resized.is_none() && layer.renamed.is_none()
             };
             let described =
                 layers.map(|layer| layer.filter(|layer| !plain_edit(layer)).map(describe::floors::layer));
@@ -218,68 +213,27 @@ impl Report {
         }
     }
 
-    fn compare_cells(&mut self, floor: &str, layers: [Option<&LayerDelta>; 2]) {
-        // A new layer stores no empty cells, where a changed one stores none that are as shipped.
-        let unstored = layers
-            .map(|layer| layer.filter(|layer| layer.fate == Fate::New).map(|layer| layer.shape.empty_tile()));
-        let changed_squares = layers.map(|layer| {
-            layer
-                .into_iter()
-                .flat_map(|layer| &layer.cells.0)
-                .map(|changed| ((changed.y, changed.x), changed))
-        });
-        let mut cells = Vec::new();
-        for ((row, column), changed_squares) in paired(changed_squares) {
-            let stored =
-                |changed: Option<&SquareDelta>| changed.map(|changed| changed.mask).unwrap_or_default();
-            for cell in (stored(changed_squares[0]) | stored(changed_squares[1])).iter() {
-                let tile = |side: usize| {
-                    changed_squares[side]
-                        .filter(|changed| changed.mask.has(cell))
-                        .map(|changed| changed.tiles[cell])
-                };
-                let [before, after] = [0, 1]
-                    .map(|side| describe::floors::shown_tile(layers[side]?, tile(side).or(unstored[side])?));
-                if before != after {
-                    let along = |square: i32, within: usize| square * SIDE as i32 + within as i32;
-                    cells.push(Cell {
-                        x: along(column, cell % SIDE),
-                        y: along(row, cell / SIDE),
-                        before,
-                        after,
-                    });
-                }
-            }
-        }
-        cells.sort_by_key(|cell| (cell.y, cell.x));
-        if let Some(layer) = layers[1].or(layers[0]).filter(|_| !cells.is_empty()) {
-            let name = layer.name.as_ref().map(Name::to_string);
-            self.layers.push(LayerCells { floor: floor.to_owned(), z: layer.z, name, cells });
-        }
-    }
-
     fn lines(&self, all: bool) -> Vec<String> {
-        let show = |value: &Json, is_whole: bool| match value.to_string() {
-            _ if value.is_null() => if self.edits_only && !is_whole { "shipped" } else { "none" }.to_owned(),
+        let word_for = |absence| match absence {
+            Absence::Unsaid if self.edits_only => "shipped",
+            Absence::Generated => "generated",
+            _ => "none",
+        };
+        let show = |value: &Json, absence| match value.to_string() {
+            _ if value.is_null() => word_for(absence).to_owned(),
             text if all || text.chars().count() <= SHOWN_CHARACTERS => text,
             text => format!("{text:.SHOWN_CHARACTERS$}..."),
         };
         let mut lines = Vec::new();
-        for LayerCells { floor, z, name, cells } in &self.layers {
-            let name = name.as_ref().map_or(String::new(), |name| format!(" ({name})"));
-            lines.push(format!("floor {floor}, z {z}{name}: {}", counted(cells.len(), "cell")));
-            let listed = if all { cells.len() } else { cells.len().min(LISTED_CELLS) };
-            for Cell { x, y, before, after } in &cells[..listed] {
-                let [before, after] = [before, after].map(|tile| show(&json!(tile), false));
-                lines.push(format!("  {x},{y}: {before} -> {after}"));
-            }
-            lines.extend((listed < cells.len()).then(|| format!("  and {} more", cells.len() - listed)));
+        for (noun, layers) in [("cell", &self.layers), ("pin", &self.pins)] {
+            lines.extend(layers.iter().flat_map(|layer| layer.lines(noun, word_for(Absence::Unsaid), all)));
         }
-        for Change { path, before, after, object, is_whole } in &self.changes {
+        for Change { path, before, after, object, absence } in &self.changes {
+            let is_brief = !self.edits_only && !all && *absence != Absence::Generated;
             let change = match (before, after) {
-                (Json::Null, Json::Object(_)) if !self.edits_only && !all => "added".to_owned(),
-                (Json::Object(_), Json::Null) if !self.edits_only && !all => "removed".to_owned(),
-                _ => format!("{} -> {}", show(before, *is_whole), show(after, *is_whole)),
+                (Json::Null, Json::Object(_)) if is_brief => "added".to_owned(),
+                (Json::Object(_), Json::Null) if is_brief => "removed".to_owned(),
+                _ => format!("{} -> {}", show(before, *absence), show(after, *absence)),
             };
             let label = object.as_ref().map_or(String::new(), |label| format!(" ({label})"));
             lines.push(format!("{}: {change}{label}", path.join(" ")));
