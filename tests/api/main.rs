@@ -14,6 +14,7 @@ mod floors;
 mod golden;
 mod golden_fields;
 mod golden_game;
+mod golden_generated;
 mod golden_kept;
 mod golden_rare;
 mod history;

@@ -19,8 +19,12 @@ def read_cell_stream(reader, layers):
         read_model(reader.rest(), layers)
     else:
         require(codec == PACKED, "unknown codec")
-        _read_packed(reader, [layer for layer in layers if layer.fate is Fate.NEW])
-        read_model(reader.rest(), [layer for layer in layers if layer.fate is not Fate.NEW])
+        _read_packed(reader, [layer for layer in layers if _counts_as_new(layer)])
+        read_model(reader.rest(), [layer for layer in layers if not _counts_as_new(layer)])
+
+
+def _counts_as_new(layer):
+    return layer.fate is Fate.NEW and not layer.shape.keep
 
 
 def _read_quick(reader, layer):

@@ -33,6 +33,7 @@ class ChunkType(enum.IntEnum):
 
 
 OPTIONAL = (ChunkType.RECEIPTS, ChunkType.ALIASES, ChunkType.OBJECTS, ChunkType.KEYS, ChunkType.MAPS)
+LATER_VERSIONS = {ChunkType.WHOLE: 3, ChunkType.FLOORS: 3, ChunkType.ENTITIES: 2, ChunkType.EVENTS: 2}
 
 
 @dataclass
@@ -44,7 +45,7 @@ class Chunk:
 
     @property
     def known(self):
-        versions = (1, 2) if self.type in (ChunkType.ENTITIES, ChunkType.EVENTS) else (1,)
+        versions = (1, LATER_VERSIONS.get(self.type))
         is_listed = self.type in list(ChunkType) and self.version in versions
         return is_listed and self.required != (self.type in OPTIONAL)
 

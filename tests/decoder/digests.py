@@ -7,7 +7,7 @@ import struct
 from xxhash import xxh3_64_intdigest
 
 from patches import SIDE, Square
-from wire import U32, U64, Fate
+from wire import KEEPS, U32, U64, Fate
 
 
 class Digest:
@@ -73,18 +73,36 @@ def _floor(floor):
     for layer in floor.layers:
         shape = layer.shape
         digest.numbers(layer.z & U32).text(layer.name)
-        digest.numbers(*((1, shape.empty_tile) if shape.sparse else (0, shape.width, shape.height)))
+        if shape.keep:
+            digest.numbers(2, KEEPS.index(shape.keep)).sum(_pins(layer))
+        else:
+            digest.numbers(*((1, shape.empty_tile) if shape.sparse else (0, shape.width, shape.height)))
         filled = {Square.around(*cell) for cell, tile in layer.cells.items() if tile != shape.empty_tile}
         digest.sum(_square(layer, square) for square in filled)
     return digest.value
 
 
+def ground(cells, terrain):
+    """`cells` are the loose ones of one square, and `terrain` gives the generator's tile at an x and y."""
+    each = (Digest(y % SIDE * SIDE + x % SIDE).numbers(terrain(x, y)).value for x, y in cells)
+    return sum(each) % 65535 + 1
+
+
+def _pins(layer):
+    for square in {Square.around(*cell) for cell, pin in layer.pins.items() if pin}:
+        pinned = [i for i in range(256) if layer.pins.get(square.numbered_cell(i))]
+        yield _start(layer.shape, square).bytes(_mask(pinned)).value
+
+
+def _start(shape, square):
+    if shape.sparse:
+        return Digest((square.row + 2**27) * 2**28 + square.column + 2**27)
+    return Digest(square.row * math.ceil(shape.width / SIDE) + square.column)
+
+
 def _square(layer, square):
-    if layer.shape.sparse:
-        start = (square.row + 2**27) * 2**28 + square.column + 2**27
-    else:
-        start = square.row * math.ceil(layer.shape.width / SIDE) + square.column
-    return Digest(start).bytes(_u32s(layer.tile(*square.numbered_cell(i)) for i in range(256))).value
+    tiles = (layer.tile(*square.numbered_cell(i)) for i in range(256))
+    return _start(layer.shape, square).bytes(_u32s(tiles)).value
 
 
 def _variable(name, value):

@@ -9,6 +9,8 @@ from wire import Fate, Reader, as_name, require, require_rising, set_bits
 
 FIXED, TAG, LIST, BYTES = range(4)
 MOVE = "tilevault.cluster"
+EDITS = "tilevault.edits"
+RESERVED = (MOVE, EDITS)
 
 
 @dataclass(frozen=True, order=True)
@@ -57,8 +59,16 @@ class EntityChunk:
         return self.number if self.key else (reuses + 1) << 32 | self.number << 8 | slot
 
     def moved_to(self, slot: int) -> str | None:
-        moves = (column.values for column in self.columns if column.type.key == MOVE)
-        return next((values[slot].decode() for values in moves if slot in values), None)
+        return self._text(MOVE, slot)
+
+    def removed_by_edits(self, slot: int) -> list[str] | None:
+        """None unless the slot holds the edits to a generated entity."""
+        keys = self._text(EDITS, slot) if self.key else None
+        return None if keys is None else keys.split("\0")[:-1]
+
+    def _text(self, key: str, slot: int) -> str | None:
+        columns = (column.values for column in self.columns if column.type.key == key)
+        return next((values[slot].decode() for values in columns if slot in values), None)
 
 
 def read_type(reader: Reader, chunk_version: int) -> Type:
@@ -69,7 +79,7 @@ def read_type(reader: Reader, chunk_version: int) -> Type:
     require_rising(links, "links")
     fields = read_fields(reader, size, links) if chunk_version >= 2 else ()
     type_ = Type(key, version, form, size, links, fields)
-    require(key != MOVE or type_ == Type(MOVE, 0, BYTES, 0, ()), "the type of moves is another")
+    require(key not in RESERVED or type_ == Type(key, 0, BYTES, 0, ()), "a reserved type is another")
     return type_
 
 

@@ -4,12 +4,12 @@ import base64
 import dataclasses
 
 from container import FORMAT_VERSION
-from entities import MOVE, Column, Type
+from entities import RESERVED, Column, Type
 from export_fields import by_field, description
 from objects import object_values, read_object
 from patches import SIDE
 from save import Save
-from wire import Fate
+from wire import RESERVED_TILE, Fate
 
 
 def export(save):
@@ -113,6 +113,8 @@ def _delta(delta):
         "tick": delta.tracking.tick,
         "tracked": [_tracked(entry) for entry in delta.tracking.entries],
     }
+    if destroyed := [each for each in chunks if each.key and each.fate is Fate.NEW and not each.occupied]:
+        out["destroyed_keys"] = [{"key": chunk.key, "cluster": chunk.cluster} for chunk in destroyed]
     if delta.dropped is not None:
         out["dropped_chunks"] = [{"first": run.start, "count": len(run)} for run in delta.dropped]
     return out
@@ -137,9 +139,12 @@ def _floor(floor):
 def _layer(layer):
     shape = layer.shape
     out = {"z": layer.z, "name": layer.name, "change": layer.fate.name.lower()}
-    out |= (
-        {"empty_tile": shape.empty_tile} if shape.sparse else {"width": shape.width, "height": shape.height}
-    )
+    if shape.keep:
+        out["generated"] = shape.keep
+    elif shape.sparse:
+        out["empty_tile"] = shape.empty_tile
+    else:
+        out |= {"width": shape.width, "height": shape.height}
     if layer.renamed:
         out["renamed_to"] = layer.new_name
     if layer.resized_from:
@@ -147,8 +152,17 @@ def _layer(layer):
     if layer.fate is Fate.NEW and not shape.sparse:
         out["tiles"] = [[layer.tile(x, y) for x in shape.columns] for y in shape.rows]
     else:
-        out["cells"] = [[x, y, layer.cells[x, y]] for x, y in sorted(layer.cells, key=_square_by_square)]
+        out["cells"] = _listed(
+            layer.cells, lambda tile: None if shape.keep and tile == RESERVED_TILE else tile
+        )
+    if shape.keep == "edits" and layer.fate is not Fate.REMOVED:
+        out["pins"] = _listed(layer.pins, bool)
+        out["grounds"] = [[at.column, at.row, ground] for at, ground in layer.grounds.items() if ground]
     return out
+
+
+def _listed(cells, convert):
+    return [[x, y, convert(cells[x, y])] for x, y in sorted(cells, key=_square_by_square)]
 
 
 def _square_by_square(cell):
@@ -194,9 +208,11 @@ def _entity(chunk, slot, reuses, fate):
 
 
 def _state(chunk, slot):
-    components = {key: None for key, slots in chunk.removed_components if slot in slots and key != MOVE}
+    removed_by_edits = chunk.removed_by_edits(slot)
+    removed = [key for key, slots in chunk.removed_components if slot in slots and key not in RESERVED]
+    components = dict.fromkeys(removed + (removed_by_edits or []))
     for column in chunk.columns:
-        if slot in column.values and column.type.key != MOVE:
+        if slot in column.values and column.type.key not in RESERVED:
             components[column.type.key] = _component(column, slot)
     out = {
         "enabled": slot not in chunk.disabled,
@@ -204,6 +220,8 @@ def _state(chunk, slot):
         "foreign": chunk.foreign,
         "components": components,
     }
+    if removed_by_edits is not None:
+        out["generated"] = True
     if cluster := chunk.moved_to(slot):
         out |= {"cluster": cluster, "home": chunk.cluster}
     values = object_values(chunk, slot)

@@ -82,7 +82,7 @@ def decode(data):
                 case ChunkType.SCOPE:
                     save.scope = read_scope(reader)
                 case ChunkType.WHOLE:
-                    save.whole = read_whole(reader)
+                    save.whole = read_whole(reader, chunk.version)
                 case ChunkType.SHIPPED:
                     save.shipped = _nested_delta(reader, IN_SHIPPED, save)
                 case ChunkType.RULES:
@@ -132,7 +132,7 @@ def _nested_delta(reader, allowed, save):
 def _read_into(delta: Delta, chunk: Chunk, reader: Reader, whole: list[Floor] | None) -> None:
     match chunk.type:
         case ChunkType.FLOORS:
-            delta.floors = read_floors(reader, whole)
+            delta.floors = read_floors(reader, whole, chunk.version)
         case ChunkType.VARIABLES:
             delta.variables = read_variables(reader)
         case ChunkType.SECTIONS:

@@ -14,6 +14,8 @@ from wire import Damaged, Fate, NeedsNewer
 
 GOLDEN = Path(__file__).resolve().parent.parent / "golden"
 NEWER = ("later-chunk-version.sav", "later-format.sav", "later-required.sav")
+# The fields that the export has gained since a file's contents were recorded.
+ADDED = {"alone-low.sav": {"destroyed_keys": [{"key": "town#1", "cluster": "town"}]}}
 READABLE = sorted(path.name for path in GOLDEN.iterdir() if path.is_file() and path.name not in NEWER)
 
 
@@ -38,7 +40,7 @@ class Contents(unittest.TestCase):
     def test_every_file_decodes_to_its_recorded_contents(self):
         for name in READABLE:
             with self.subTest(name):
-                recorded = json_lines(json.loads(read(f"contents/{name}.json")))
+                recorded = json_lines(json.loads(read(f"contents/{name}.json")) | ADDED.get(name, {}))
                 decoded = json_lines(export(load(name)))
                 if decoded != recorded:
                     diff = difflib.unified_diff(recorded, decoded, "recorded", "decoded", lineterm="")

@@ -9,6 +9,9 @@ import zstandard
 
 U32 = 2**32 - 1
 U64 = 2**64 - 1
+DENSE, SPARSE, GENERATED = range(3)
+KEEPS = ("edits", "squares")
+RESERVED_TILE = 0xF71E7A17
 
 
 class Damaged(Exception):
@@ -49,11 +52,12 @@ class Fate(enum.Enum):
 
 @dataclass(frozen=True)
 class Shape:
-    """A layer's extent. A sparse layer has no width and height."""
+    """A layer's extent. A sparse layer has no width and height, and a generated one is a kind of sparse one."""
 
     width: int | None = None
     height: int | None = None
     empty_tile: int = 0
+    keep: str | None = None  # Only a generated layer has this.
 
     @property
     def sparse(self):
@@ -194,8 +198,11 @@ class Reader:
         require(len(contents) == size, "a block has another size than it states")
         return Reader(contents)
 
-    def shape(self, sparse):
-        if sparse:
+    def shape(self, kind, chunk_version):
+        require(kind < GENERATED or (kind == GENERATED and chunk_version >= 3), "a layer is of no known kind")
+        if kind == GENERATED:
+            return Shape(empty_tile=RESERVED_TILE, keep=KEEPS[self.boolean()])
+        if kind == SPARSE:
             return Shape(empty_tile=self.varint(32))
         width, height = self.varint(), self.varint()
         require(max(width, height) <= 2**20 and width * height <= 2**28, "a layer is too large")
