@@ -59,16 +59,20 @@ class EntityChunk:
         return self.number if self.key else (reuses + 1) << 32 | self.number << 8 | slot
 
     def moved_to(self, slot: int) -> str | None:
-        return self._text(MOVE, slot)
+        cluster = self._value(MOVE, slot)
+        return None if cluster is None else cluster.decode()
 
     def removed_by_edits(self, slot: int) -> list[str] | None:
         """None unless the slot holds the edits to a generated entity."""
-        keys = self._text(EDITS, slot) if self.key else None
-        return None if keys is None else keys.split("\0")[:-1]
+        keys = self._value(EDITS, slot) if self.key else None
+        try:
+            return None if keys is None else keys.decode().split("\0")[:-1]
+        except UnicodeDecodeError:
+            return []
 
-    def _text(self, key: str, slot: int) -> str | None:
+    def _value(self, key: str, slot: int) -> bytes | None:
         columns = (column.values for column in self.columns if column.type.key == key)
-        return next((values[slot].decode() for values in columns if slot in values), None)
+        return next((values[slot] for values in columns if slot in values), None)
 
 
 def read_type(reader: Reader, chunk_version: int) -> Type:

@@ -197,6 +197,9 @@ impl<'a, 'b> LayerMatcher<'a, 'b> {
         }
         for group in &groups {
             let (was, is) = (group[0].0.layer.shape(), group[0].1.layer.shape());
+            // What a generated layer keeps says nothing of where its cells are.
+            let is =
+                if let (Shape::Generated { .. }, Shape::Generated { .. }) = (was, is) { was } else { is };
             if was.is_sparse() != is.is_sparse() || was.empty_tile() != is.empty_tile() {
                 let (id, was, is) = (self.old.id, describe(was), describe(is));
                 self.findings.gone.push(format!("the {was} layers of floor {id:?}, which are now {is}"));
@@ -259,6 +262,7 @@ impl<'a, 'b> LayerMatcher<'a, 'b> {
 fn describe(shape: Shape) -> String {
     match shape {
         Shape::Dense { width, height } => format!("{width}x{height}"),
+        Shape::Generated { keep } => format!("generated, keeping {keep:?}").to_lowercase(),
         _ => format!("sparse with empty tile {}", shape.empty_tile()),
     }
 }

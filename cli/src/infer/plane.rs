@@ -63,8 +63,10 @@ impl<'a> Plane<'a> {
 
     /// `None` outside the layer, and `Some(None)` for an empty cell.
     pub fn at(self, x: i32, y: i32, (right, down): Offset) -> Option<Option<Picture>> {
-        let tile = self.layer.get(x.checked_add(right)?, y.checked_add(down)?)?;
-        Some((tile != self.layer.shape().empty_tile()).then(|| self.picture(tile)))
+        let (x, y) = (x.checked_add(right)?, y.checked_add(down)?);
+        // A pack has no terrain, so a generated layer is known by its filled cells alone.
+        let is_inside = self.layer.shape().is_sparse() || self.layer.get(x, y).is_some();
+        is_inside.then(|| self.layer.get_filled(x, y).map(|tile| self.picture(tile)))
     }
 
     pub fn filled(self) -> impl Iterator<Item = (i32, i32, Picture)> {

@@ -147,3 +147,24 @@ fn check_names_the_terrain_in_a_conflict() {
     assert_eq!(each(&report.json()[0]["conflicts"], "old"), json!([5, null]));
     assert!(!report.out.contains(&RESERVED_TILE.to_string()));
 }
+
+#[test]
+fn update_follows_a_generated_layer_by_the_edits_that_it_ships() {
+    let project = Project::new();
+    let releases =
+        [("v1.tv", "land", Keep::Edits), ("v2.tv", "isle", Keep::Edits), ("v3.tv", "isle", Keep::Squares)];
+    for (file, floor, keep) in releases {
+        let world = World::new().unwrap();
+        let layer = world.create_floor(floor).unwrap().create_generated_layer(0, keep).unwrap();
+        layer.supply(REGION, &[GRASS; 256]).unwrap();
+        layer.write(REGION, &Vec::from_iter(2..258u32)).unwrap();
+        // A floor that differs is not matched by equality.
+        layer.set(0, 0, floor.as_bytes()[0].into()).unwrap();
+        project.write(file, world.save(Level::High).unwrap());
+    }
+    assert_mentions(&project.ok("update v1.tv v2.tv -o a.tvu").out, &["floor land isle"]);
+    // What a layer keeps does not move its cells.
+    let ran = project.ok("update v2.tv v3.tv -o b.tvu");
+    assert!(!(ran.out + &ran.err).contains("offset"));
+    assert_eq!(project.ok("export b.tvu").json()["update"]["rules"], json!([]));
+}
