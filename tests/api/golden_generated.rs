@@ -135,13 +135,13 @@ fn a_generated_layer_loads_beside_packed_ones() {
     assert_eq!(world.hash().unwrap(), beside_a_large_layer().hash().unwrap());
 }
 
-/// The model codec reads a little past its last byte, so whatever follows its stream must not reach it.
+/// The model codec reads past its last byte. If other bytes lie there, about one of these saves in 100 goes wrong.
 #[test]
 fn any_pins_and_edits_survive_a_save_at_high() {
-    for step in 0..200 {
+    for step in 0..3000 {
         let world = World::new().unwrap();
         let layer = world.create_floor("land").unwrap().create_generated_layer(0, Keep::Edits).unwrap();
-        supply(layer, terrain).set(step % 30, step / 30, 7 + step as u32).unwrap();
+        supply(layer, terrain).set(step % 30, step / 30 % 30, 7 + step as u32).unwrap();
         layer.pin(Rect::new(-step % 23, -9, 1 + step as u32 % 7, 2)).unwrap();
         let hash = world.hash().unwrap();
         world.load(&world.save(Level::High).unwrap()).unwrap();
