@@ -69,10 +69,7 @@ impl Layer {
 
     /// Frees a rectangle's supplied tiles, and loses no edit.
     pub fn evict(self, rect: Rect) -> Result {
-        self.change_terrain(|terrain| {
-            terrain.evict(rect.inner());
-            Ok(())
-        })
+        self.change_terrain(|terrain| terrain.evict(rect.inner()))
     }
 
     /// Whether a rectangle has a cell that is neither supplied nor kept whole.
@@ -93,16 +90,13 @@ impl Layer {
     /// in one square of 65,535, and where an update's rules have moved or renumbered the edits.
     pub fn check_terrain(self, rect: Rect) -> Result<Cells> {
         self.look_at_tiles(|grid, terrain| {
-            Ok(Cells::of(&grid.edits_on_changed_terrain(terrain.ok_or_else(not_generated)?, rect.inner())))
+            Ok(Cells::of(&grid.edits_on_changed_terrain(terrain.ok_or_else(not_generated)?, rect.inner())?))
         })
     }
 
     /// Lets the edits in a rectangle, and the others of their squares, count as made on the terrain that is supplied now.
     pub fn accept_terrain(self, rect: Rect) -> Result {
-        self.change(|grid, terrain| {
-            grid.accept_terrain(terrain.ok_or_else(not_generated)?, rect.inner());
-            Ok(())
-        })
+        self.change(|grid, terrain| grid.accept_terrain(terrain.ok_or_else(not_generated)?, rect.inner()))
     }
 }
 
@@ -138,10 +132,7 @@ impl World {
     /// one is unloaded and an untouched one is stale. Those that were spawned there or have moved stay.
     pub fn evict_cluster(&self, cluster: &str) -> Result {
         check_name("cluster", cluster)?;
-        self.supplying(|live| {
-            live.evict_cluster(cluster);
-            Ok(())
-        })
+        self.supplying(|live| live.evict_cluster(cluster))
     }
 }
 

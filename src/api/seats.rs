@@ -36,6 +36,8 @@ pub enum Need {
     Editing,
     /// It changes what the generator has supplied of the entities, and nothing else.
     Supplying,
+    /// It destroys the world, so it must not fail for want of memory.
+    Leaving,
     /// It may do anything, so the grids at hand are put back first.
     Everything,
 }
@@ -45,6 +47,12 @@ impl Resident {
     fn admit(&mut self, need: Need) -> Result {
         if need != Need::Reading && self.view.is_some() {
             return Err(read_only());
+        }
+        if need == Need::Leaving {
+            return Ok(());
+        }
+        if self.vault.live.shows_entities == (need == Need::Everything) {
+            self.vault.live.probe_other_set()?;
         }
         if need == Need::Everything {
             self.members.put_grids_back(&mut self.vault.live.state.floors);
@@ -136,7 +144,7 @@ impl WorldKey {
     }
 
     pub fn destroy(self) -> Result {
-        self.vacate(Need::Editing)
+        self.vacate(Need::Leaving)
     }
 
     pub fn destroy_view(self) -> Result {

@@ -41,6 +41,18 @@ impl LayerDelta {
         }
     }
 
+    /// Takes out the cells that `other` has too, with their notes.
+    pub fn extract_shared(&mut self, other: &Cells) -> Self {
+        let with_notes = self.notes.is_some().then(|| self.cells.clone());
+        let cells = self.cells.extract_shared(other);
+        let mut shared = self.with_cells(cells);
+        if let Some((notes, all)) = self.notes.as_mut().zip(with_notes).filter(|_| !shared.cells.is_empty()) {
+            shared.notes = Some(Box::new(notes.narrowed(&all, &shared.cells)));
+            **notes = notes.narrowed(&all, &self.cells);
+        }
+        shared
+    }
+
     pub fn final_name(&self) -> &Option<Name> {
         self.renamed.as_ref().unwrap_or(&self.name)
     }
@@ -52,18 +64,22 @@ impl LayerDelta {
 
     pub fn of_new(layer: &Layer) -> Self {
         let blank = Grid::new(layer.grid.shape());
-        let cells = blank.changes_to(&layer.grid);
-        Self { notes: blank.notes_changes_to(&layer.grid, &cells), cells, ..Self::naming(layer, Fate::New) }
+        let mut cells = blank.changes_to(&layer.grid);
+        Self {
+            notes: blank.notes_changes_to(&layer.grid, &mut cells),
+            cells,
+            ..Self::naming(layer, Fate::New)
+        }
     }
 
     fn of_changed(base: &Layer, live: &Layer) -> Option<Self> {
         let resized = differing(&base.grid.shape(), &live.grid.shape());
-        let cells = match resized {
+        let mut cells = match resized {
             None => base.grid.changes_to(&live.grid),
             Some(shape) => base.grid.resized(shape).changes_to(&live.grid),
         };
         let renamed = differing(&base.name, &live.name);
-        let notes = base.grid.notes_changes_to(&live.grid, &cells);
+        let notes = base.grid.notes_changes_to(&live.grid, &mut cells);
         let has_pins = notes.as_ref().is_some_and(|notes| !notes.pins.is_empty());
         let changed = resized.is_some() || renamed.is_some() || !cells.is_empty() || has_pins;
         changed.then(|| Self { renamed, resized, cells, notes, ..Self::naming(base, Fate::Changed) })

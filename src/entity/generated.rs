@@ -10,6 +10,7 @@
 
 use super::{Entities, EntityChunk, FIRST_SHELF, Id, SchemaRef, Spot};
 use crate::base::error::{Result, ensure, error};
+use crate::base::limits::probe;
 use crate::base::{Mask, Name};
 use triomphe::Arc;
 
@@ -48,6 +49,33 @@ impl Generated {
     #[inline]
     pub fn watch(&mut self, in_state: &Entities) {
         self.agreed.get_or_insert_with(|| in_state.clone());
+    }
+
+    /// Checks for the memory to carry over what has changed in the set that is in the state.
+    pub fn probe_update(&self, in_state: &Entities) -> Result {
+        let mut bytes = 0;
+        if let Some(agreed) = &self.agreed {
+            agreed
+                .diff(in_state, |_, old, new| bytes += new.or(old).map_or(0, |chunk| memory_to_carry(chunk)));
+        }
+        probe(bytes)
+    }
+
+    /// Checks for the memory that [`Self::new`] takes.
+    pub fn probe_new(stored: &Entities) -> Result {
+        probe(stored.stored_from(FIRST_SHELF).map(|(_, shelf)| memory_to_carry(shelf)).sum())
+    }
+
+    /// Whether the player has edited a component, and the generator now agrees. It needs the shown set in the state.
+    pub fn agrees_with_edit(&self, id: Id, schema: &SchemaRef) -> bool {
+        let edits = self.other.spot(id).filter(|edits| edits.chunk.edits_only().has(edits.index));
+        let Some((edits, supplied)) = edits.and_then(|edits| Some((edits, self.supplied.spot(id)?))) else {
+            return false;
+        };
+        match (edits.component(schema), supplied.component(schema)) {
+            (None, None) => edits.chunk.removed_by_edits(edits.index).any(|key| *key == *schema.key),
+            (edited, supplied) => edited == supplied,
+        }
     }
 
     /// Swaps the two sets, which must agree.
@@ -115,11 +143,18 @@ impl Generated {
         Ok(())
     }
 
-    pub fn evict(&mut self, shown: &mut Entities, cluster: &str) {
+    pub fn evict(&mut self, shown: &mut Entities, cluster: &str) -> Result {
+        let shelves = self.supplied.stored_in(Some(cluster));
+        probe(shelves.into_iter().map(|(.., shelf)| memory_to_carry(shelf)).sum())?;
         for id in self.supplied.picked(Some(cluster), EntityChunk::loaded) {
-            self.supplied.put(id.0, None);
-            self.show_again(shown, id);
+            self.evict_one(shown, id);
         }
+        Ok(())
+    }
+
+    pub fn evict_one(&mut self, shown: &mut Entities, id: Id) {
+        self.supplied.put(id.0, None);
+        self.show_again(shown, id);
     }
 
     fn show_again(&self, shown: &mut Entities, id: Id) {
@@ -131,6 +166,12 @@ impl Generated {
         self.supplied.take_type(key);
         self.other.take_type(key);
     }
+}
+
+/// About what it takes to put all entities of a chunk into another set.
+fn memory_to_carry(chunk: &EntityChunk) -> u64 {
+    const KEY_AND_INDEX_BYTES: usize = 256;
+    (3 * chunk.memory(None) + chunk.keyed_slots().count() * KEY_AND_INDEX_BYTES) as u64
 }
 
 fn is_edits(chunk: &EntityChunk) -> bool {

@@ -64,12 +64,23 @@ impl Grid {
 
     /// Cells outside the layer read as the empty tile. Writes nothing if a tile does not fit in `T`.
     pub fn read<T: Tile>(&self, rect: Rect, tiles: &mut [T], stride: usize) -> Result {
+        self.read_with_outside(self.shape.empty_tile(), rect, tiles, stride)
+    }
+
+    #[inline]
+    pub(super) fn read_with_outside<T: Tile>(
+        &self,
+        outside: u32,
+        rect: Rect,
+        tiles: &mut [T],
+        stride: usize,
+    ) -> Result {
         if T::MAX < u32::MAX {
             self.check_fit(rect, T::MAX)?;
         }
         if rect.intersect(self.shape.area()) != rect && !tiles.is_empty() {
             let rows = tiles.chunks_mut(stride);
-            rows.for_each(|row| row[..rect.width() as usize].fill(T::truncate(self.shape.empty_tile())));
+            rows.for_each(|row| row[..rect.width() as usize].fill(T::truncate(outside)));
         }
         let mut room: Room = [const { None }; _];
         rect.for_each_strip(self.shape, stride, |strip| {

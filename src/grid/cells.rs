@@ -27,6 +27,12 @@ impl Cells {
         self.0.iter().map(|changed| changed.mask.count() as u64).sum()
     }
 
+    /// The changed cells of the square at column `x` and row `y`.
+    pub fn square(&self, x: i32, y: i32) -> Option<&SquareDelta> {
+        let found = self.0.binary_search_by_key(&(y, x), |changed| (changed.y, changed.x));
+        found.ok().map(|index| &self.0[index])
+    }
+
     /// Each cell as `(x, y, tile)`, square by square.
     pub fn iter(&self) -> impl Iterator<Item = (i32, i32, u32)> {
         self.0.iter().flat_map(|changed| {
@@ -64,9 +70,10 @@ impl Cells {
     /// Takes out the cells that `other` has too, with the same tile.
     pub fn extract_shared(&mut self, other: &Self) -> Self {
         self.extract(|x, y, tile| {
-            let found = other.0.binary_search_by_key(&(y >> 4, x >> 4), |changed| (changed.y, changed.x));
             let cell = cell_index(x, y);
-            found.is_ok_and(|index| other.0[index].mask.has(cell) && other.0[index].tiles[cell] == tile)
+            other
+                .square(x >> 4, y >> 4)
+                .is_some_and(|theirs| theirs.mask.has(cell) && theirs.tiles[cell] == tile)
         })
     }
 }

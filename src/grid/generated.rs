@@ -2,10 +2,12 @@
 //!
 //! A held cell that is *kept* stands without the terrain. With [`Keep::Squares`] all are, and otherwise the pinned ones.
 
+use super::notes::CHANGED_SQUARE_BYTES;
 use super::square::{cell_index, cell_position};
 use super::{Cells, Grid, Keep, NO_TILE, Rect, Shape, SquareDelta, StoredSquare, Terrain};
 use crate::base::Mask;
 use crate::base::error::{Error, Result, error};
+use crate::base::limits::probe;
 
 #[cold]
 pub fn not_supplied(x: i32, y: i32) -> Error {
@@ -40,6 +42,7 @@ impl Grid {
     /// A sparse grid that shows a rectangle as the game sees it.
     pub(super) fn laid_on(&self, terrain: &Terrain, rect: Rect) -> Result<Self> {
         self.check_supplied(terrain, rect)?;
+        probe(self.most_squares_in(rect) * CHANGED_SQUARE_BYTES)?;
         let held = |(x, y, tiles): (i32, i32, &StoredSquare)| SquareDelta {
             x,
             y,
@@ -120,7 +123,7 @@ impl Grid {
         let mut after = before.clone();
         change(&mut after)?;
         let edits = before.changes_to(&after).0;
-        crate::base::limits::probe((edits.len() * size_of::<super::Square>()) as u64)?;
+        probe(edits.len() as u64 * CHANGED_SQUARE_BYTES)?;
         edits.into_iter().for_each(|edit| self.edit_square(terrain, edit));
         Ok(())
     }
@@ -129,6 +132,7 @@ impl Grid {
     pub fn pin(&mut self, terrain: &Terrain, rect: Rect) -> Result {
         let rect = rect.intersect(self.shape.area());
         let seen = self.laid_on(terrain, rect)?;
+        probe(seen.most_squares_in(rect) * CHANGED_SQUARE_BYTES)?;
         for (x, y, tiles) in seen.squares_in(rect) {
             let cells = rect.cells_in_square(x, y);
             if !cells.is_within(self.kept(x, y)) {
@@ -140,8 +144,9 @@ impl Grid {
     }
 
     /// Like [`Self::revert`]. It needs no terrain but to keep the grounds known.
-    pub fn revert_over(&mut self, terrain: &Terrain, rect: Rect, shipped: &Self) {
+    pub fn revert_over(&mut self, terrain: &Terrain, rect: Rect, shipped: &Self) -> Result {
         let rect = rect.intersect(self.shape.area());
+        probe((self.most_squares_in(rect) + shipped.most_squares_in(rect)) * CHANGED_SQUARE_BYTES)?;
         let squares = self.squares_in(rect).into_iter().chain(shipped.squares_in(rect));
         for (x, y) in Vec::from_iter(squares.map(|(x, y, _)| (x, y))) {
             let cells = rect.cells_in_square(x, y);
@@ -153,13 +158,15 @@ impl Grid {
                 self.pinned(x, y).overlay(shipped.pinned(x, y), cells),
             );
             self.unmark(x, y, cells);
+            self.revert_ground(x, y, cells, shipped);
         }
+        Ok(())
     }
 
     /// Lets a cell show the terrain again, and gives the tile that it showed.
     pub(super) fn remove_over(&mut self, terrain: &Terrain, x: i32, y: i32) -> Option<u32> {
         let old = self.get_over(terrain, x, y)?;
-        self.revert_over(terrain, Rect::new(x, y, 1, 1), &Self::new(self.shape));
+        self.revert_over(terrain, Rect::new(x, y, 1, 1), &Self::new(self.shape)).ok()?;
         Some(old)
     }
 

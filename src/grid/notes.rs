@@ -4,11 +4,14 @@
 //! checksum of the terrain on which its loose cells were edited.
 
 use super::square::plane_key;
-use super::{Cells, Shape, SquareDelta, StoredSquare};
+use super::{Cells, NO_TILE, Shape, SquareDelta, StoredSquare};
 use crate::base::digest::Digest;
 use crate::base::{Mask, Trie};
 use std::collections::BTreeMap;
 use triomphe::Arc;
+
+/// The most that a change to a square takes: its tiles, its notes, and its share of the tries and of a list.
+pub(super) const CHANGED_SQUARE_BYTES: u64 = size_of::<super::Square>() as u64 + 512;
 
 #[derive(Clone, Debug, Default)]
 pub struct Notes {
@@ -17,10 +20,11 @@ pub struct Notes {
     grounds: Trie<u64>,
 }
 
-/// How the notes of one grid differ from those of another.
+/// The notes that go with some changed cells. They stand alone, so that the cells can go to another release.
 #[derive(Clone, Debug, Default)]
 pub struct NotesDelta {
-    /// The tile 1 pins a cell, and 0 makes it loose.
+    /// The tile 1 pins a changed cell, and the other changed cells are loose. The tile 0 is on those that were pinned,
+    /// and on the unchanged loose cells of their squares, which the ground covers too.
     pub pins: Cells,
     /// By row and column, for each square with a changed cell or pin. 0 stands for a ground that is not known.
     pub grounds: BTreeMap<(i32, i32), u16>,
@@ -36,6 +40,48 @@ impl NotesDelta {
         squares.sort();
         squares.dedup();
         squares
+    }
+
+    /// Squares must be added in row order.
+    pub(super) fn add(&mut self, (x, y): (i32, i32), pinned: Mask, unpinned: Mask, ground: u16) {
+        let tiles = match unpinned.is_empty() {
+            true => StoredSquare::solid(1),
+            false => StoredSquare::of_cells(0, pinned, |_| 1),
+        };
+        let mask = pinned | unpinned;
+        self.pins.0.extend((!mask.is_empty()).then_some(SquareDelta { x, y, mask, tiles }));
+        self.grounds.insert((y, x), ground);
+    }
+
+    pub(super) fn pinned(&self, x: i32, y: i32) -> Mask {
+        self.pins
+            .square(x, y)
+            .map_or(Mask::NONE, |pins| pins.mask & pins.tiles.compare(&StoredSquare::solid(0)))
+    }
+
+    /// The cells that a square's ground covers. `cells` are those that the notes came with.
+    pub(super) fn loose(&self, cells: &Cells, x: i32, y: i32) -> Mask {
+        let listed = self.pins.square(x, y).map_or(Mask::NONE, |pins| pins.mask);
+        let held = cells.square(x, y).map_or(listed, |changed| {
+            listed.overlay(changed.tiles.compare(&StoredSquare::solid(NO_TILE)), changed.mask)
+        });
+        held & !self.pinned(x, y)
+    }
+
+    /// The notes for `some` of `all` the cells that these came with.
+    #[must_use]
+    pub fn narrowed(&self, all: &Cells, some: &Cells) -> Self {
+        let mut narrowed = Self::default();
+        for &SquareDelta { x, y, mask, .. } in &some.0 {
+            let ground = self.grounds.get(&(y, x)).copied().unwrap_or(0);
+            narrowed.add((x, y), self.pinned(x, y) & mask, self.loose(all, x, y) & !mask, ground);
+        }
+        narrowed
+    }
+
+    /// The cells that are pinned, each with the tile 1.
+    pub fn pinned_cells(&self) -> Cells {
+        self.pins.clone().extract(|_, _, pin| pin == 1)
     }
 }
 
@@ -71,23 +117,12 @@ impl Notes {
         self.pins.digest(&|key, pinned| Digest(key).bytes(pinned.as_bytes()).0)
     }
 
-    /// `cells` are those in which the two grids differ.
-    pub(super) fn changes_to(&self, other: &Self, cells: &Cells) -> NotesDelta {
-        let mut pins = Cells::default();
-        self.pins.diff(&other.pins, |key, before, after| {
-            let [before, after] = [before, after].map(|pinned| pinned.map_or(Mask::NONE, |pinned| **pinned));
-            if before != after {
-                let ((x, y), mask) = (NotesDelta::SHAPE.position(key), before ^ after);
-                let tiles = match mask.is_within(after) {
-                    true => StoredSquare::solid(1),
-                    false => StoredSquare::of_cells(0, after, |_| 1),
-                };
-                pins.0.push(SquareDelta { x, y, mask, tiles });
-            }
-        });
-        let grounds =
-            NotesDelta::squares(cells, &pins).into_iter().map(|(y, x)| ((y, x), other.ground(x, y)));
-        NotesDelta { grounds: grounds.collect(), pins }
+    /// The row and column of each square whose pins or ground may differ.
+    pub(super) fn differing_squares(&self, other: &Self) -> Vec<(i32, i32)> {
+        let mut keys = Vec::new();
+        self.pins.diff(&other.pins, |key, _, _| keys.push(key));
+        self.grounds.diff(&other.grounds, |key, _, _| keys.push(key));
+        keys.into_iter().map(|key| NotesDelta::SHAPE.position(key)).map(|(x, y)| (y, x)).collect()
     }
 
     pub(super) fn apply(&mut self, delta: &NotesDelta) {

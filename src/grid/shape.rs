@@ -74,9 +74,14 @@ impl Shape {
         self == Self::Generated(Keep::Edits)
     }
 
-    /// Whether cells that were saved in one shape belong in the other. An update may change what a layer keeps.
+    /// Whether two shapes differ at most in what a generated layer keeps, which an update may change.
+    pub fn is_like(self, other: Self) -> bool {
+        self == other || self.is_generated() && other.is_generated()
+    }
+
+    /// Whether cells that were saved in one shape belong in the other.
     pub fn passes_cells_to(self, other: Self) -> bool {
-        self.resizes_to(other) || self.is_generated() && other.is_generated()
+        self.resizes_to(other) || self.is_like(other)
     }
 
     /// Whether a layer can get from one shape to the other by resizing.

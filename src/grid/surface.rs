@@ -39,7 +39,7 @@ impl Grid {
     ) -> Result {
         match terrain {
             None => self.read(rect, tiles, stride),
-            Some(terrain) => self.laid_on(terrain, rect)?.read(rect, tiles, stride),
+            Some(terrain) => self.laid_on(terrain, rect)?.read_with_outside(0, rect, tiles, stride),
         }
     }
 

@@ -1,8 +1,12 @@
 //! The tiles that a game's generator has supplied for one layer. They are a cache, and no part of the state.
 
-use super::{Grid, NO_TILE, Rect, Shape, SquareDelta, StoredSquare};
+use super::{Cells, Grid, NO_TILE, Rect, Shape, Square, SquareDelta, StoredSquare};
 use crate::base::Mask;
 use crate::base::error::{Result, ensure};
+use crate::base::limits::{probe, probe_each};
+
+/// A square's place in the lists of an eviction.
+const EVICTED_SQUARE_BYTES: u64 = 2 * size_of::<SquareDelta>() as u64;
 
 /// A clone shares the tiles.
 #[derive(Clone, Debug)]
@@ -45,16 +49,20 @@ impl Terrain {
         self.0.write(rect, tiles, stride)
     }
 
-    pub fn evict(&mut self, rect: Rect) {
+    pub fn evict(&mut self, rect: Rect) -> Result {
+        let rect = rect.intersect(self.0.shape.area());
+        probe(self.0.most_squares_in(rect) * EVICTED_SQUARE_BYTES)?;
         let evicted = |(x, y, _): (i32, i32, &StoredSquare)| SquareDelta {
             x,
             y,
             mask: rect.cells_in_square(x, y),
             tiles: StoredSquare::solid(NO_TILE),
         };
-        let evicted =
-            self.0.squares_in(rect.intersect(self.0.shape.area())).into_iter().map(evicted).collect();
-        self.0.apply(super::Cells(evicted));
+        let evicted = Vec::from_iter(self.0.squares_in(rect).into_iter().map(evicted));
+        // A square that is cut may have to be copied.
+        probe_each(evicted.iter().filter(|square| square.mask != Mask::ALL).count(), size_of::<Square>())?;
+        self.0.apply(Cells(evicted));
+        Ok(())
     }
 
     /// The supplied cells of a square.

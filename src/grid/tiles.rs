@@ -181,6 +181,11 @@ impl Grid {
         })
     }
 
+    /// A bound on how many [`Self::squares_in`] gives.
+    pub(super) fn most_squares_in(&self, rect: Rect) -> u64 {
+        rect.square_count().min(self.all_squares().count)
+    }
+
     /// The stored squares that touch a rectangle, row by row.
     pub(super) fn squares_in(&self, rect: Rect) -> Vec<(i32, i32, &StoredSquare)> {
         // For a large rectangle it is quicker to look at all that is stored.

@@ -50,6 +50,7 @@ impl LiveState {
     fn note_change(&mut self, change: Change, schema: &SchemaRef, id: Id) {
         self.unmark(id, schema);
         self.track(change, Some(&schema.key), id);
+        self.settle_changes(&[id], schema);
     }
 
     /// Runs one of the store's ways to create entities, which gets the baseline's entities too.
@@ -110,6 +111,7 @@ impl LiveState {
         if spot.chunk.cluster_at(spot.index) != cluster {
             self.state.entities.edit_entity(id, |chunk, index| chunk.move_to(Mask::one(index), cluster));
             self.unmark(id, &MOVES);
+            self.settle_move(id);
         }
         Ok(())
     }
@@ -156,6 +158,7 @@ impl LiveState {
             self.state.entities.write(write);
             marked.into_iter().for_each(|id| self.unmark(id, schema));
         }
+        self.settle_changes(ids, schema);
         Ok(())
     }
 

@@ -46,7 +46,9 @@ impl LiveState {
         let index = floor.index_of(z).expect("found above");
         let (grid, blank) = (&mut floor.layers[index].grid, Grid::new(shape));
         match shape.is_generated() {
-            true => grid.revert_over(self.supplied.terrains.of_layer(id, z), rect, shipped.unwrap_or(&blank)),
+            true => {
+                grid.revert_over(self.supplied.terrains.of_layer(id, z), rect, shipped.unwrap_or(&blank))?
+            }
             false => grid.revert(rect, shipped.unwrap_or(&blank)),
         }
         Ok(())

@@ -8,7 +8,7 @@ use super::report::{Conflict, NoteCode, Report};
 use super::route::Route;
 use super::way::Way;
 use crate::base::{Name, Release, Source};
-use crate::grid::{Cells, Grid, NotesDelta, Shape, SquareDelta, StoredSquare};
+use crate::grid::{Cells, Grid, NotesDelta, SquareDelta};
 use crate::state::{Fate, Floor, FloorDelta, Layer};
 
 impl Merge<'_> {
@@ -94,7 +94,8 @@ impl Placing<'_> {
         let way = &edits.way;
         let shape = layer.grid.shape();
         let mut cells = std::mem::take(&mut edits.saved.cells);
-        place_notes(&mut layer.grid, edits.saved.notes.take(), &cells, edits.saved.shape, way);
+        let generated =
+            shape.is_generated().then(|| (cells.clone(), edits.saved.notes.take().unwrap_or_default()));
         let mut outside = Cells::default();
         if way.shifts() || shape != edits.saved.shape {
             outside = cells.extract(|x, y, _| way.position(x, y, shape).is_none());
@@ -114,7 +115,10 @@ impl Placing<'_> {
             marked =
                 shipped.map_or_else(Cells::default, |shipped| shipped.grid.extract_agreeing(&mut marked));
         }
-        layer.grid.apply(cells);
+        match generated {
+            None => layer.grid.apply(cells),
+            Some((saved, notes)) => place_with_notes(&mut layer.grid, cells, &saved, &notes, edits),
+        }
         layer.grid.mark(self.source, &marked);
     }
 
@@ -155,28 +159,31 @@ impl Placing<'_> {
     }
 }
 
-/// Places the pins and the grounds that came with the saved cells of a generated layer.
-fn place_notes(grid: &mut Grid, notes: Option<Box<NotesDelta>>, cells: &Cells, saved: Shape, way: &Way) {
+/// Places some of the `saved` cells of a generated layer. A cell's pin goes where the cell does, or is set aside with it.
+fn place_with_notes(
+    grid: &mut Grid,
+    placed: Cells,
+    saved: &Cells,
+    notes: &NotesDelta,
+    edits: &mut LayerEdits,
+) {
+    let (way, had_notes) = (&edits.way, edits.saved.shape.has_notes());
+    edits.saved.notes = had_notes.then(|| Box::new(notes.narrowed(saved, &edits.saved.cells)));
+    grid.apply(placed.clone());
     if !grid.shape().has_notes() {
         return;
     }
-    let mut notes = *notes.unwrap_or_default();
-    if !saved.has_notes() {
+    if !had_notes {
         // The layer used to keep whole squares.
-        let pin = |changed: &SquareDelta| SquareDelta { tiles: StoredSquare::solid(1), ..changed.clone() };
-        notes.pins = Cells(cells.0.iter().map(pin).collect());
+        return grid.place_pins(&placed, &placed);
     }
-    let moved = |mut cells: Cells| {
-        cells.extract(|x, y, _| way.position(x, y, NotesDelta::SHAPE).is_none());
-        shifted(cells, way.x, way.y)
-    };
-    // The grounds are of other places or tiles now.
-    if way.shifts() || way.renumbers() || !saved.has_notes() {
-        notes.pins = moved(notes.pins);
-        let squares = NotesDelta::squares(&moved(cells.clone()), &notes.pins);
-        notes.grounds = squares.into_iter().map(|square| (square, 0)).collect();
+    let mut pinned = notes.pinned_cells();
+    pinned.extract(|x, y, _| way.position(x, y, grid.shape()).is_none());
+    grid.place_pins(&placed, &shifted(pinned, way.x, way.y));
+    // Otherwise the grounds are of other places or tiles.
+    if !way.shifts() && !way.renumbers() {
+        grid.place_grounds(notes, saved);
     }
-    grid.apply_notes(&notes);
 }
 
 /// Moves the cells. The caller makes sure that their coordinates stay in range.

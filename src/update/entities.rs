@@ -7,7 +7,7 @@ use super::report::NoteCode;
 use crate::base::error::{Result, error};
 use crate::base::{Mask, Name, Release, Source};
 use crate::delta::agreement;
-use crate::entity::{CHUNKS, EntityChunk, FIRST_SPAWN_CHUNK, Id};
+use crate::entity::{CHUNKS, EDITS, EntityChunk, FIRST_SPAWN_CHUNK, Id};
 use crate::state::{Aspect, ChunkDelta, Fate, IdInRelease, Marked};
 use std::collections::BTreeSet;
 use triomphe::Arc;
@@ -95,16 +95,27 @@ impl Merge<'_> {
 
     /// Adds a chunk that the player made. If the baseline has its key, this turns `saved` into edits and returns false.
     fn make_chunk(&mut self, pass: &mut Pass, saved: &mut ChunkDelta, number: u64) -> bool {
-        if self.shipped.entities.has_chunk(number) {
-            let body = saved.body.clone();
-            let bare = EntityChunk { occupied: Mask::one(0), ..body.emptied() };
+        if let Some(shipped) = self.shipped.entities.chunk(number) {
+            let mut body = saved.body.clone();
+            let mut bare = EntityChunk { occupied: Mask::one(0), ..body.emptied() };
+            let mut removed = Vec::new();
+            // The edits to a generated entity are now edits to the shipped one, until a release ships it no more.
+            if let Some(list) = body.column(&EDITS).cloned() {
+                bare.lay(&list, Mask::ALL);
+                if shipped.edits_only().is_empty() {
+                    removed.extend(body.removed_by_edits(0).map(|key| (key.into(), Mask::one(0))));
+                    Arc::make_mut(&mut body).remove(Mask::ALL, Some(&EDITS.key));
+                }
+            } else if !shipped.edits_only().is_empty() && !body.loaded().is_empty() {
+                removed.push((EDITS.key.clone(), Mask::one(0)));
+            }
             pass.covered.entities.push(ChunkDelta::of_new(saved.number, Arc::new(bare)));
             self.state.entities.unload(number, body.unloaded);
             let slots = body.used() & !body.unloaded;
             let reborn = slots & !body.occupied;
             let toggled = slots & body.disabled;
             let blank = ChunkDelta::blank(saved.number, Fate::Changed, body);
-            *saved = ChunkDelta { slots, shipped: slots, reborn, toggled, ..blank };
+            *saved = ChunkDelta { slots, shipped: slots, reborn, toggled, removed, ..blank };
             return false;
         }
         // After a rollback, a part can bring back under its old key an entity that is unloaded under its new one.

@@ -140,7 +140,7 @@ impl<'a> Arranging<'a> {
         let shape = edits.way.shifted_shape(edits.saved.shape);
         let found = edits.way.find_in(self.floor).map(|index| &self.floor.layers[index]);
         edits.z = match found.map(|layer| (layer, self.made.get(&layer.z))) {
-            Some((layer, None)) if layer.grid.shape() == shape => {
+            Some((layer, None)) if layer.grid.shape().is_like(shape) => {
                 self.covered.push(creation_of(&edits.saved));
                 Some(layer.z)
             }

@@ -160,6 +160,9 @@ fn marked_cells(layer: &Layer, shipped: Option<&Layer>) -> BTreeMap<(Source, boo
             }
         }
     }
+    for delta in deltas.values_mut() {
+        delta.notes = layer.grid.notes_of(&delta.cells);
+    }
     deltas
 }
 

@@ -40,8 +40,7 @@ fn extract_from_floor(ours: &mut FloorDelta, theirs: &FloorDelta) -> FloorDelta 
             continue;
         };
         let layer = &mut ours.layers[index];
-        let cells = layer.cells.extract_shared(&their_layer.cells);
-        let mut taken = layer.with_cells(cells);
+        let mut taken = layer.extract_shared(&their_layer.cells);
         if layer.fate == their_layer.fate
             && layer.fate != Fate::Changed
             && layer.shape.resizes_to(their_layer.shape)

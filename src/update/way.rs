@@ -84,7 +84,7 @@ impl Way {
 
     pub fn admits(&self, shape: Shape) -> bool {
         match self.last_shift.filter(|_| !self.saved_shape.is_sparse()) {
-            None => shape == self.saved_shape || shape.is_generated() && self.saved_shape.is_generated(),
+            None => shape.is_like(self.saved_shape),
             Some(Shift { size: None, .. }) => !shape.is_sparse(),
             Some(Shift { size: Some((width, height)), .. }) => shape == Shape::Dense { width, height },
         }

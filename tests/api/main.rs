@@ -11,6 +11,8 @@ mod entity_model;
 mod events;
 mod fields;
 mod floors;
+mod generated;
+mod generated_model;
 mod golden;
 mod golden_fields;
 mod golden_game;

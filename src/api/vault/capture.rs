@@ -30,6 +30,7 @@ pub(super) fn capture_sections(
 ) -> Result<Snapshot> {
     with_fresh_sections(&Sound(world), level, wanted, |vault| {
         // A snapshot cannot catch up later, since it never changes.
+        vault.live.probe_other_set()?;
         vault.live.shown_entities();
         Ok(Snapshot {
             state: State { map_infos: vault.live.map_infos().clone(), ..vault.live.state.clone() },

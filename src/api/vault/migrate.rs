@@ -190,6 +190,13 @@ pub(super) fn take_removed_types(state: &mut State, setup: &Setup) -> Vec<Orphan
 
 impl Orphans {
     pub fn hand_over(&self, world: &impl Access) -> Result {
+        let ids = self.columns.iter().flat_map(|(ids, _)| ids).copied().filter(|id| id.is_keyed());
+        let generated = world.with(|vault| vault.live.supply_bare(ids))?;
+        let result = self.run_migrator(world);
+        result.and(world.with(|vault| vault.live.evict_bare(&generated)))
+    }
+
+    fn run_migrator(&self, world: &impl Access) -> Result {
         let components = self.columns.iter().flat_map(|(ids, column)| {
             let values = ids.iter().zip(column.values());
             values.map(|(id, (index, value))| (*id, &column.schema, value, !column.disabled.has(index)))

@@ -1,0 +1,282 @@
+//! Random games in generated worlds, against a plain model. Each is played twice, and must save the same bytes if the
+//! player also hashes the world and explores far away between any two moves.
+//!
+//! `TILEVAULT_GAMES` sets how many games are played, and `TILEVAULT_FIRST_GAME` the first seed.
+
+mod entities;
+mod plain;
+mod tiles;
+
+use crate::generated::KEEPS;
+use crate::support::*;
+use fastrand::Rng;
+use plain::{Cell, Layer, State, Supplied};
+
+/// The size of the area that is played in: two whole squares and two halves.
+const WIDTH: u32 = 32;
+const HEIGHT: u32 = 24;
+const CORNERS: [Cell; 4] = [(-16, -16), (-9, -3), (i32::MIN, i32::MIN), (i32::MAX - 31, i32::MAX - 23)];
+const MOVES_IN_A_GAME: usize = 60;
+
+/// A move's name, how often it is made, and what it does.
+type Move = (&'static str, usize, fn(&mut Game));
+
+const MOVES: &[Move] = &[
+    ("supply terrain", 6, Game::supply_terrain),
+    ("evict terrain", 3, Game::evict_terrain),
+    ("edit tiles", 14, Game::edit_tiles),
+    ("revert tiles", 2, Game::revert_tiles),
+    ("accept terrain", 1, Game::accept_terrain),
+    ("supply entities", 3, Game::supply_entities),
+    ("evict entities", 3, Game::evict_entities),
+    ("edit an entity", 10, Game::edit_entity),
+    ("revert an entity", 1, Game::revert_entity),
+    ("change the generator", 3, |game| game.generator += 1),
+    ("checkpoint", 3, Game::checkpoint),
+    ("undo", 2, |game| game.step(0)),
+    ("redo", 2, |game| game.step(1)),
+    ("snapshot", 1, |game| game.snapshots.push((game.world.snapshot(), game.state.clone()))),
+    ("restore", 1, Game::restore),
+    ("reset", 1, Game::reset),
+    ("update", 2, Game::update),
+    ("reload from a buffer", 3, |game| game.reload(|from, to, level| drop(to.load(&from.save(level))))),
+    ("reload from a snapshot's save", 1, |game| {
+        game.reload(|from, to, level| {
+            let snapshot = from.snapshot();
+            to.load(&list!(u8, tv_snapshot_save(snapshot.0, level, null())));
+        })
+    }),
+];
+
+#[derive(Default, PartialEq)]
+struct Outcome {
+    saves: Vec<Vec<u8>>,
+    /// How often a square's edits were checked on changed terrain, and how often that went unnoticed.
+    changed_squares: usize,
+    unnoticed_squares: usize,
+}
+
+struct Game {
+    random: Rng,
+    is_restless: bool,
+    corner: Cell,
+    generator: u32,
+    /// The id of the first floor, which an update may change.
+    floor: String,
+    world: World,
+    state: State,
+    supplied: Supplied,
+    shipped: Option<(Snapshot, State)>,
+    releases: u32,
+    /// The update records so far.
+    records: Vec<Vec<u8>>,
+    /// Decides the edits to an entity that every release ships.
+    shipped_entity_seed: u64,
+    /// The steps to undo, and those to redo.
+    history: [Vec<State>; 2],
+    snapshots: Vec<(Snapshot, State)>,
+    outcome: Outcome,
+}
+
+fn with_types(world: World) -> World {
+    world.byte_type("gold");
+    world.byte_type("mood");
+    ok!(tv_history_set_limit(world.0, MOVES_IN_A_GAME));
+    world
+}
+
+impl Game {
+    fn new(seed: u64, corner: Cell, floor: &str) -> Self {
+        let (is_restless, generator, state, supplied, shipped, releases, history, snapshots, outcome) =
+            Default::default();
+        Self {
+            random: Rng::with_seed(seed),
+            is_restless,
+            corner,
+            generator,
+            floor: floor.into(),
+            world: with_types(World::new()),
+            state,
+            supplied,
+            shipped,
+            releases,
+            records: Vec::new(),
+            shipped_entity_seed: seed,
+            history,
+            snapshots,
+            outcome,
+        }
+    }
+
+    /// The next release, which may have edits and pins of its own.
+    fn build_release(&mut self) -> (Snapshot, State) {
+        let mut maker = Self::new(self.shipped_entity_seed, self.corner, &self.floor);
+        if maker.random.bool() {
+            maker.supply_entity(0);
+            maker.edit_this_entity(0);
+        }
+        self.releases += 1;
+        maker.random = self.random.fork();
+        maker.world.add_layer("title", 0, "", (self.releases, 1), 0);
+        let keep = KEEPS[usize::from(maker.random.u8(..3) == 0)];
+        maker.world.add_land(&self.floor, keep);
+        maker.state.layers[0] = Some(Layer { keep, ..Layer::default() });
+        (0..maker.random.u8(..3) * 3).for_each(|_| maker.edit_tiles());
+        if maker.state.layers[1].take().is_some() {
+            ok!(tv_floor_destroy(maker.world.floor("pit")));
+        }
+        (maker.world.snapshot(), maker.state)
+    }
+
+    fn new_world(&self) -> World {
+        let world = self.shipped.as_ref().map_or_else(World::new, |(maps, _)| World::starting_from(maps));
+        for bytes in &self.records {
+            let record = get!(tv_update_load(bytes.as_ptr(), bytes.len()));
+            ok!(tv_world_add_update(world.0, record) | tv_update_destroy(record));
+        }
+        with_types(world)
+    }
+
+    /// What a load of a whole world and a reset both do.
+    fn start_over(&mut self) {
+        (self.supplied, self.history) = Default::default();
+    }
+
+    /// Calls that must leave no trace in a save.
+    fn fidget(&self) {
+        if self.is_restless {
+            self.world.hash();
+            self.world.supply("far away", "bird", &[]);
+            self.world.evict("far away");
+            if self.state.layers[0].is_some() {
+                self.world.land(&self.floor).supply((999, 999, 3, 3), 1);
+            }
+        }
+    }
+
+    fn checkpoint(&mut self) {
+        ok!(tv_history_checkpoint(self.world.0));
+        self.history[0].push(self.state.clone());
+        self.history[1].clear();
+    }
+
+    fn step(&mut self, direction: usize) {
+        let status =
+            if direction == 0 { tv_history_undo(self.world.0) } else { tv_history_redo(self.world.0) };
+        let next = self.history[direction].pop();
+        assert_eq!(status, if next.is_some() { TV_OK } else { TV_ERROR_END });
+        self.history[1 - direction].extend(next.map(|next| std::mem::replace(&mut self.state, next)));
+    }
+
+    fn restore(&mut self) {
+        if let Some((snapshot, state)) = self.random.choice(&self.snapshots) {
+            ok!(tv_world_restore(self.world.0, snapshot.0));
+            self.state = state.clone();
+        }
+    }
+
+    fn reset(&mut self) {
+        let Some((_, state)) = &self.shipped else {
+            return fails!(TV_ERROR_NO_BASELINE, tv_world_reset(self.world.0));
+        };
+        ok!(tv_world_reset(self.world.0));
+        self.state = state.clone();
+        self.start_over();
+    }
+
+    /// `carry` saves the first world at a level and loads that into the second, which may be the same.
+    fn reload(&mut self, carry: fn(&World, &World, u32)) {
+        let (hash, bytes) = (self.world.hash(), self.world.save(TV_LEVEL_LOW));
+        let fresh = self.random.bool().then(|| self.new_world());
+        carry(&self.world, fresh.as_ref().unwrap_or(&self.world), LEVELS[self.random.usize(..3)]);
+        fresh.into_iter().for_each(|fresh| self.world = fresh);
+        assert_eq!(self.world.hash(), hash);
+        assert!(self.releases > 1 || self.world.save(TV_LEVEL_LOW) == bytes, "the bytes have changed");
+        self.outcome.saves.push(bytes);
+        self.start_over();
+    }
+
+    fn update(&mut self) {
+        let Some((old_maps, old)) = self.shipped.take() else { return };
+        let (old_floor, save) = (self.floor.clone(), self.world.save(LEVELS[self.random.usize(..3)]));
+        let (shift, added_to_tiles) = ([0, 0, 3, 16][self.random.usize(..4)], self.random.u32(..2));
+        if self.random.bool() {
+            self.floor.push('+');
+        }
+        let (new_maps, new) = self.build_release();
+        let [from, to] = [&old_maps, &new_maps].map(|maps| get!(tv_snapshot_get_release(maps.0)));
+        let record = get!(tv_update_create(from, to));
+        if self.floor != old_floor {
+            ok!(tv_update_rename_floor(record, s!(old_floor), s!(self.floor)));
+        }
+        if shift != 0 {
+            ok!(tv_update_shift(record, s!(old_floor), null(), shift, 0));
+        }
+        if added_to_tiles != 0 {
+            ok!(tv_update_renumber(record, null(), null(), 1, 100, 1 + added_to_tiles));
+        }
+        let [land, pit] = &mut self.state.layers;
+        let [old_land, new_land] = [&old, &new].map(|state| state.layers[0].as_ref().unwrap());
+        *land = land.take().map(|land| land.carried(old_land, new_land, shift, added_to_tiles));
+        *pit = pit.take().map(|pit| {
+            let blank = Layer { keep: pit.keep, ..Layer::default() };
+            if added_to_tiles == 0 { pit } else { pit.carried(&blank, &blank, 0, added_to_tiles) }
+        });
+        self.shipped = Some((new_maps, new));
+        self.records.push(list!(u8, tv_update_save(record)));
+        ok!(tv_update_destroy(record));
+        self.world = self.new_world();
+        self.world.load(&save);
+        self.snapshots.clear();
+        self.start_over();
+    }
+}
+
+/// Says which game failed, and how it got there.
+struct Trail(u64, Vec<&'static str>);
+
+impl Drop for Trail {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!("game {} failed after: {}", self.0, self.1.join(", "));
+        }
+    }
+}
+
+fn play(seed: u64, is_restless: bool) -> Outcome {
+    let mut trail = Trail(seed, Vec::new());
+    let mut game = Game { is_restless, ..Game::new(seed, CORNERS[seed as usize % 4], "land") };
+    if game.random.u8(..4) != 0 {
+        game.shipped = Some(game.build_release());
+        game.world = game.new_world();
+        game.reset();
+    }
+    let moves = Vec::from_iter(MOVES.iter().flat_map(|each| std::iter::repeat_n(each, each.1)));
+    for _ in 0..MOVES_IN_A_GAME {
+        let (name, _, make) = moves[game.random.usize(..moves.len())];
+        trail.1.push(name);
+        make(&mut game);
+        game.fidget();
+        // Some moves follow each other with no call in between.
+        if game.random.bool() {
+            game.check_tiles();
+            game.check_entities();
+        }
+    }
+    game.outcome.saves.push(game.world.save(TV_LEVEL_LOW));
+    game.outcome
+}
+
+#[test]
+fn supplying_and_evicting_mixed_with_all_else_match_a_plain_model() {
+    let setting = |name, usual| std::env::var(name).map_or(usual, |number| number.parse().unwrap());
+    let (first, mut changed, mut unnoticed) = (setting("TILEVAULT_FIRST_GAME", 0), 0, 0);
+    for seed in first..first + setting("TILEVAULT_GAMES", 40) {
+        let outcome = play(seed, false);
+        assert!(outcome == play(seed, true), "game {seed} saves other bytes for a restless player");
+        changed += outcome.changed_squares;
+        unnoticed += outcome.unnoticed_squares;
+    }
+    // A checksum misses one change in 65,535, and one square is checked many times.
+    assert!(unnoticed * 500 <= changed, "{unnoticed} of {changed} changes went unnoticed");
+}
