@@ -50,6 +50,17 @@ unsafe impl GlobalAlloc for Rationed {
 #[track_caller]
 fn starve<R>(world: &World, mut call: impl FnMut() -> Result<R>) -> R {
     let before = world.snapshot().unwrap();
+    with_less_memory_first(|| {
+        let result = call();
+        ALLOWANCE.set(None);
+        assert!(result.is_ok() || world.hash().unwrap() == before.hash());
+        result
+    })
+}
+
+/// Like [`starve`], with no other call on the world.
+#[track_caller]
+fn with_less_memory_first<R>(mut call: impl FnMut() -> Result<R>) -> R {
     let mut allowance = LEAST;
     loop {
         ALLOWANCE.set(Some(allowance));
@@ -62,7 +73,6 @@ fn starve<R>(world: &World, mut call: impl FnMut() -> Result<R>) -> R {
             }
             Err(error) => assert_eq!(error.kind(), ErrorKind::OutOfMemory, "{error}"),
         }
-        assert_eq!(world.hash().unwrap(), before.hash());
         allowance += allowance / 4;
     }
 }
@@ -226,5 +236,58 @@ fn a_migration_to_larger_components() -> Result {
     )?;
     starve(&new, || new.load(&save));
     assert_eq!(new.find_type("body")?.get_bytes(all[0])?, [1; 256]);
+    Ok(())
+}
+
+#[test]
+fn much_terrain() -> Result {
+    let (world, area) = (World::new()?, Rect::new(0, 0, 1024, 1024));
+    let land = world.create_floor("land")?.create_generated_layer(0, Keep::Edits)?;
+    let mut tiles = Vec::from_iter(noise(1 << 20).into_iter().map(u32::from));
+    starve(&world, || land.supply(area, &tiles));
+    starve(&world, || land.fill(area, 7));
+    starve(&world, || land.read(area, &mut tiles));
+    let edited = world.snapshot()?;
+    starve(&world, || land.check_terrain(area));
+    starve(&world, || land.pin(area));
+    world.restore(&edited)?;
+    starve(&world, || land.revert(area));
+    let thin = Rect::new(0, 0, 1 << 20, 2);
+    land.supply(thin, &vec![1; 2 << 20])?;
+    starve(&world, || land.evict(thin));
+    Ok(())
+}
+
+#[test]
+fn many_generated_entities() -> Result {
+    let world = World::new()?;
+    let gold = world.register::<[u8; 64]>("gold")?;
+    let chests = (0..40_000).map(|index| world.supply_entity("land", &format!("chest {index}")));
+    let chests = chests.collect::<Result<Vec<_>>>()?;
+    gold.write(&chests, &vec![[1; 64]; chests.len()])?;
+    // These calls are the first to need the edits, and then the entities, in their other form.
+    let save = with_less_memory_first(|| world.save(Level::Low));
+    starve(&world, || world.evict_cluster("land"));
+    world.load(&save)?;
+    assert_eq!(with_less_memory_first(|| world.presence(chests[0])), Presence::Unloaded);
+    Ok(())
+}
+
+#[test]
+fn evicting_frees_what_was_supplied() -> Result {
+    let world = World::new()?;
+    let land = world.create_floor("land")?.create_generated_layer(0, Keep::Squares)?;
+    let (gold, tiles) = (world.register::<u32>("gold")?, Vec::from_iter(0..32 * 32));
+    ALLOWANCE.set(Some(isize::MAX / 2));
+    for region in 0..1000 {
+        let (area, cluster) = (Rect::new(region * 32, region % 7 * 32, 32, 32), format!("region {region}"));
+        land.supply(area, &tiles)?;
+        gold.supply(world.supply_entity(&cluster, &format!("chest {region}"))?, 5)?;
+        world.checkpoint()?;
+        land.evict(area)?;
+        world.evict_cluster(&cluster)?;
+    }
+    let held = isize::MAX / 2 - ALLOWANCE.take().unwrap();
+    assert!(held < 50_000, "{held} bytes are still held");
     Ok(())
 }

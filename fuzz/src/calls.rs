@@ -51,7 +51,7 @@ impl Player<'_> {
         let (floor, layer) = (self.pick(|all| &all.floors), self.pick(|all| &all.layers));
         let (x, y, tile, z) =
             (self.coordinate(), self.coordinate(), self.coordinate() as u32, self.below(7) as i32 - 1);
-        let (call, width, height) = (self.below(20), self.below(40), self.below(40));
+        let (call, width, height) = (self.below(28), self.below(40), self.below(40));
         let mut tiles = Vec::from_iter((0..width * height).map(|at| tile.wrapping_add(at % 3) as u16));
         let status = unsafe {
             match call {
@@ -78,6 +78,20 @@ impl Player<'_> {
                 16 => tv_layer_get_bounds(layer, &mut 0, &mut 0, &mut 0, &mut 0),
                 17 => tv_layer_revert(layer, x, y, width, height),
                 18 => tv_floor_revert(world, self.name()),
+                19 => tv_layer_create_generated(floor, z, self.below(3), out),
+                20 | 21 => {
+                    let terrain = Vec::from_iter(tiles.iter().copied().map(u32::from));
+                    tv_layer_supply(layer, x, y, width, height, terrain.as_ptr(), 0)
+                }
+                22 => tv_layer_evict(layer, x, y, width, height),
+                23 => tv_layer_needs_supply(layer, x, y, width, height, &mut false),
+                24 => tv_layer_pin(layer, x, y, width, height),
+                25 => {
+                    let mut cursor = 0;
+                    tv_layer_check_terrain(layer, x, y, width, height, &mut cursor)
+                        | tv_cursor_destroy(cursor)
+                }
+                26 => tv_layer_accept_terrain(layer, x, y, width, height),
                 _ => tv_layer_clear(layer),
             }
         };
@@ -88,7 +102,7 @@ impl Player<'_> {
 
     fn on_entities(&mut self, world: tv_world, out: &mut u64) -> tv_status {
         let (of_type, ids) = (self.pick(|all| &all.types), [(); 2].map(|()| self.pick(|all| &all.entities)));
-        let (call, name, size, small) = (self.below(28), self.name(), 4 * self.below(5), self.below(4));
+        let (call, name, size, small) = (self.below(31), self.name(), 4 * self.below(5), self.below(4));
         let (mut value, chunk) =
             ([ids[1], self.byte().into(), 0, 0], [0, 1, 1 << 23, TV_CHUNK_ANY][small as usize]);
         let (bytes, links) = (value.as_mut_ptr().cast(), [0].as_slice());
@@ -124,6 +138,9 @@ impl Player<'_> {
                 24 => tv_entity_revert(world, ids[0]),
                 25 => tv_entity_revert_keyed(world, name, out),
                 26 => tv_cluster_revert(world, name),
+                27 => tv_entity_supply(world, name, self.name(), out),
+                28 => tv_component_supply(of_type, ids[0], bytes, length),
+                29 => tv_cluster_evict(world, name),
                 _ => tv_tracking_set_limit(world, small) | tv_tracking_advance(world),
             }
         };

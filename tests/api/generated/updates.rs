@@ -86,6 +86,37 @@ fn a_later_edit_does_not_get_the_pin_of_an_earlier_one() {
 }
 
 #[test]
+fn pins_from_before_and_after_a_rollback_each_stay_with_their_cell() {
+    let first = || with_land(1, TV_KEEP_EDITS);
+    let second = || {
+        let world = with_land(2, TV_KEEP_EDITS);
+        world.add_record(&first(), &world, |update| ok!(tv_update_shift(update, s!("land"), null(), 0, 5)));
+        world
+    };
+    let edit = |world: World, x| {
+        let land = world.land("land").supply(REGION, ROCK);
+        land.pin((x, 0, 1, 1));
+        land.set(x + 1, 0, TORCH);
+        world
+    };
+    let rolled_back = edit(edit(second(), 0).moved_to(first()), 2);
+    rolled_back.reload(TV_LEVEL_HIGH);
+    let world = rolled_back.moved_to(second());
+    let land = world.land("land");
+    assert_eq!(cells_of(land.0), [(0, 0, ROCK), (1, 0, TORCH), (2, 5, ROCK), (3, 5, TORCH)]);
+    let kept = Vec::from_iter(cells_in(REGION).filter(|(x, y)| land.get(*x, *y).is_some()));
+    assert_eq!(kept, [(0, 0), (2, 5)]);
+}
+
+#[test]
+fn a_release_that_drops_its_own_edits_raises_no_false_alarm() {
+    let old = release(1, |world| world.add_land("land", TV_KEEP_EDITS).supply(REGION, ROCK).set(1, 1, TORCH));
+    old.land("land").set(2, 1, TORCH);
+    let new = old.moved_to(with_land(2, TV_KEEP_EDITS));
+    assert_eq!(new.land("land").supply(REGION, ROCK).doubtful(REGION), []);
+}
+
+#[test]
 fn a_pin_outlasts_a_release_that_ships_the_same() {
     let same =
         release(2, |world| world.add_land("land", TV_KEEP_EDITS).supply(REGION, ROCK).pin((2, 1, 1, 1)));
