@@ -1,6 +1,6 @@
 //! Sequences of C calls, with handles and ids that may be stale, of another kind or of another world.
 
-use crate::game::{RECORD, World, get, succeeds, zeroed};
+use crate::game::{RECORD, World, get, ok, succeeds, zeroed};
 use std::ffi::{CStr, c_char, c_void};
 use std::ptr::{null, null_mut};
 use tilevault::*;
@@ -231,6 +231,9 @@ pub fn calls(input: &[u8]) {
     worlds[1].add_update(RECORD);
     player.floors.push(get(|out| unsafe { tv_floor_find(worlds[0].0, c"town".as_ptr(), out) }));
     player.layers.push(get(|out| unsafe { tv_layer_find(player.floors[0], 0, out) }));
+    let generated = get(|out| unsafe { tv_layer_create_generated(player.floors[0], 99, TV_KEEP_EDITS, out) });
+    ok(unsafe { tv_layer_supply(generated, 0, 0, 40, 40, [1; 40 * 40].as_ptr(), 0) });
+    player.layers.push(generated);
     player.entities.extend([1 << 32, 1 << 32 | 1]);
     let level = player.below(3);
     while !player.input.is_empty() {

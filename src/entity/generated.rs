@@ -171,7 +171,9 @@ impl Generated {
 /// About what it takes to put all entities of a chunk into another set.
 fn memory_to_carry(chunk: &EntityChunk) -> u64 {
     const KEY_AND_INDEX_BYTES: usize = 256;
-    (3 * chunk.memory(None) + chunk.keyed_slots().count() * KEY_AND_INDEX_BYTES) as u64
+    // Any other chunk is shared whole.
+    let copies = if chunk.is_shelf() { 3 * chunk.memory(None) } else { KEY_AND_INDEX_BYTES };
+    (copies + chunk.keyed_slots().count() * KEY_AND_INDEX_BYTES) as u64
 }
 
 fn is_edits(chunk: &EntityChunk) -> bool {

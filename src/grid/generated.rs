@@ -21,8 +21,9 @@ impl Grid {
     }
 
     fn kept(&self, x: i32, y: i32) -> Mask {
-        let held = self.square(x, y).map_or(Mask::NONE, |square| self.filled_cells(square));
-        if self.keeps_squares() { held } else { held & self.pinned(x, y) }
+        let may_be_kept = if self.keeps_squares() { Mask::ALL } else { self.pinned(x, y) };
+        let square = self.square(x, y).filter(|_| !may_be_kept.is_empty());
+        square.map_or(Mask::NONE, |square| self.filled_cells(square) & may_be_kept)
     }
 
     /// The first cell of a rectangle that is neither supplied nor kept.
@@ -87,8 +88,13 @@ impl Grid {
     #[inline(never)]
     fn edit_cell(&mut self, terrain: &Terrain, x: i32, y: i32, tile: u32) -> Option<u32> {
         let old = self.get_over(terrain, x, y).filter(|_| tile != NO_TILE)?;
-        if old != tile {
-            let (mask, tiles) = (Mask::one(cell_index(x, y)), StoredSquare::solid(tile));
+        let mask = Mask::one(cell_index(x, y));
+        let to_keep = if self.keeps_squares() { Mask::ALL } else { mask };
+        // The quick way above is closed to a layer with one partial square, and to pinned cells without terrain.
+        let is_set =
+            to_keep.is_within(self.kept(x >> 4, y >> 4)) && self.replace_filled(x, y, tile).is_some();
+        if old != tile && !is_set {
+            let tiles = StoredSquare::solid(tile);
             self.edit_square(terrain, SquareDelta { x: x >> 4, y: y >> 4, mask, tiles });
         }
         Some(old)

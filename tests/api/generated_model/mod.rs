@@ -191,7 +191,7 @@ impl Game {
         carry(&self.world, fresh.as_ref().unwrap_or(&self.world), LEVELS[self.random.usize(..3)]);
         fresh.into_iter().for_each(|fresh| self.world = fresh);
         assert_eq!(self.world.hash(), hash);
-        assert!(self.releases > 1 || self.world.save(TV_LEVEL_LOW) == bytes, "the bytes have changed");
+        assert!(self.world.save(TV_LEVEL_LOW) == bytes, "the bytes have changed");
         self.outcome.saves.push(bytes);
         self.start_over();
     }
@@ -271,7 +271,7 @@ fn play(seed: u64, is_restless: bool) -> Outcome {
 fn supplying_and_evicting_mixed_with_all_else_match_a_plain_model() {
     let setting = |name, usual| std::env::var(name).map_or(usual, |number| number.parse().unwrap());
     let (first, mut changed, mut unnoticed) = (setting("TILEVAULT_FIRST_GAME", 0), 0, 0);
-    for seed in first..first + setting("TILEVAULT_GAMES", 40) {
+    for seed in first..first + setting("TILEVAULT_GAMES", 60) {
         let outcome = play(seed, false);
         assert!(outcome == play(seed, true), "game {seed} saves other bytes for a restless player");
         changed += outcome.changed_squares;
