@@ -31,6 +31,7 @@
 //   Reports
 //   Saving and loading
 //   Slots, and the catalog for a load menu
+//   Stores
 //   Hooks
 //   Updates, and what they set aside
 //
@@ -1284,8 +1285,13 @@ tv_status tv_layer_supply(tv_layer layer,
                           const uint32_t *tiles,
                           size_t stride);
 
-// Frees a rectangle's supplied tiles, and loses no edit. The rectangle may be of any size.
-tv_status tv_layer_evict(tv_layer layer, int32_t x, int32_t y, uint32_t width, uint32_t height);
+// Frees a rectangle's supplied tiles, and loses no edit. The rectangle may be of any size. Once a store has
+// the edits, they leave memory too, in regions of 64x64 cells, and come back when they are supplied or asked for.
+tv_status tv_layer_evict(tv_layer layer,
+                         int32_t x,
+                         int32_t y,
+                         uint32_t width,
+                         uint32_t height);
 
 // Whether a rectangle has a cell that is neither supplied nor kept whole.
 tv_status tv_layer_needs_supply(tv_layer layer,
@@ -1339,6 +1345,9 @@ tv_status tv_component_supply(tv_type of_type,
 
 // Frees the entities that were supplied in a cluster, and loses no edit. Until they are supplied again, an edited one
 // is unloaded and an untouched one is stale. Entities that were spawned there, or have moved, stay.
+//
+// Once a store has the cluster, those and the edits leave memory too, until a call names the cluster or one of its
+// entities. Meanwhile the lists of all entities and of all clusters leave them out.
 tv_status tv_cluster_evict(tv_world world,
                            const char *cluster);
 
@@ -1744,6 +1753,9 @@ typedef struct tv_load_options {
 // A type no longer has a field, which count values have lost. name is the type's key, a dot and the field's name.
 #define TV_NOTE_FIELD_DROPPED 22
 
+// A page of a store is damaged, so a region or a cluster cannot be read. The message names it where it can.
+#define TV_NOTE_PAGE_DAMAGED 23
+
 // What a load has to tell: notes, conflicts and changed ids.
 typedef uint64_t tv_report;
 
@@ -1981,6 +1993,87 @@ tv_status tv_catalog_get_details(tv_catalog catalog, size_t index, struct tv_det
 
 // Frees the catalog and its strings.
 tv_status tv_catalog_destroy(tv_catalog catalog);
+
+// =================================================================================================================
+// Stores
+// =================================================================================================================
+
+// A flag of tv_store_options: fail with TV_ERROR_NOT_FOUND instead of creating the store.
+#define TV_STORE_MUST_EXIST 1
+
+// Any number of named saves, which share what they have in common. A save writes only the pages that the store lacks,
+// and a world can leave the regions and the clusters that it evicts there. Any thread may call.
+typedef uint64_t tv_store;
+
+// How to open a store. All zeros is like a NULL pointer to it.
+typedef struct tv_store_options {
+  size_t struct_size;
+  // Which of a PostgreSQL database's stores, or NULL for the one named "default".
+  const char *name;
+  // TV_STORE_* flags.
+  uint32_t flags;
+  // Must be 0.
+  uint32_t reserved;
+} tv_store_options;
+
+// Opens a store. location is the path of a file, which is created if need be, or a postgres:// URL. options may be NULL.
+tv_status tv_store_open(const char *location,
+                        const struct tv_store_options *options,
+                        tv_store *out);
+
+// Makes the handle stale. The store itself stays open while a world, an undo step or a snapshot has pages in it.
+tv_status tv_store_close(tv_store store);
+
+// Like tv_world_save_slot, to a store. After a crash, a power cut or a full disk, the old or the new save loads. The
+// regions and the clusters that are evicted then leave memory. There is no backup but those that tv_store_copy makes.
+//
+// If another writer has changed the save since this handle loaded or saved it, that is TV_ERROR_CONFLICT. A save that
+// this handle failed to load, as too new or as damaged, is first kept as "<name> (kept 1)" or the next free number.
+// TV_SAVE_UNLOAD is refused. A save that is filtered, that ignores the baseline or that is at TV_LEVEL_NONE needs the
+// whole world in memory, and frees nothing.
+tv_status tv_world_save_store(tv_world world,
+                              uint32_t level,
+                              const struct tv_save_options *options,
+                              tv_store store,
+                              const char *name);
+
+// Like tv_world_save_store, for a snapshot on a worker. Its world frees what is evicted at its next snapshot or eviction.
+tv_status tv_snapshot_save_store(tv_snapshot snapshot,
+                                 uint32_t level,
+                                 const struct tv_save_options *options,
+                                 tv_store store,
+                                 const char *name);
+
+// Like tv_world_load, from a store. If the baseline or a type has changed, it reads all that this affects at once.
+// Otherwise it leaves the regions of generated layers, and the clusters that were evicted, until a call needs them.
+// Such a call waits for the store, under no lock. It fails with TV_ERROR_DAMAGED if a page is, and the rest goes on.
+tv_status tv_world_load_store(tv_world world,
+                              tv_store store,
+                              const char *name,
+                              const struct tv_load_options *options,
+                              tv_report *report);
+
+// Gives up the regions and the clusters whose pages are damaged, which saves otherwise go on referring to. Each gets a
+// TV_NOTE_PAGE_DAMAGED, and is then as if never edited. It reads every page of the world. Where it finds damage, it keeps
+// the rest of that layer, or of the entities, in memory until the next save. report may be NULL.
+tv_status tv_world_discard_damaged(tv_world world,
+                                   tv_report *report);
+
+// Describes a store's saves, by name. A save's size counts the pages that it shares too.
+tv_status tv_store_list(tv_store store, tv_catalog *out);
+
+// Gives a save a second name, and replaces what had that name. It copies no page, so it suits backups.
+tv_status tv_store_copy(tv_store store, const char *name, const char *new_name);
+
+// Deletes a save. One that is not there is TV_ERROR_NOT_FOUND. Its pages stay until they are reclaimed.
+tv_status tv_store_delete(tv_store store, const char *name);
+
+// Does one step of deleting the pages that nothing needs, in which it looks at no more than most_pages. Call it until
+// *is_done, whenever the game has time. It never takes a page that a world, an undo step or a snapshot needs. While
+// another process has the store open, it is TV_ERROR_CONFLICT.
+tv_status tv_store_reclaim(tv_store store,
+                           size_t most_pages,
+                           bool *is_done);
 
 // =================================================================================================================
 // Hooks

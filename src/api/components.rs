@@ -6,16 +6,16 @@ use super::entity_views::{TypeView, rows};
 use super::types::Type;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::with_capacity;
-use crate::entity::Values;
+use crate::entity::{Values, Want};
 
 impl Type {
-    fn view<R>(self, read: impl FnOnce(TypeView) -> Result<R>) -> Result<R> {
-        self.look(|entities, schema| read(TypeView { entities, schema }))
+    fn view<R>(self, of: &[Entity], read: impl FnOnce(TypeView) -> Result<R>) -> Result<R> {
+        self.look(Want::ids(ids(of)), |entities, schema| read(TypeView { entities, schema }))
     }
 
     /// Adds or replaces an entity's component. A tag has no bytes, and a list has whole elements.
     pub fn set_bytes(self, entity: Entity, value: &[u8]) -> Result {
-        self.with(|vault, schema| vault.live.set_component(entity.id(), schema, value))
+        self.edit(&[entity], |vault, schema| vault.live.set_component(entity.id(), schema, value))
     }
 
     /// An entity's component, which it must have.
@@ -25,12 +25,12 @@ impl Type {
 
     /// `read` runs under the world's lock.
     pub(crate) fn read_bytes<R>(self, entity: Entity, read: impl FnOnce(&[u8]) -> Result<R>) -> Result<R> {
-        self.view(|view| read(view.get_bytes(entity)?))
+        self.view(&[entity], |view| read(view.get_bytes(entity)?))
     }
 
     /// Whether an entity has the component, enabled or not.
     pub fn exists(self, entity: Entity) -> Result<bool> {
-        self.view(|view| view.exists(entity))
+        self.view(&[entity], |view| view.exists(entity))
     }
 
     /// Removes an entity's component, if it has it.
@@ -40,22 +40,24 @@ impl Type {
 
     /// Removes the component from those of the entities that have it, all or nothing.
     pub fn remove_column(self, entities: &[Entity]) -> Result {
-        self.with(|vault, schema| vault.live.remove_components(schema, ids(entities)))
+        self.edit(entities, |vault, schema| vault.live.remove_components(schema, ids(entities)))
     }
 
     /// Disables or enables one component. It keeps its value, and the flag is saved.
     pub fn set_enabled(self, entity: Entity, enabled: bool) -> Result {
-        self.with(|vault, schema| vault.live.set_component_enabled(entity.id(), schema, enabled))
+        self.edit(&[entity], |vault, schema| vault.live.set_component_enabled(entity.id(), schema, enabled))
     }
 
     /// The flag that [`Self::set_enabled`] sets. A new component is enabled.
     pub fn is_enabled(self, entity: Entity) -> Result<bool> {
-        self.view(|view| view.is_enabled(entity))
+        self.view(&[entity], |view| view.is_enabled(entity))
     }
 
     /// The entities of a cluster, or of all, that have the component.
     pub fn entities(self, cluster: Option<&str>) -> Result<Vec<Entity>> {
-        self.view(|view| view.entities(cluster))
+        self.look(Want::clusters(cluster.as_slice()), |entities, schema| {
+            TypeView { entities, schema }.entities(cluster)
+        })
     }
 
     /// Sets a fixed component or a tag on many entities, all or nothing. `stride` is the bytes from one value to
@@ -71,7 +73,7 @@ impl Type {
         stride: usize,
         values: impl FnOnce(Rows) -> Result<&'a [u8]>,
     ) -> Result {
-        self.with(|vault, schema| {
+        self.edit(entities, |vault, schema| {
             let rows = rows(schema, entities.len(), stride)?;
             vault.live.set_components(
                 ids(entities),
@@ -93,7 +95,7 @@ impl Type {
         stride: usize,
         room: impl FnOnce(Rows) -> Result<&'a mut [u8]>,
     ) -> Result {
-        self.view(|view| view.read_rows(entities, stride, room))
+        self.view(entities, |view| view.read_rows(entities, stride, room))
     }
 
     /// Like [`Self::write_strided`], for any form. The values lie end to end, and `sizes` has the bytes of each.
@@ -111,7 +113,7 @@ impl Type {
         for (at, size) in sizes.iter().enumerate() {
             starts.push(starts[at] + *size as usize);
         }
-        self.with(|vault, schema| {
+        self.edit(entities, |vault, schema| {
             sizes.iter().try_for_each(|size| schema.check_length(*size as usize))?;
             vault.live.set_components(
                 ids(entities),
@@ -141,7 +143,7 @@ impl Type {
         room: impl FnOnce(usize) -> Result<B>,
     ) -> Result {
         check_sizes(entities, sizes)?;
-        self.look(|stored, schema| {
+        self.look(Want::ids(ids(entities)), |stored, schema| {
             let found = stored.find_values(ids(entities), schema)?;
             let values = found.values();
             let mut room = room(values.clone().fold(0, |total, value| value.len().saturating_add(total)))?;

@@ -1,9 +1,11 @@
 //! Entities and their clusters.
 
 use super::arguments::{check_name, name};
+use super::seats::Need;
 use super::world::World;
 use crate::base::error::{Result, ensure};
-use crate::entity::{Entities, EntityChunk, Id, Presence, Spot};
+use crate::entity::{Entities, EntityChunk, Id, Presence, Spot, Want};
+use crate::state::LiveState;
 use std::sync::Arc;
 
 /// An entity's id, which survives saves and loads, and can be stored in components and sections.
@@ -67,13 +69,30 @@ impl World {
     /// Runs one of the store's ways to create entities, which gets the baseline's entities too.
     pub(super) fn create_with(
         &self,
+        want: Want,
         create: impl FnOnce(&mut Entities, Option<&Entities>) -> Result<Vec<Id>>,
     ) -> Result<Vec<Entity>> {
-        self.beside_floors(|live| live.create_entities(create)).map(entities)
+        self.edit_entities(want, |live| live.create_entities(create)).map(entities)
     }
 
-    pub(super) fn with_entities<R>(&self, look: impl FnOnce(&Entities) -> Result<R>) -> Result<R> {
-        self.look(|state| look(state.entities))?
+    fn edit_entities<R>(&self, want: Want, edit: impl FnOnce(&mut LiveState) -> Result<R>) -> Result<R> {
+        self.key.live_with(Need::Editing, want, edit)
+    }
+
+    pub(super) fn with_entities<R>(
+        &self,
+        want: Want,
+        look: impl FnOnce(&Entities) -> Result<R>,
+    ) -> Result<R> {
+        self.key.live_with(Need::Reading, want, |live| look(&live.state.entities))
+    }
+
+    pub(super) fn with_entity<R>(
+        &self,
+        entity: Entity,
+        look: impl FnOnce(&Entities) -> Result<R>,
+    ) -> Result<R> {
+        self.with_entities(Want::ids(&[entity.id()]), look)
     }
 
     /// Creates an entity in a cluster: a group that can be saved and unloaded together, such as a floor's.
@@ -85,14 +104,16 @@ impl World {
     /// Like [`Self::create_entity`], `count` times.
     pub fn create_entities(&self, cluster: &str, count: usize) -> Result<Vec<Entity>> {
         let cluster = name("cluster", cluster)?;
-        self.beside_floors(|live| live.create_in_cluster(&cluster, count)).map(entities)
+        self.edit_entities(Want::clusters(&[&cluster]), |live| live.create_in_cluster(&cluster, count))
+            .map(entities)
     }
 
     /// Creates an entity under a stable key, by which saves find it in later releases. Its id follows from the key
     /// alone. A key is not used again once its entity is destroyed.
     pub fn create_keyed_entity(&self, cluster: &str, key: &str) -> Result<Entity> {
         let (cluster, key) = (name("cluster", cluster)?, name("key", key)?);
-        Ok(self.create_with(|entities, _| Ok(vec![entities.create_keyed(&cluster, &key)?]))?[0])
+        let want = Want { ids: &[Id::of_key(&key)], clusters: &[&cluster], all: false };
+        Ok(self.create_with(want, |entities, _| Ok(vec![entities.create_keyed(&cluster, &key)?]))?[0])
     }
 
     /// Destroys an entity, loaded or not. Destroying [`Entity::NONE`] succeeds.
@@ -102,29 +123,29 @@ impl World {
 
     /// Destroys all of these entities or, if one is stale, none.
     pub fn destroy_entities(&self, entities: &[Entity]) -> Result {
-        self.beside_floors(|live| live.destroy_entities(ids(entities)))
+        self.edit_entities(Want::ids(ids(entities)), |live| live.destroy_entities(ids(entities)))
     }
 
     /// The entity with this key, loaded or not.
     pub fn find_entity(&self, key: &str) -> Result<Entity> {
-        self.with_entities(|entities| find_entity(entities, key))
+        self.with_entities(Want::ids(&[Id::of_key(key)]), |entities| find_entity(entities, key))
     }
 
     /// Whether any id is of a loaded entity, of an unloaded one, or of none.
     pub fn presence(&self, entity: Entity) -> Result<Presence> {
-        self.look(|state| state.entities.presence(entity.id()))
+        self.with_entity(entity, |entities| Ok(entities.presence(entity.id())))
     }
 
     /// The entity's key, if it has one.
     pub fn entity_key(&self, entity: Entity) -> Result<Option<Arc<str>>> {
-        self.with_entities(|entities| {
+        self.with_entity(entity, |entities| {
             entities.locate(entity.id()).map(|spot| spot.chunk.key_at(spot.index).map(Arc::from))
         })
     }
 
     /// The name of the entity's cluster.
     pub fn entity_cluster(&self, entity: Entity) -> Result<Arc<str>> {
-        self.with_entities(|entities| {
+        self.with_entity(entity, |entities| {
             entities.locate(entity.id()).map(|spot| spot.chunk.cluster_at(spot.index).into())
         })
     }
@@ -132,46 +153,55 @@ impl World {
     /// Moves a loaded entity to another cluster. It keeps its id, and is saved and unloaded with that cluster.
     pub fn set_entity_cluster(&self, entity: Entity, cluster: &str) -> Result {
         check_name("cluster", cluster)?;
-        self.beside_floors(|live| live.move_entity(entity.id(), cluster))
+        let want = Want { ids: &[entity.id()], clusters: &[cluster], all: false };
+        self.edit_entities(want, |live| live.move_entity(entity.id(), cluster))
     }
 
     /// Frees a cluster that has no entity left, loaded or not. The ids that it had stay stale.
     ///
     /// Its keys and its shipped entities are still remembered as destroyed, and then its name stays in the list.
     pub fn drop_cluster(&self, cluster: &str) -> Result {
-        self.beside_floors(|live| live.drop_cluster(cluster))
+        self.edit_entities(Want::clusters(&[cluster]), |live| live.drop_cluster(cluster))
     }
 
     /// Disables or enables an entity. The flag is saved, and what it means is up to the game.
     pub fn set_entity_enabled(&self, entity: Entity, enabled: bool) -> Result {
-        self.beside_floors(|live| live.set_entity_enabled(entity.id(), enabled))
+        self.edit_entities(Want::ids(&[entity.id()]), |live| live.set_entity_enabled(entity.id(), enabled))
     }
 
     /// The flag that [`Self::set_entity_enabled`] sets. A new entity is enabled.
     pub fn is_entity_enabled(&self, entity: Entity) -> Result<bool> {
-        self.with_entities(|entities| {
+        self.with_entity(entity, |entities| {
             entities.locate_loaded(entity.id()).map(|spot| !spot.chunk.disabled.has(spot.index))
         })
     }
 
     /// How many entities there are, and how many of them are loaded.
     pub fn entity_counts(&self) -> Result<EntityCounts> {
-        let counts = self.look(|state| state.entities.counts())?;
-        Ok(EntityCounts { all: counts.all, loaded: counts.loaded })
+        self.key.live_with(Need::Reading, Want::NOTHING, |live| {
+            let (counts, away) = (live.state.entities.counts(), live.state.paging.away());
+            Ok(EntityCounts { all: counts.all.wrapping_add(away.things), loaded: counts.loaded })
+        })
     }
 
     /// The loaded entities of a cluster, or of all: by chunk and index, and then those with a key by id.
     pub fn loaded_entities(&self, cluster: Option<&str>) -> Result<Vec<Entity>> {
-        self.with_entities(|stored| stored.list(cluster, EntityChunk::loaded)).map(entities)
+        self.with_entities(Want::clusters(cluster.as_slice()), |stored| {
+            stored.list(cluster, EntityChunk::loaded)
+        })
+        .map(entities)
     }
 
     /// Like [`Self::loaded_entities`], for those whose components are in a part.
     pub fn unloaded_entities(&self, cluster: Option<&str>) -> Result<Vec<Entity>> {
-        self.with_entities(|stored| stored.list(cluster, |chunk| chunk.unloaded)).map(entities)
+        self.with_entities(Want::clusters(cluster.as_slice()), |stored| {
+            stored.list(cluster, |chunk| chunk.unloaded)
+        })
+        .map(entities)
     }
 
     /// The names of the clusters that have a chunk or an entity.
     pub fn clusters(&self) -> Result<Vec<Arc<str>>> {
-        self.look(|state| state.entities.cluster_names())
+        self.with_entities(Want::NOTHING, |entities| Ok(entities.cluster_names()))
     }
 }

@@ -40,12 +40,23 @@ impl World {
     /// Goes back to the last checkpoint, as [`Self::restore`] would. With none left it fails with
     /// [`End`](crate::ErrorKind::End).
     pub fn undo(&self) -> Result {
-        in_few_turns(&self.key, |world| vault::step(world, Direction::Undo))
+        self.step(Direction::Undo)
     }
 
     /// Goes forward to the state that the last undo left. Edits made since with no checkpoint are taken back.
     pub fn redo(&self) -> Result {
-        in_few_turns(&self.key, |world| vault::step(world, Direction::Redo))
+        self.step(Direction::Redo)
+    }
+
+    fn step(&self, direction: Direction) -> Result {
+        // A step that has to be migrated reads from its store, which must not happen within a turn.
+        let taken = in_few_turns(&self.key, |world| {
+            match world.with(|vault| Ok(vault::step_needs_store(vault, direction)))? {
+                true => Ok(false),
+                false => vault::step(world, direction).map(|()| true),
+            }
+        })?;
+        if taken { Ok(()) } else { vault::step(&self.key, direction) }
     }
 
     /// How many steps can be undone, and how many redone.

@@ -8,6 +8,7 @@ use super::seats::{Need, in_seat, stale};
 use crate::base::error::{Error, Result, error};
 use crate::grid::{self, Grid, Terrain};
 use crate::state::{self, LiveState};
+use std::ops::ControlFlow::{Break, Continue};
 
 /// A floor's tiles at one z.
 ///
@@ -80,8 +81,8 @@ impl Floor {
 
 /// Says in an error which layer it was in.
 #[cold]
-pub(super) fn within_layer(error: Error, floor: &state::Floor, z: i32) -> Error {
-    error.within(format_args!("floor {:?}, z {z}", floor.id))
+fn within_layer(error: Error, floor: &str, z: i32) -> Error {
+    error.within(format_args!("floor {floor:?}, z {z}"))
 }
 
 impl Layer {
@@ -95,8 +96,39 @@ impl Layer {
             let (floor, at) =
                 resident.members.layer(self.0, &live.state.floors).ok_or_else(|| stale("layer"))?;
             let z = floor.layers[at.index].z;
-            work(live, at, &mut resident.members).map_err(|error| within_layer(error, at.floor(live), z))
+            work(live, at, &mut resident.members).map_err(|error| within_layer(error, &at.floor(live).id, z))
         })
+    }
+
+    /// Like [`Self::with`], in a turn in which a rectangle is in memory. Between turns it reads that from the layer's store.
+    pub(super) fn with_regions<R>(
+        self,
+        need: Need,
+        rect: grid::Rect,
+        work: impl FnOnce(&mut LiveState, Position, &mut Members) -> Result<R>,
+    ) -> Result<R> {
+        let (mut work, mut arrived) = (Some(work), None);
+        loop {
+            let turn = self.with(need, |live, at, members| {
+                if let Some(arrived) = &mut arrived {
+                    members.put_grids_back(&mut live.state.floors);
+                    live.state.floors.at_mut(at.rank).expect("just found").layers[at.index]
+                        .grid
+                        .receive(arrived);
+                }
+                let (floor, layer) = (at.floor(live), &at.floor(live).layers[at.index]);
+                match members.grid_at_hand(self.0).unwrap_or(&layer.grid).errand(rect, arrived.as_ref()) {
+                    Some(errand) => Ok(Continue((errand, floor.id.clone(), layer.z))),
+                    None => work.take().expect("it runs only once")(live, at, members).map(Break),
+                }
+            })?;
+            match turn {
+                Break(result) => return Ok(result),
+                Continue((errand, floor, z)) => {
+                    arrived = Some(errand.run().map_err(|error| within_layer(error, &floor, z))?)
+                }
+            }
+        }
     }
 
     /// Gives `look` the layer, and its grid, which may be at hand instead of in the layer.
@@ -110,9 +142,10 @@ impl Layer {
     /// Gives `look` the grid, and the terrain of a generated layer.
     pub(super) fn look_at_tiles<R>(
         self,
+        rect: grid::Rect,
         look: impl FnOnce(&Grid, Option<&Terrain>) -> Result<R>,
     ) -> Result<R> {
-        self.with(Need::Reading, |live, _, members| {
+        self.with_regions(Need::Reading, rect, |live, _, members| {
             members.read_grid(self.0, live, look).expect("just found")
         })
     }
@@ -127,9 +160,10 @@ impl Layer {
     /// `change` must keep the grid's shape.
     pub(super) fn change<R>(
         self,
+        rect: grid::Rect,
         change: impl FnOnce(&mut Grid, Option<&Terrain>) -> Result<R>,
     ) -> Result<R> {
-        self.with(Need::Editing, |live, _, members| {
+        self.with_regions(Need::Editing, rect, |live, _, members| {
             members.change_grid(self.0, live, change).expect("just found")
         })
     }

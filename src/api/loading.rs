@@ -3,7 +3,7 @@
 use super::arguments::check_name;
 use super::report::Report;
 use super::transport::Origin;
-use super::vault::{self, LoadOptions};
+use super::vault::{self, LoadOptions, Saved};
 use super::world::World;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::Limits;
@@ -42,15 +42,18 @@ impl LoadOptions {
     pub fn replace(self) -> Self {
         Self { replace: true, ..self }
     }
+
+    pub(super) fn check(&self) -> Result {
+        let Some(cluster) = &self.cluster else { return Ok(()) };
+        ensure!(self.as_new, InvalidArgument, "a cluster to load into needs TV_LOAD_AS_NEW");
+        check_name("cluster", cluster)
+    }
 }
 
 impl World {
     fn load_origin(&self, origin: Origin, options: &LoadOptions) -> Result<Report> {
-        if let Some(cluster) = &options.cluster {
-            ensure!(options.as_new, InvalidArgument, "a cluster to load into needs TV_LOAD_AS_NEW");
-            check_name("cluster", cluster)?;
-        }
-        origin.fetch(|bytes| vault::load(&self.key, bytes, options)).map(Report)
+        options.check()?;
+        origin.fetch(|bytes| vault::load(&self.key, Saved::Bytes(bytes), options)).map(Report)
     }
 
     /// Loads a save of any kind and level, all or nothing.

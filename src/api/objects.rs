@@ -7,7 +7,7 @@ use super::variables::{FromValue, check_value, read_property};
 use super::world::World;
 use crate::base::Name;
 use crate::base::error::{Result, error};
-use crate::entity::Id;
+use crate::entity::{Id, Want};
 use crate::format::object::{Object, read_object};
 use crate::state::objects::{StoredObject, objects_digest};
 
@@ -23,7 +23,8 @@ impl World {
             check_value(value)?;
         }
         let components = object.to_components()?;
-        let created = self.create_with(|entities, _| {
+        let want = Want { ids: &[Id::of_key(&key)], clusters: &[&cluster], all: false };
+        let created = self.create_with(want, |entities, _| {
             let id = entities.create_keyed(&cluster, &key)?;
             for (schema, value) in &components {
                 entities.set(id, schema, value, None);
@@ -36,7 +37,7 @@ impl World {
     /// The object that an entity is. Any other entity is not found. Objects are read-only, so give one that moves
     /// a component of the game's own.
     pub fn object(&self, entity: Entity) -> Result<Object> {
-        self.with_entities(|entities| read_object(entities, entity.id()))
+        self.with_entity(entity, |entities| read_object(entities, entity.id()))
     }
 
     /// An object's property. An integer can be read as a float too, as editors do not always tell the two apart.

@@ -7,7 +7,7 @@ use super::layer::Layer;
 use super::seats::Need;
 use super::world::World;
 use crate::base::error::Result;
-use crate::entity::Id;
+use crate::entity::{Id, Want};
 
 impl World {
     /// Makes a shipped entity what the baseline has: its components, its flags and its cluster. One that was destroyed
@@ -27,7 +27,9 @@ impl World {
     /// # Ok::<(), tilevault::Error>(())
     /// ```
     pub fn revert_entity(&self, entity: Entity) -> Result {
-        self.live(|live| live.revert_one_entity(entity.id()))
+        self.key.live_with(Need::Everything, Want::ids(&[entity.id()]), |live| {
+            live.revert_one_entity(entity.id())
+        })
     }
 
     /// Like [`Self::revert_entity`], for the entity that the baseline ships under a key.
@@ -39,7 +41,7 @@ impl World {
 
     /// Like [`Self::revert_entity`], for all that are shipped or generated in a cluster, or none. Spawned entities stay.
     pub fn revert_cluster(&self, cluster: &str) -> Result {
-        self.live(|live| live.revert_cluster(cluster))
+        self.key.live_with(Need::Everything, Want::clusters(&[cluster]), |live| live.revert_cluster(cluster))
     }
 
     /// Makes a floor what the baseline has, with its layers and its active flag, even if it was destroyed. Its entities
@@ -59,7 +61,7 @@ impl Layer {
     /// Gives the cells of a rectangle the tiles of the baseline's layer at the same z. The rectangle is clipped.
     /// A generated layer needs no baseline: it loses the edits and pins that none ships, and shows its terrain again.
     pub fn revert(self, rect: Rect) -> Result {
-        self.with(Need::Everything, |live, at, _| {
+        self.with_regions(Need::Everything, rect.inner(), |live, at, _| {
             let (id, z) = (at.floor(live).id.clone(), at.floor(live).layers[at.index].z);
             live.revert_cells(&id, z, rect.inner())
         })

@@ -114,7 +114,7 @@ impl SaveOptions {
         Self { without_backup: true, ..self }
     }
 
-    fn check_texts(&self) -> Result {
+    pub(super) fn check_texts(&self) -> Result {
         self.floors.iter().try_for_each(|id| check_name("floors", id))?;
         self.clusters.iter().try_for_each(|name| check_name("clusters", name))?;
         self.group.iter().try_for_each(|name| check_name("group", name))?;

@@ -6,8 +6,11 @@
 use super::members::{MEMBER_BITS, Members};
 use super::places::Places;
 use super::vault::{Access, Vault};
+use crate::base::closing::{Closer, close_waiting};
 use crate::base::error::{Error, Result, ensure, error};
-use crate::state::{Snapshot, Versions};
+use crate::entity::Want;
+use crate::state::{LiveState, Snapshot, Versions};
+use std::ops::ControlFlow::{Break, Continue};
 
 const SEAT_BITS: u32 = 16;
 
@@ -44,6 +47,16 @@ pub enum Need {
 
 impl Resident {
     #[inline]
+    fn admit_member(&mut self, key: u64, what: &str, need: Need) -> Result {
+        self.admit(need).map_err(|refusal| if self.members.has(key) { refusal } else { stale(what) })
+    }
+
+    #[inline]
+    fn admit_world(&mut self, key: u64, need: Need) -> Result {
+        if self.world != key || key == 0 { Err(stale("world")) } else { self.admit(need) }
+    }
+
+    #[inline]
     fn admit(&mut self, need: Need) -> Result {
         if need != Need::Reading && self.view.is_some() {
             return Err(read_only());
@@ -65,7 +78,7 @@ impl Resident {
 }
 
 #[cold]
-pub fn read_only() -> Error {
+fn read_only() -> Error {
     error!(
         WrongHandle,
         "the handle is of a snapshot's view, which is read-only; this call needs a live world"
@@ -93,7 +106,39 @@ fn watched<R>(resident: &mut Resident, work: impl FnOnce(&mut Resident) -> R) ->
 }
 
 fn take_turn<R>(key: u64, what: &str, work: impl FnOnce(&mut Resident) -> Result<R>) -> Result<R> {
-    watched(&mut SEATS.find(key).ok_or_else(|| stale(what))?.wait().value, work)
+    let result = watched(&mut SEATS.find(key).ok_or_else(|| stale(what))?.wait().value, work);
+    close_waiting();
+    result
+}
+
+/// Runs `work` in a turn in which the entities that it wants are in memory. Between turns it reads them from their store.
+/// `admit` checks the key, and admits the call.
+#[inline]
+fn take_turn_with<R>(
+    key: u64,
+    what: &str,
+    want: Want,
+    admit: impl Fn(&mut Resident) -> Result,
+    work: impl FnOnce(&mut Resident) -> Result<R>,
+) -> Result<R> {
+    let (mut work, mut arrived) = (Some(work), None);
+    loop {
+        let turn = take_turn(key, what, |resident| {
+            admit(resident)?;
+            if !resident.vault.live.state.paging.is_idle() {
+                if let Some(errand) = resident.vault.live.errand_for(want, &mut arrived) {
+                    return Ok(Continue(errand));
+                }
+                // Taking in what has arrived may have put the other set of entities into the state.
+                admit(resident)?;
+            }
+            work.take().expect("it runs only once")(resident).map(Break)
+        })?;
+        match turn {
+            Break(result) => return Ok(result),
+            Continue(errand) => arrived = Some(errand.run()?),
+        }
+    }
 }
 
 /// Runs `work` under the lock of the seat that the key of a floor, layer or type names. `what` is the kind of key.
@@ -103,12 +148,18 @@ pub fn in_seat<R>(
     need: Need,
     work: impl FnOnce(&mut Resident) -> Result<R>,
 ) -> Result<R> {
-    take_turn(key, what, |resident| {
-        resident
-            .admit(need)
-            .map_err(|refusal| if resident.members.has(key) { refusal } else { stale(what) })?;
-        work(resident)
-    })
+    take_turn(key, what, |resident| resident.admit_member(key, what, need).and_then(|()| work(resident)))
+}
+
+/// Like [`in_seat`], for a type's work on entities.
+#[inline]
+pub fn in_seat_with<R>(
+    key: u64,
+    need: Need,
+    want: Want,
+    work: impl FnOnce(&mut Resident) -> Result<R>,
+) -> Result<R> {
+    take_turn_with(key, "type", want, |resident| resident.admit_member(key, "type", need), work)
 }
 
 /// Like [`in_seat`], for work on a single cell. It must reach grids through the members, which give none of a view's
@@ -152,6 +203,7 @@ impl WorldKey {
     }
 
     fn vacate(self, need: Need) -> Result {
+        let _closer = Closer;
         let _freed_without_the_lock = self.resident(need, |resident| {
             resident.members.put_grids_back(&mut resident.vault.live.state.floors);
             resident.members.clear();
@@ -165,12 +217,20 @@ impl WorldKey {
 
     pub fn resident<R>(self, need: Need, work: impl FnOnce(&mut Resident) -> Result<R>) -> Result<R> {
         take_turn(self.0, "world", |resident| {
-            if resident.world != self.0 || self.0 == 0 {
-                return Err(stale("world"));
-            }
-            resident.admit(need)?;
-            work(resident)
+            resident.admit_world(self.0, need).and_then(|()| work(resident))
         })
+    }
+
+    /// Like [`Self::resident`], for work on entities.
+    #[inline]
+    pub fn live_with<R>(
+        self,
+        need: Need,
+        want: Want,
+        work: impl FnOnce(&mut LiveState) -> Result<R>,
+    ) -> Result<R> {
+        let admit = |resident: &mut Resident| resident.admit_world(self.0, need);
+        take_turn_with(self.0, "world", want, admit, |resident| work(&mut resident.vault.live))
     }
 }
 

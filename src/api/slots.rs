@@ -31,7 +31,7 @@ impl SaveInfo {
         Ok(Self::new(format::check(bytes)?.0, bytes.len() as u64))
     }
 
-    fn new(head: Head, size: u64) -> Self {
+    pub(super) fn new(head: Head, size: u64) -> Self {
         let release = head.stamp.map(|stamp| stamp.release.maps);
         Self { kind: head.kind, level: head.level, release, size, details: head.details }
     }

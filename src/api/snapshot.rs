@@ -29,7 +29,11 @@ pub struct Snapshot(pub(crate) state::Snapshot);
 impl World {
     /// Takes a snapshot, which copies no tiles and no entities. The sections' save callbacks run.
     pub fn snapshot(&self) -> Result<Snapshot> {
-        vault::in_few_turns(&self.key, |world| vault::capture(world)).map(Snapshot)
+        let snapshot = vault::in_few_turns(&self.key, |world| vault::capture(world))?;
+        if !(snapshot.supplied.needs_checking || snapshot.supplied.may_hide_edits) {
+            return Ok(Snapshot(snapshot));
+        }
+        vault::checked_against_store(snapshot).map(Snapshot)
     }
 
     /// Makes the world what the snapshot holds, all or nothing. Sections get their load callback and executor.
@@ -49,6 +53,12 @@ impl Snapshot {
     /// What [`World::hash`] gave when the snapshot was taken.
     pub fn hash(&self) -> u64 {
         self.0.state.hash()
+    }
+
+    /// The same snapshot with all that it has left in a [`Store`](crate::Store) in memory. A snapshot's views show what
+    /// is supplied or in use without that, but not the regions and the clusters that are evicted.
+    pub fn read_all(&self) -> Result<Self> {
+        vault::with_all_in_memory(self.0.clone()).map(Self)
     }
 
     /// The release that the snapshot's maps would be as a baseline. It follows from the floors' ids, backgrounds,

@@ -2,8 +2,8 @@
 
 use super::arguments::Rows;
 use super::geometry::{Bounds, Rect};
-use super::layer::{Layer, within_layer};
-use super::seats::{Resident, in_seat_briefly, read_only, stale};
+use super::layer::Layer;
+use super::seats::in_seat_briefly;
 use crate::base::error::{Error, Result, error};
 use crate::grid::{self, FilledCells, Grid, Terrain, check_tile, not_supplied};
 
@@ -43,63 +43,75 @@ impl Iterator for Cells {
     }
 }
 
+/// Why a call found no cell, or could not put `tile` there.
+#[cold]
+fn no_cell(grid: &Grid, x: i32, y: i32, tile: u32) -> Error {
+    match grid.shape() {
+        grid::Shape::Generated(_) => check_tile(tile).err().unwrap_or_else(|| not_supplied(x, y)),
+        shape => error!(OutOfBounds, "({x}, {y}) is outside the layer, which is {shape}"),
+    }
+}
+
 impl Layer {
-    /// `get` gives `None` if the cell is outside the layer.
+    /// `get` gives `None` if it finds no cell. It is then asked again in a whole turn, which reads what a store has of
+    /// that cell, or tells why there is none.
     #[inline(always)]
     fn read_cell<R>(
         self,
         x: i32,
         y: i32,
-        get: impl FnOnce(&Grid, Option<&Terrain>) -> Option<R>,
+        get: impl Fn(&Grid, Option<&Terrain>) -> Option<R> + Copy,
     ) -> Result<R> {
-        in_seat_briefly(
+        let found = in_seat_briefly(
             self.0,
             #[inline(always)]
-            |resident| {
-                let found = resident.members.read_grid(self.0, &resident.vault.live, get);
-                found.flatten().ok_or_else(|| self.no_cell(resident, x, y, 0))
-            },
-        )
+            |resident| Ok(resident.members.read_grid(self.0, &resident.vault.live, get).flatten()),
+        )?;
+        found.map_or_else(|| self.read_cell_slowly(x, y, get), Ok)
     }
 
+    #[cold]
+    #[inline(never)]
+    fn read_cell_slowly<R>(
+        self,
+        x: i32,
+        y: i32,
+        get: impl Fn(&Grid, Option<&Terrain>) -> Option<R>,
+    ) -> Result<R> {
+        self.look_at_tiles(grid::Rect::new(x, y, 1, 1), |grid, terrain| {
+            get(grid, terrain).ok_or_else(|| no_cell(grid, x, y, 0))
+        })
+    }
+
+    /// Like [`Self::read_cell`]. Where `set` gives `None`, it has changed nothing.
     #[inline(always)]
     fn write_cell(
         self,
         x: i32,
         y: i32,
         tile: u32,
-        set: impl FnOnce(&mut Grid, Option<&Terrain>) -> Option<u32>,
+        set: impl Fn(&mut Grid, Option<&Terrain>) -> Option<u32> + Copy,
     ) -> Result<u32> {
-        in_seat_briefly(
+        let old = in_seat_briefly(
             self.0,
             #[inline(always)]
-            |resident| {
-                let old = resident.members.change_grid(self.0, &mut resident.vault.live, set);
-                old.flatten().ok_or_else(|| self.no_cell_to_change(resident, x, y, tile))
-            },
-        )
+            |resident| Ok(resident.members.change_grid(self.0, &mut resident.vault.live, set).flatten()),
+        )?;
+        old.map_or_else(|| self.write_cell_slowly(x, y, tile, set), Ok)
     }
 
     #[cold]
     #[inline(never)]
-    fn no_cell_to_change(self, resident: &mut Resident, x: i32, y: i32, tile: u32) -> Error {
-        let is_of_view = resident.view.is_some() && resident.members.has(self.0);
-        if is_of_view { read_only() } else { self.no_cell(resident, x, y, tile) }
-    }
-
-    /// Why a call found no cell, or could not put `tile` there.
-    #[cold]
-    #[inline(never)]
-    fn no_cell(self, resident: &mut Resident, x: i32, y: i32, tile: u32) -> Error {
-        let Some((floor, at)) = resident.members.layer(self.0, &resident.vault.live.state.floors) else {
-            return stale("layer");
-        };
-        let layer = &floor.layers[at.index];
-        let cause = match layer.grid.shape() {
-            grid::Shape::Generated(_) => check_tile(tile).err().unwrap_or_else(|| not_supplied(x, y)),
-            shape => error!(OutOfBounds, "({x}, {y}) is outside the layer, which is {shape}"),
-        };
-        within_layer(cause, floor, layer.z)
+    fn write_cell_slowly(
+        self,
+        x: i32,
+        y: i32,
+        tile: u32,
+        set: impl Fn(&mut Grid, Option<&Terrain>) -> Option<u32>,
+    ) -> Result<u32> {
+        self.change(grid::Rect::new(x, y, 1, 1), |grid, terrain| {
+            set(grid, terrain).ok_or_else(|| no_cell(grid, x, y, tile))
+        })
     }
 
     /// One tile. A cell outside a dense layer is an error, as for every call on one cell.
@@ -109,7 +121,7 @@ impl Layer {
             x,
             y,
             #[inline(always)]
-            |grid, terrain| grid.get_shown(terrain, x, y),
+            move |grid, terrain| grid.get_shown(terrain, x, y),
         )
     }
 
@@ -121,7 +133,7 @@ impl Layer {
             y,
             tile,
             #[inline(always)]
-            |grid, terrain| grid.set_shown(terrain, x, y, tile),
+            move |grid, terrain| grid.set_shown(terrain, x, y, tile),
         )
     }
 
@@ -134,7 +146,7 @@ impl Layer {
             y,
             0,
             #[inline(always)]
-            |grid, terrain| grid.remove_shown(terrain, x, y),
+            move |grid, terrain| grid.remove_shown(terrain, x, y),
         )
     }
 
@@ -146,7 +158,9 @@ impl Layer {
             x,
             y,
             #[inline(always)]
-            |grid, _| Some(grid.get(x, y)? != grid.shape().empty_tile()),
+            move |grid, _| {
+                Some(grid.get(x, y).filter(|_| !grid.may_lack(x, y))? != grid.shape().empty_tile())
+            },
         )
     }
 
@@ -157,17 +171,19 @@ impl Layer {
 
     /// The bounds of the filled cells. If there are none, they are not found.
     pub fn bounds(self) -> Result<Bounds> {
-        self.look(|_, grid| Bounds::of(grid).ok_or_else(|| error!(NotFound, "no cell is filled")))
+        self.look_at_tiles(grid::Rect::PLANE, |grid, _| {
+            Bounds::of(grid).ok_or_else(|| error!(NotFound, "no cell is filled"))
+        })
     }
 
     /// The filled cells as they are now.
     pub fn cells(self) -> Result<Cells> {
-        self.look(|_, grid| Ok(Cells::of(grid)))
+        self.look_at_tiles(grid::Rect::PLANE, |grid, _| Ok(Cells::of(grid)))
     }
 
     /// Sets every cell to the empty tile.
     pub fn clear(self) -> Result {
-        self.change(|grid, _| {
+        self.change(grid::Rect::new(0, 0, 0, 0), |grid, _| {
             grid.clear();
             Ok(())
         })
@@ -175,7 +191,7 @@ impl Layer {
 
     /// Sets a rectangle to one tile. What lies outside the layer is clipped.
     pub fn fill(self, rect: Rect, tile: u32) -> Result {
-        self.change(|grid, terrain| grid.fill_shown(terrain, rect.inner(), tile))
+        self.change(rect.inner(), |grid, terrain| grid.fill_shown(terrain, rect.inner(), tile))
     }
 
     /// Copies a rectangle out, row by row. Outside a dense layer it gives 0. If a tile does not fit in `T`,
@@ -186,7 +202,7 @@ impl Layer {
 
     /// Like [`Self::read`], into rows that start `stride` tiles apart.
     pub fn read_strided<T: Tile>(self, rect: Rect, tiles: &mut [T], stride: usize) -> Result {
-        self.look_at_tiles(|grid, terrain| read_rect(grid, terrain, rect, tiles, stride))
+        self.look_at_tiles(rect.inner(), |grid, terrain| read_rect(grid, terrain, rect, tiles, stride))
     }
 
     /// Copies a rectangle in, row by row. What lies outside the layer is clipped. Only the cells that differ become
@@ -199,7 +215,9 @@ impl Layer {
     pub fn write_strided<T: Tile>(self, rect: Rect, tiles: &[T], stride: usize) -> Result {
         let rows = rect.rows(stride)?;
         rows.check_fit(tiles.len())?;
-        self.change(|grid, terrain| grid.write_shown(terrain, rect.inner(), &tiles[..rows.span], rows.stride))
+        self.change(rect.inner(), |grid, terrain| {
+            grid.write_shown(terrain, rect.inner(), &tiles[..rows.span], rows.stride)
+        })
     }
 }
 

@@ -5,6 +5,7 @@ use super::types::Type;
 use super::world::World;
 use crate::base::error::{Result, ensure};
 use crate::entity::Change;
+use crate::entity::Want;
 
 impl World {
     /// Records the game's changes to entities, and keeps those of the current tick and of this many before it.
@@ -29,7 +30,9 @@ impl World {
     /// The entities to which `what` happened in the tick `since` or later, by rising id. `of_type` picks one type
     /// of component. A tick that has left the log is an error.
     pub fn tracked(&self, since: u64, what: Change, of_type: Option<Type>) -> Result<Vec<Entity>> {
-        let key = of_type.map(|of_type| of_type.look(|_, schema| Ok(schema.key.clone()))).transpose()?;
+        let key = of_type
+            .map(|of_type| of_type.look(Want::NOTHING, |_, schema| Ok(schema.key.clone())))
+            .transpose()?;
         let is_of_entities = matches!(what, Change::Created | Change::Destroyed);
         ensure!(
             key.is_none() || !is_of_entities,

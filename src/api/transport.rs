@@ -31,12 +31,8 @@ pub enum Target<'a> {
 impl Target<'_> {
     /// Adds what the target puts into a save by itself: a slot gets the time.
     pub(super) fn complete(&self, options: &mut SaveOptions) {
-        let Self::Slot { .. } = self else { return };
-        let details = options.details.get_or_insert_default();
-        // Bare WebAssembly has no clock, and no files either, which the write will say.
-        if details.time == 0 && !cfg!(target_os = "unknown") {
-            details.time =
-                SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs() as i64);
+        if let Self::Slot { .. } = self {
+            add_time(options);
         }
     }
 
@@ -73,6 +69,14 @@ impl Target<'_> {
                 slots::write(STORAGE, folder, name, &save)
             }
         }
+    }
+}
+
+pub(super) fn add_time(options: &mut SaveOptions) {
+    let details = options.details.get_or_insert_default();
+    // Bare WebAssembly has no clock.
+    if details.time == 0 && !cfg!(target_os = "unknown") {
+        details.time = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs() as i64);
     }
 }
 

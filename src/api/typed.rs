@@ -5,7 +5,7 @@ use super::entity_views::check_counts;
 use super::types::{Type, TypeInfo};
 use super::world::World;
 use crate::base::error::{Result, ensure};
-use crate::entity::Form;
+use crate::entity::{Form, Want};
 use bytemuck::Pod;
 use std::marker::PhantomData;
 
@@ -54,7 +54,7 @@ impl Type {
     }
 
     fn check_layout(self, form: Form, size: usize) -> Result {
-        self.look(|_, schema| {
+        self.look(Want::NOTHING, |_, schema| {
             let (key, wanted) = (&schema.key, form.describe(size as u32));
             let fits = schema.form == form && schema.size as usize == size;
             ensure!(fits, WrongType, "type {key:?} is {}, not {wanted}", schema.form.describe(schema.size));

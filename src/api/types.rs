@@ -1,13 +1,14 @@
 //! Registering the types of components and events.
 
 use super::arguments::{check_name, name};
-use super::entities::Entity;
-use super::seats::{Need, in_seat, stale};
+use super::entities::{Entity, ids};
+use super::seats::{Need, in_seat_with, stale};
 use super::vault::{self, Access, Migrator, TypeSetup, Vault};
 use super::world::World;
 use super::writer::Writer;
 use crate::base::error::{Error, Result, ensure, error};
 use crate::base::limits::{MAX_COMPONENT_BYTES, check_size};
+use crate::entity::Want;
 use crate::entity::{Bytes, Entities, Field, Fields, Form, Id, Schema, SchemaRef, reserved_type};
 use bytemuck::Pod;
 use std::sync::Arc;
@@ -230,7 +231,10 @@ impl World {
     /// Discards all loaded components and all events of a key, registered or not. Tracking does not record it.
     pub fn discard_type(&self, key: &str) -> Result {
         check_is_the_games(key)?;
-        self.change(|live| live.discard_type(key))
+        self.key.live_with(Need::Everything, Want::ALL, |live| {
+            live.discard_type(key);
+            Ok(())
+        })
     }
 }
 
@@ -238,9 +242,10 @@ impl Type {
     pub(super) fn turn<R>(
         self,
         need: Need,
+        want: Want,
         work: impl FnOnce(&mut Vault, &SchemaRef) -> Result<R>,
     ) -> Result<R> {
-        in_seat(self.0, "type", need, |resident| {
+        in_seat_with(self.0, need, want, |resident| {
             let schema = resident.members.schema(self.0).ok_or_else(|| stale("type"))?;
             work(&mut resident.vault, schema)
         })
@@ -248,10 +253,23 @@ impl Type {
 
     /// `work` must leave the floors alone, since their grids may be at hand.
     pub(super) fn with<R>(self, work: impl FnOnce(&mut Vault, &SchemaRef) -> Result<R>) -> Result<R> {
-        self.turn(Need::Editing, work)
+        self.turn(Need::Editing, Want::NOTHING, work)
     }
 
-    pub(super) fn look<R>(self, look: impl FnOnce(&Entities, &SchemaRef) -> Result<R>) -> Result<R> {
-        self.turn(Need::Reading, |vault, schema| look(&vault.live.state.entities, schema))
+    /// Like [`Self::with`], for a change to these entities.
+    pub(super) fn edit(
+        self,
+        entities: &[Entity],
+        edit: impl FnOnce(&mut Vault, &SchemaRef) -> Result,
+    ) -> Result {
+        self.turn(Need::Editing, Want::ids(ids(entities)), edit)
+    }
+
+    pub(super) fn look<R>(
+        self,
+        want: Want,
+        look: impl FnOnce(&Entities, &SchemaRef) -> Result<R>,
+    ) -> Result<R> {
+        self.turn(Need::Reading, want, |vault, schema| look(&vault.live.state.entities, schema))
     }
 }

@@ -4,7 +4,7 @@ use super::seats::{Need, WorldKey};
 use super::vault::{self, Access};
 use crate::base::NameMap;
 use crate::base::error::Result;
-use crate::entity::{Entities, Tracking};
+use crate::entity::Tracking;
 use crate::state::{Baseline, LiveState, Section, State, Value};
 use std::mem::ManuallyDrop;
 use std::sync::Arc;
@@ -41,7 +41,6 @@ pub(crate) type BorrowedWorld = ManuallyDrop<World>;
 pub(super) struct BesideFloors<'a> {
     pub variables: &'a NameMap<Value>,
     pub sections: &'a NameMap<Section>,
-    pub entities: &'a Entities,
     pub tracking: &'a Tracking,
 }
 
@@ -97,8 +96,8 @@ impl World {
     /// Like [`Self::beside_floors`], for work that only looks. A snapshot's view allows it.
     pub(super) fn look<R>(&self, look: impl FnOnce(BesideFloors) -> R) -> Result<R> {
         self.key.resident(Need::Reading, |resident| {
-            let State { variables, sections, entities, tracking, .. } = &resident.vault.live.state;
-            Ok(look(BesideFloors { variables, sections, entities, tracking }))
+            let State { variables, sections, tracking, .. } = &resident.vault.live.state;
+            Ok(look(BesideFloors { variables, sections, tracking }))
         })
     }
 

@@ -99,6 +99,12 @@ impl Budget {
     }
 }
 
+impl Budget {
+    pub fn of_bytes(bytes: usize) -> Self {
+        Self::new(Limits { decoded_bytes: bytes as u64, ..Limits::default() })
+    }
+}
+
 impl Default for Budget {
     fn default() -> Self {
         Self::new(Limits::default())

@@ -1,5 +1,6 @@
 //! What all else is built from: the copy-on-write trie, names, masks, digests, errors and limits.
 
+pub mod closing;
 pub mod digest;
 pub mod error;
 pub mod limits;
@@ -7,6 +8,7 @@ mod marks;
 mod mask;
 mod name_map;
 mod release;
+mod residence;
 mod slab;
 mod trie;
 
@@ -14,6 +16,7 @@ pub use marks::{Marks, Source};
 pub use mask::Mask;
 pub use name_map::{Name, NameMap};
 pub use release::Release;
+pub use residence::{Moves, Totals};
 pub use slab::Slab;
 pub(crate) use trie::own;
 pub use trie::{Shared, Summary, Trie};

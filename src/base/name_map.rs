@@ -44,6 +44,11 @@ fn find<'a, V>(bucket: Option<&'a Arc<Bucket<V>>>, name: &str) -> Option<&'a V> 
 }
 
 impl<V: Clone> NameMap<V> {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn get(&self, name: &str) -> Option<&V> {
         find(self.0.get(hash(name)), name)
     }

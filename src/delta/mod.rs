@@ -59,8 +59,12 @@ pub fn rebased(state: &State, base: &State) -> Result<State> {
     Delta::probe_between(base, state)?;
     let mut rebased = Delta::shelved_between(base, state).applied_to(base)?;
     rebased.kept = state.kept.clone();
-    // A delta does not hold marks.
-    for floor in state.floors.iter().filter(|floor| floor.has_marks()) {
+    (rebased.paging, rebased.entities.away) = (state.paging.clone(), state.entities.away.clone());
+    // A delta holds neither marks nor what is away.
+    if state.paging.away().pages > 0 {
+        state.entities.schemas().for_each(|schema| rebased.entities.note_schema(schema));
+    }
+    for floor in state.floors.iter().filter(|floor| floor.has_marks() || floor.is_paged()) {
         rebased.floors.put(floor.clone())?;
     }
     Ok(rebased)

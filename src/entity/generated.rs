@@ -90,6 +90,7 @@ impl Generated {
             self.other.put(number, shown_chunk(number, stored, &self.supplied));
         }
         self.other.retired = stored.retired.clone();
+        self.other.away = stored.away.clone();
     }
 
     /// Carries what the game has changed in the shown set to the stored one, which is not in the state.
@@ -200,7 +201,7 @@ impl Entities {
     }
 
     /// The numbers of the chunks that may differ between two sets, where each entity with a key has a chunk to itself.
-    fn changed_numbers(&self, other: &Self) -> Vec<u64> {
+    pub(super) fn changed_numbers(&self, other: &Self) -> Vec<u64> {
         let mut numbers = Vec::new();
         self.diff(other, |number, old, new| {
             if number < FIRST_SHELF {

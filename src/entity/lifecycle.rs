@@ -17,10 +17,13 @@ impl Entities {
     /// A chunk number that is in use neither here nor in the baseline, and never was.
     pub fn unused_chunk(&self, baseline: Option<&Self>) -> Result<u64> {
         let range = if baseline.is_some() { FIRST_SPAWN_CHUNK..CHUNKS } else { 0..FIRST_SPAWN_CHUNK };
-        let after_last = self.number_after_last(range.end).max(range.start);
+        let after_last =
+            self.number_after_last(range.end).max(self.away.end_below(range.end)).max(range.start);
         self.unretired(after_last..range.end)
             .chain(self.unretired(range.start..after_last))
-            .find(|number| !self.has_chunk(*number) && !is_shipped(baseline, *number))
+            .find(|number| {
+                !self.has_chunk(*number) && !self.away.has(*number) && !is_shipped(baseline, *number)
+            })
             .ok_or_else(|| error!(TooLarge, "every entity chunk is in use"))
     }
 

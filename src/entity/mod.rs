@@ -17,10 +17,13 @@ mod lifecycle;
 mod moves;
 mod number;
 mod numbered;
+mod paged;
+mod paging;
 mod retired;
 mod room;
 mod schema;
 mod shelf;
+mod split;
 mod store;
 mod tracking;
 
@@ -36,8 +39,11 @@ pub use id_set::IdSet;
 pub use key_index::Place;
 pub use lifecycle::FIRST_SPAWN_CHUNK;
 pub use number::Number;
+pub use paged::{ClusterPage, ClusterPages, cluster_key};
+pub use paging::{Arrivals, Errand, Paging, Want};
 pub use retired::Retired;
 pub use schema::{EDITS, Form, LIBRARY_PREFIX, MOVES, Schema, SchemaRef, reserved_type};
+pub use split::Split;
 pub use store::{Entities, Presence, Spot};
 pub use tracking::{Change, TickLog, Tracking};
 

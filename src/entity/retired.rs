@@ -40,6 +40,19 @@ impl Retired {
         }
     }
 
+    pub fn remove(&mut self, number: u64) {
+        if let Some(run) = self.run_from(number).filter(|run| run.contains(&number)) {
+            self.0.remove(run.start);
+            let rest = [run.start..number, number + 1..run.end];
+            rest.into_iter().filter(|run| !run.is_empty()).for_each(|run| self.0.insert(run.start, run.end));
+        }
+    }
+
+    /// One more than the highest number below `bound`, or 0.
+    pub fn end_below(&self, bound: u64) -> u64 {
+        bound.checked_sub(1).and_then(|last| self.run_from(last)).map_or(0, |run| run.end.min(bound))
+    }
+
     /// It is 0 if there are none.
     pub fn digest(&self) -> u64 {
         self.runs().fold(Digest::default(), |digest, run| digest.number(run.start).number(run.end)).0

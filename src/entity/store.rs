@@ -102,6 +102,8 @@ pub struct Entities {
     schemas: NameMap<Vec<SchemaRef>>,
     counts: Counts,
     pub retired: Retired,
+    /// The numbers of the chunks that are in a store's pages, and not in memory. See `paging`.
+    pub away: Retired,
 }
 
 impl Entities {
@@ -164,7 +166,7 @@ impl Entities {
         self.schemas_of(&schema.key).contains(schema)
     }
 
-    pub(super) fn note_schema(&mut self, schema: &SchemaRef) {
+    pub fn note_schema(&mut self, schema: &SchemaRef) {
         if !self.has_schema(schema) {
             self.schemas.get_or_insert(&schema.key, Vec::new).push(schema.clone());
         }

@@ -66,7 +66,8 @@ pub unsafe extern "C" fn tv_layer_supply(
     })
 }
 
-/// Frees a rectangle's supplied tiles, and loses no edit. The rectangle may be of any size.
+/// Frees a rectangle's supplied tiles, and loses no edit. The rectangle may be of any size. Once a store has
+/// the edits, they leave memory too, in regions of 64x64 cells, and come back when they are supplied or asked for.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_layer_evict(layer: tv_layer, x: i32, y: i32, width: u32, height: u32) -> tv_status {
     guard(|| Layer::open(layer)?.evict(Rect::new(x, y, width, height)))
@@ -158,6 +159,9 @@ pub unsafe extern "C" fn tv_component_supply(
 
 /// Frees the entities that were supplied in a cluster, and loses no edit. Until they are supplied again, an edited one
 /// is unloaded and an untouched one is stale. Entities that were spawned there, or have moved, stay.
+///
+/// Once a store has the cluster, those and the edits leave memory too, until a call names the cluster or one of its
+/// entities. Meanwhile the lists of all entities and of all clusters leave them out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_cluster_evict(world: tv_world, cluster: *const c_char) -> tv_status {
     guard(|| handles::world(world)?.evict_cluster(args::text(cluster, "cluster")?))

@@ -19,7 +19,8 @@ macro_rules! handle_kinds {
 }
 
 handle_kinds!(
-    World, Floor, Layer, Type, Snapshot, Changes, Cursor, Report, Catalog, Names, Writer, Reader, Update
+    World, Floor, Layer, Type, Snapshot, Changes, Cursor, Report, Catalog, Names, Writer, Reader, Update,
+    Store
 );
 
 impl HandleKind {

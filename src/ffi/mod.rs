@@ -74,6 +74,8 @@ mod save;
 
 mod slot;
 
+mod store;
+
 mod hook;
 
 mod update;
@@ -81,6 +83,6 @@ mod update;
 pub use self::{
     changes::*, chunk::*, component::*, entity::*, event::*, field::*, floor::*, generated::*, history::*,
     hook::*, layer::*, map::*, names::*, object::*, options::*, reader::*, report::*, revert::*, save::*,
-    section::*, slot::*, snapshot::*, status::*, tiles::*, tracking::*, types::*, update::*, variable::*,
-    world::*, writer::*,
+    section::*, slot::*, snapshot::*, status::*, store::*, tiles::*, tracking::*, types::*, update::*,
+    variable::*, world::*, writer::*,
 };

@@ -57,6 +57,8 @@ pub const TV_NOTE_OBJECTS_FOUND: u32 = 20;
 pub const TV_NOTE_UNSURE: u32 = 21;
 /// A type no longer has a field, which count values have lost. name is the type's key, a dot and the field's name.
 pub const TV_NOTE_FIELD_DROPPED: u32 = 22;
+/// A page of a store is damaged, so a region or a cluster cannot be read. The message names it where it can.
+pub const TV_NOTE_PAGE_DAMAGED: u32 = 23;
 
 /// One note of a report. Its strings are valid until the report is destroyed.
 #[repr(C)]

@@ -177,7 +177,7 @@ impl Lent for Catalog {
     const KIND: HandleKind = HandleKind::Catalog;
 }
 
-fn lend(slots: Vec<Slot>) -> Result<tv_catalog> {
+pub(super) fn lend(slots: Vec<Slot>) -> Result<tv_catalog> {
     let entry = |mut slot: Slot| Entry {
         name: args::c_string(&slot.name),
         message: args::c_string(&slot.fault.as_ref().map_or(String::new(), ToString::to_string)),

@@ -37,6 +37,8 @@ pub struct Save {
     pub update: Option<Update>,
     /// Whether encoding may take seconds. It is not stored.
     pub is_smallest: bool,
+    /// Whether to compress nothing whatever the level, as a store does that piece by piece. It is not stored.
+    pub is_raw: bool,
 }
 
 /// Where a save's bytes go.
@@ -48,7 +50,7 @@ pub struct Layout<'a> {
 }
 
 pub fn encode(save: &Save) -> Result<Encoded<'_>> {
-    let level = save.head.level;
+    let level = if save.is_raw { Level::None } else { save.head.level };
     let mut segments = Vec::new();
     if save.head.kind != SaveKind::World {
         segments.push(block_segment(SegmentType::Scope, level, |out| head::put_scope(out, &save.scope))?);

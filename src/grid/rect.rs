@@ -13,6 +13,9 @@ pub struct Rect {
 }
 
 impl Rect {
+    /// All `i32` coordinates.
+    pub const PLANE: Self = Self { left: -1 << 31, top: -1 << 31, right: 1 << 31, bottom: 1 << 31 };
+
     #[inline]
     pub fn new(x: i32, y: i32, width: u32, height: u32) -> Self {
         let (left, top) = (i64::from(x), i64::from(y));

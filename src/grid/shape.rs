@@ -93,7 +93,7 @@ impl Shape {
     pub fn area(self) -> Rect {
         match self {
             Self::Dense { width, height } => Rect::new(0, 0, width, height),
-            _ => Rect { left: -1 << 31, top: -1 << 31, right: 1 << 31, bottom: 1 << 31 },
+            _ => Rect::PLANE,
         }
     }
 

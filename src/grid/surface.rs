@@ -5,11 +5,12 @@ use super::{Grid, Rect, Terrain, Tile};
 use crate::base::error::Result;
 
 impl Grid {
-    /// `None` if the cell is outside the layer, or needs supplying.
+    /// `None` if the cell is outside the layer, needs supplying, or has to be read from a store.
     #[inline(always)]
     pub fn get_shown(&self, terrain: Option<&Terrain>, x: i32, y: i32) -> Option<u32> {
         match terrain {
             None => self.get(x, y),
+            Some(_) if self.may_lack(x, y) => None,
             Some(terrain) => self.get_over(terrain, x, y),
         }
     }
@@ -19,6 +20,7 @@ impl Grid {
     pub fn set_shown(&mut self, terrain: Option<&Terrain>, x: i32, y: i32, tile: u32) -> Option<u32> {
         match terrain {
             None => self.set(x, y, tile),
+            Some(_) if self.may_lack(x, y) => None,
             Some(terrain) => self.set_over(terrain, x, y, tile),
         }
     }
@@ -26,6 +28,7 @@ impl Grid {
     pub fn remove_shown(&mut self, terrain: Option<&Terrain>, x: i32, y: i32) -> Option<u32> {
         match terrain {
             None => self.set(x, y, self.shape.empty_tile()),
+            Some(_) if self.may_lack(x, y) => None,
             Some(terrain) => self.remove_over(terrain, x, y),
         }
     }

@@ -1,13 +1,14 @@
 //! One layer's tiles, in copy-on-write squares.
 
 use super::marks::GridMarks;
+use super::paged::PagedRegions;
 use super::square::{cell_index, plane_key};
 use super::squares::Squares;
 use super::stored::is_solid;
 use super::waiting::{EncodedCells, Waiting};
 use super::{Notes, Rect, Shape, Square, StoredSquare};
 use crate::base::digest::Digest;
-use crate::base::{Mask, Summary, Trie, own};
+use crate::base::{Mask, Summary, Totals, Trie, own};
 use triomphe::Arc;
 
 #[derive(Clone, Debug)]
@@ -18,11 +19,12 @@ pub struct Grid {
     waiting: Option<Arc<Waiting>>,
     pub(super) marks: Option<Arc<GridMarks>>,
     pub(super) notes: Option<Arc<Notes>>,
+    pub(super) paging: Option<Arc<PagedRegions<Self>>>,
 }
 
 impl Grid {
     pub fn new(shape: Shape) -> Self {
-        Self { shape, squares: Squares::default(), waiting: None, marks: None, notes: None }
+        Self { shape, squares: Squares::default(), waiting: None, marks: None, notes: None, paging: None }
     }
 
     #[inline]
@@ -243,7 +245,9 @@ impl Grid {
     /// How many cells are not empty.
     pub fn count(&self) -> u64 {
         match self.shape {
-            Shape::Sparse { .. } | Shape::Generated(_) => self.all_squares().filled,
+            Shape::Sparse { .. } | Shape::Generated(_) => {
+                self.all_squares().filled.wrapping_add(self.away().things)
+            }
             Shape::Dense { .. } => {
                 self.by_key().values().map(|square| self.filled_cells(square).count() as u64).sum()
             }
@@ -277,17 +281,22 @@ impl Grid {
         (i64::from(!back) + LOWEST, i64::from(forth) + LOWEST + 1)
     }
 
+    /// Of the squares and of the pins.
+    pub(super) fn digests_in_memory(&self) -> [u64; 2] {
+        let of_square =
+            |key, square: &StoredSquare| Digest(key).bytes(bytemuck::bytes_of(square.expand(&mut None))).0;
+        [self.by_key().digest(&of_square), self.notes.as_ref().map_or(0, |notes| notes.pins_digest())]
+    }
+
     pub fn digest(&self, digest: Digest) -> Digest {
+        let mut all = self.away();
+        all.add(Totals { digests: self.digests_in_memory(), ..Totals::default() });
+        let [squares, pins] = all.digests;
         let digest = match self.shape {
             Shape::Dense { width, height } => digest.number(0u8).number(width).number(height),
             Shape::Sparse { empty } => digest.number(1u8).number(empty),
-            Shape::Generated(keep) => {
-                let pins = self.notes.as_ref().map_or(0, |notes| notes.pins_digest());
-                digest.number(2u8).number(keep as u8).number(pins)
-            }
+            Shape::Generated(keep) => digest.number(2u8).number(keep as u8).number(pins),
         };
-        let of_square =
-            |key, square: &StoredSquare| Digest(key).bytes(bytemuck::bytes_of(square.expand(&mut None))).0;
-        digest.number(self.by_key().digest(&of_square))
+        digest.number(squares)
     }
 }

@@ -79,6 +79,11 @@ impl Floor {
             || self.layers.iter().any(|layer| layer.grid.has_marks())
     }
 
+    /// Whether a store holds regions of one of its layers.
+    pub fn is_paged(&self) -> bool {
+        self.layers.iter().any(|layer| layer.grid.paging().is_some())
+    }
+
     pub fn remove_marks(&mut self) {
         self.background_mark = None;
         self.active_mark = None;

@@ -6,6 +6,7 @@ use crate::base::digest::Digest;
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::MAX_FLOORS;
 use crate::base::{NameMap, Trie};
+use crate::grid::Grid;
 use triomphe::Arc;
 
 /// A floor's rank gives its position in the order. Ranks have gaps and are never stored.
@@ -52,6 +53,18 @@ impl Floors {
 
     pub fn get_mut(&mut self, id: &str) -> Option<&mut Floor> {
         self.at_mut(self.rank_of(id)?)
+    }
+
+    pub fn grid_mut(&mut self, id: &str, z: i32) -> Option<&mut Grid> {
+        let index = self.get(id)?.index_of(z)?;
+        Some(&mut self.get_mut(id)?.layers[index].grid)
+    }
+
+    /// The floors that are not the very ones of `shipped`. It takes time only for those.
+    pub fn unshared_with<'a>(&'a self, shipped: &'a Self) -> Vec<&'a Arc<Floor>> {
+        let mut floors = Vec::new();
+        shipped.by_rank.diff(&self.by_rank, |_, _, floor| floors.extend(floor));
+        floors
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Arc<Floor>> {

@@ -1,5 +1,6 @@
 //! The live world and its snapshots: floors, layers, variables, sections, entities and history.
 
+mod adoption;
 mod arrangement;
 mod batches;
 mod description;
@@ -15,6 +16,7 @@ mod likeness;
 mod live;
 mod map_info;
 pub mod objects;
+mod paging;
 mod receipts;
 mod reverts;
 mod snapshot;
@@ -22,6 +24,7 @@ mod supplied;
 mod value;
 mod versions;
 
+pub use adoption::{Adoption, SavedLayer};
 pub use batches::{Batch, BatchKind, Batches, Carried, KeptBatch, Subject};
 pub use description::{Details, SaveKind};
 pub use edits::{ChunkDelta, Delta, EditedFields, Fate, FloorDelta, LayerDelta};

@@ -2,9 +2,10 @@
 
 use super::objects::objects_digest;
 use super::{Floors, Kept, MapInfos, Section, ShippedObjects, Supplied, Value, Versions};
+use crate::base::closing::Closer;
 use crate::base::digest::Digest;
 use crate::base::{Name, NameMap, Release};
-use crate::entity::{Entities, Events, Id, IdMap, Tracking};
+use crate::entity::{Entities, Events, Id, IdMap, Paging, Tracking};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -14,6 +15,7 @@ pub struct State {
     pub variables: NameMap<Value>,
     pub sections: NameMap<Section>,
     pub entities: Entities,
+    pub paging: Paging,
     pub events: Events,
     pub tracking: Tracking,
     pub kept: Kept,
@@ -44,7 +46,8 @@ impl State {
 
     fn digest_beside_maps(&self) -> Digest {
         let variables = self.variables.digest(|digest, value| value.digest(digest));
-        Digest(self.floors.arrangement()).number(variables).number(self.entities.digest())
+        let entities = self.entities.digest().wrapping_add(self.paging.away().digests[0]);
+        Digest(self.floors.arrangement()).number(variables).number(entities)
     }
 
     /// What saves would name this state by, if it were their baseline.
@@ -115,4 +118,5 @@ pub struct Snapshot {
     pub versions: Versions,
     /// Whether the world had an update record with rules.
     pub has_rules: bool,
+    pub closer: Closer,
 }

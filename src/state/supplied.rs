@@ -1,9 +1,11 @@
 //! What the game's generator has supplied. It lies beside the state, so no hash, save or undo step sees it.
 
+use super::Adoption;
 use crate::base::{Name, NameMap};
 use crate::entity::Generated;
 use crate::grid::Terrain;
-use std::sync::LazyLock;
+use parking_lot::Mutex;
+use std::sync::{Arc, LazyLock};
 
 /// The terrain of each generated layer, by its floor's id and its z.
 #[derive(Clone, Debug, Default)]
@@ -14,6 +16,15 @@ impl Terrains {
         static NONE: LazyLock<Terrain> = LazyLock::new(Terrain::default);
         let found = self.0.get(floor).and_then(|layers| layers.iter().find(|(its, _)| *its == z));
         found.map_or(&NONE, |(_, terrain)| terrain)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&Name, i32, &Terrain)> {
+        let floors = self.0.sorted().into_iter();
+        floors.flat_map(|(floor, layers)| layers.iter().map(move |(z, terrain)| (floor, *z, terrain)))
     }
 
     /// A layer whose terrain ends up empty takes no memory here.
@@ -51,4 +62,10 @@ pub struct Supplied {
     pub terrains: Terrains,
     /// `None` in a world that has no generated entities, and until they are first needed.
     pub entities: Option<Box<Generated>>,
+    /// The state was replaced, and may have left in a store what it knows of these entities.
+    pub needs_checking: bool,
+    /// The same for the edits on this terrain. The world reads those when it meets them, but a snapshot's views cannot.
+    pub may_hide_edits: bool,
+    /// Where a save of a snapshot to a store leaves word for the snapshot's world.
+    pub last_save: Arc<Mutex<Option<Adoption>>>,
 }

@@ -1,4 +1,4 @@
-//! Where bytes go: files and slots.
+//! Where bytes go: files, slots and stores.
 
 mod disk;
 mod files;
@@ -7,6 +7,7 @@ mod only_copy;
 mod patience;
 mod replace;
 pub mod slots;
+pub mod store;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 #[cfg_attr(not(any(unix, windows)), path = "elsewhere.rs")]

@@ -77,6 +77,8 @@ pub struct Placed {
     pub state: State,
     /// The part's scope is empty if the save is of a whole world.
     pub part: Part,
+    /// The save could not simply be applied.
+    pub was_merged: bool,
 }
 
 /// Places a save's edits on the baseline. A save that needs no baseline is applied to `own_base` instead.
@@ -177,7 +179,7 @@ pub fn place(
         part.widen_to_returned(&state, live, &baseline.state);
     }
     describe_kept(&state, &baseline.state, &records, report);
-    Ok(Placed { state, part })
+    Ok(Placed { state, part, was_merged: needs_merge })
 }
 
 /// A part gets one step of the world's sequence. Each of its batches takes two numbers, and so does its delta.

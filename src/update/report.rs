@@ -55,6 +55,8 @@ pub enum NoteCode {
     Unsure = 21,
     /// The save has values of a field that its type no longer has. They are not kept.
     FieldDropped = 22,
+    /// A page of a store is damaged, so a region or a cluster cannot be read. The message names it where it can.
+    PageDamaged = 23,
 }
 
 /// One thing that a load could not do plainly, or that the game may want to tell the player.

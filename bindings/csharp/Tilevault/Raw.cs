@@ -151,6 +151,8 @@ namespace Tilevault
         public const uint TV_NOTE_OBJECTS_FOUND = 20;
         public const uint TV_NOTE_UNSURE = 21;
         public const uint TV_NOTE_FIELD_DROPPED = 22;
+        public const uint TV_NOTE_PAGE_DAMAGED = 23;
+        public const uint TV_STORE_MUST_EXIST = 1;
         public const uint TV_HOOK_BEFORE_SAVE = 1;
         public const uint TV_HOOK_AFTER_SAVE = 2;
         public const uint TV_HOOK_BEFORE_LOAD = 4;
@@ -342,6 +344,14 @@ namespace Tilevault
             public uint @level;
             public ulong @release;
             public ulong @size;
+        }
+
+        public struct tv_store_options
+        {
+            public UIntPtr @struct_size;
+            public byte* @name;
+            public uint @flags;
+            public uint @reserved;
         }
 
         public struct tv_hook_info
@@ -1107,6 +1117,36 @@ namespace Tilevault
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_catalog_destroy(ulong @catalog);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_store_open(byte* @location, tv_store_options* @options, ulong* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_store_close(ulong @store);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_world_save_store(ulong @world, uint @level, tv_save_options* @options, ulong @store, byte* @name);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_snapshot_save_store(ulong @snapshot, uint @level, tv_save_options* @options, ulong @store, byte* @name);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_world_load_store(ulong @world, ulong @store, byte* @name, tv_load_options* @options, ulong* @report);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_world_discard_damaged(ulong @world, ulong* @report);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_store_list(ulong @store, ulong* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_store_copy(ulong @store, byte* @name, byte* @new_name);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_store_delete(ulong @store, byte* @name);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_store_reclaim(ulong @store, UIntPtr @most_pages, byte* @is_done);
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_hook_add(ulong @world, uint @moments, IntPtr @hook, void* @user);

@@ -145,6 +145,8 @@ TV_NOTE_PART_DIFFERS: Final = 19
 TV_NOTE_OBJECTS_FOUND: Final = 20
 TV_NOTE_UNSURE: Final = 21
 TV_NOTE_FIELD_DROPPED: Final = 22
+TV_NOTE_PAGE_DAMAGED: Final = 23
+TV_STORE_MUST_EXIST: Final = 1
 TV_HOOK_BEFORE_SAVE: Final = 1
 TV_HOOK_AFTER_SAVE: Final = 2
 TV_HOOK_BEFORE_LOAD: Final = 4
@@ -330,6 +332,14 @@ class tv_save_info(c.Structure):
         ("level", c.c_uint32),
         ("release", c.c_uint64),
         ("size", c.c_uint64),
+    )
+
+class tv_store_options(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_size_t),
+        ("name", c.c_char_p),
+        ("flags", c.c_uint32),
+        ("reserved", c.c_uint32),
     )
 
 class tv_hook_info(c.Structure):
@@ -595,6 +605,16 @@ tv_catalog_count: Callable[..., int] = declare("tv_catalog_count", c.c_int32, c.
 tv_catalog_get: Callable[..., int] = declare("tv_catalog_get", c.c_int32, c.c_uint64, c.c_size_t, c.POINTER(tv_save_info))
 tv_catalog_get_details: Callable[..., int] = declare("tv_catalog_get_details", c.c_int32, c.c_uint64, c.c_size_t, c.POINTER(tv_details))
 tv_catalog_destroy: Callable[..., int] = declare("tv_catalog_destroy", c.c_int32, c.c_uint64)
+tv_store_open: Callable[..., int] = declare("tv_store_open", c.c_int32, c.c_char_p, c.POINTER(tv_store_options), c.POINTER(c.c_uint64))
+tv_store_close: Callable[..., int] = declare("tv_store_close", c.c_int32, c.c_uint64)
+tv_world_save_store: Callable[..., int] = declare("tv_world_save_store", c.c_int32, c.c_uint64, c.c_uint32, c.POINTER(tv_save_options), c.c_uint64, c.c_char_p)
+tv_snapshot_save_store: Callable[..., int] = declare("tv_snapshot_save_store", c.c_int32, c.c_uint64, c.c_uint32, c.POINTER(tv_save_options), c.c_uint64, c.c_char_p)
+tv_world_load_store: Callable[..., int] = declare("tv_world_load_store", c.c_int32, c.c_uint64, c.c_uint64, c.c_char_p, c.POINTER(tv_load_options), c.POINTER(c.c_uint64))
+tv_world_discard_damaged: Callable[..., int] = declare("tv_world_discard_damaged", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64))
+tv_store_list: Callable[..., int] = declare("tv_store_list", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64))
+tv_store_copy: Callable[..., int] = declare("tv_store_copy", c.c_int32, c.c_uint64, c.c_char_p, c.c_char_p)
+tv_store_delete: Callable[..., int] = declare("tv_store_delete", c.c_int32, c.c_uint64, c.c_char_p)
+tv_store_reclaim: Callable[..., int] = declare("tv_store_reclaim", c.c_int32, c.c_uint64, c.c_size_t, c.POINTER(c.c_bool))
 tv_hook_add: Callable[..., int] = declare("tv_hook_add", c.c_int32, c.c_uint64, c.c_uint32, tv_hook_fn, c.c_void_p)
 tv_hook_remove: Callable[..., int] = declare("tv_hook_remove", c.c_int32, c.c_uint64, tv_hook_fn, c.c_void_p)
 tv_update_create: Callable[..., int] = declare("tv_update_create", c.c_int32, c.c_uint64, c.c_uint64, c.POINTER(c.c_uint64))

@@ -22,6 +22,8 @@ fn check_no_baseline(vault: &Vault) -> Result {
 }
 
 pub fn set_baseline(world: &impl Access, mut state: State) -> Result {
+    state.bring_all(&Default::default())?;
+    state.paging = Default::default();
     let attempt = || {
         let registered = world.with(|vault| check_no_baseline(vault).map(|()| Registered::on(vault)))?;
         migrate(world, &mut state, &registered.setup.types)?;

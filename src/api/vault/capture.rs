@@ -4,6 +4,7 @@ use super::attempts::Rounds;
 use super::contents::{Access, Vault, keeping_history};
 use super::hooks::ask;
 use super::setup::{HookCall, Moment, SectionSetup};
+use crate::base::closing::Closer;
 use crate::base::error::Result;
 use crate::format::Level;
 use crate::state::{SaveKind, Section, Snapshot, State};
@@ -29,6 +30,7 @@ pub(super) fn capture_sections(
     wanted: impl Fn(&SectionSetup) -> bool,
 ) -> Result<Snapshot> {
     with_fresh_sections(&Sound(world), level, wanted, |vault| {
+        vault.live.adopt_last_save();
         // A snapshot cannot catch up later, since it never changes.
         vault.live.probe_other_set()?;
         vault.live.shown_entities();
@@ -37,6 +39,7 @@ pub(super) fn capture_sections(
             supplied: vault.live.supplied.clone(),
             baseline: vault.live.baseline.clone(),
             versions: vault.setup.versions.clone(),
+            closer: Closer,
             has_rules: vault.setup.updates.have_rules(),
         })
     })

@@ -160,6 +160,7 @@ impl<'a, W: Access> Transaction<'a, W> {
             if let Some(supplied) = &self.before.supplied {
                 vault.live.supplied = supplied.clone();
             }
+            vault.live.note_new_state(&before);
             Ok(std::mem::replace(&mut vault.live.state, State::clone(&before)))
         })?;
         let mut delivery = Delivery::new(self.number);
@@ -184,6 +185,7 @@ fn swap(vault: &mut Vault, mut state: State, coverage: Coverage, history: Histor
     for section in vault.setup.sections_from(0) {
         incoming.admit(section, &mut state.sections, vault.live.baseline.as_deref())?;
     }
+    vault.live.note_new_state(&state);
     let before = triomphe::Arc::new(std::mem::replace(&mut vault.live.state, state));
     match history {
         HistoryChange::None => {}

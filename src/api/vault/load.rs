@@ -5,9 +5,11 @@ use super::commit::{Change, HistoryChange, Registered, Transaction};
 use super::contents::{Access, Vault, keeping_history};
 use super::hooks::{ask, has_hook, tell};
 use super::migrate::{Types, check_types, migrate};
+use super::paging::Wanted;
 use super::resolve::{Resolved, resolve};
 use super::review::{review_entities, review_fields, review_sections};
 use super::setup::{HookCall, Moment};
+use super::stored::resolve_stored;
 use crate::base::Name;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::{Budget, Limits};
@@ -15,6 +17,7 @@ use crate::delta::rebased;
 use crate::entity::{Entities, Id};
 use crate::format::decode_for_load;
 use crate::state::{SaveKind, State};
+use crate::storage::store::OpenSave;
 use crate::update::{Copies, Destination, Graft, GraftOptions, OnChange, Report};
 
 /// How a load treats a changed baseline, a part's entities and a large save.
@@ -32,8 +35,15 @@ pub struct LoadOptions {
     pub(crate) replace: bool,
 }
 
-pub fn load(world: &impl Access, bytes: &[u8], options: &LoadOptions) -> Result<Report> {
-    let mut load = Load::read(world, bytes, options, world.with(|vault| Ok(Registered::on(vault)))?)?;
+/// What a load starts from.
+#[derive(Clone, Copy)]
+pub enum Saved<'a> {
+    Bytes(&'a [u8]),
+    InStore(&'a OpenSave),
+}
+
+pub fn load(world: &impl Access, saved: Saved, options: &LoadOptions) -> Result<Report> {
+    let mut load = Load::read(world, saved, options, world.with(|vault| Ok(Registered::on(vault)))?)?;
     if options.preview {
         load.preview(world)?;
     } else {
@@ -48,7 +58,8 @@ pub fn load(world: &impl Access, bytes: &[u8], options: &LoadOptions) -> Result<
 /// Loads a save in such a way that the caller can still take it back.
 pub(super) fn load_revocably<'a, W: Access>(world: &'a W, bytes: &[u8]) -> Result<Transaction<'a, W>> {
     let options = LoadOptions::default();
-    let load = Load::read(world, bytes, &options, world.with(|vault| Ok(Registered::on(vault)))?)?;
+    let load =
+        Load::read(world, Saved::Bytes(bytes), &options, world.with(|vault| Ok(Registered::on(vault)))?)?;
     Load { stays_revocable: true, ..load }.run_between_hooks(world)
 }
 
@@ -57,7 +68,9 @@ const TRIES_WITHOUT_THE_LOCK: u32 = 3;
 
 /// A save on its way into a world.
 struct Load<'a> {
-    bytes: &'a [u8],
+    saved: Saved<'a>,
+    /// What a part needs of the entities that the world may have left in a store.
+    wanted: Wanted,
     options: &'a LoadOptions,
     /// Has the baseline and the update records by which `resolved` was made.
     read_for: Registered,
@@ -76,34 +89,35 @@ impl<'a> Load<'a> {
     /// Decodes the save and checks it against what is registered. It runs no callback.
     fn read(
         world: &impl Access,
-        bytes: &'a [u8],
+        saved: Saved<'a>,
         options: &'a LoadOptions,
         registered: Registered,
     ) -> Result<Self> {
-        let mut budget = Budget::new(options.limits);
-        let save = decode_for_load(bytes, &mut budget)?;
-        budget.probe_again()?;
-        let kind = save.head.kind;
-        let stands_alone = save.head.stamp.is_none();
-        ensure!(
-            kind.is_part_with_entities() || !options.as_new,
-            InvalidArgument,
-            "only parts with entities load as new, and this save is of the kind {kind:?}"
-        );
-        let setup = registered.setup.clone();
-        let baseline = registered.baseline.as_deref();
-        let replaces_some = kind != SaveKind::World && !options.as_new;
-        let live = replaces_some.then(|| world.with(|vault| Ok(vault.live.state.clone()))).transpose()?;
+        let (setup, baseline) = (registered.setup.clone(), registered.baseline.as_deref());
         let to = Destination {
             baseline,
             updates: &setup.updates,
             on_change: options.on_change,
             versions: &setup.versions,
-            live: live.as_ref(),
+            live: None,
         };
-        let resolved = resolve(save, to)?;
+        let (resolved, wanted, stands_alone) = match saved {
+            Saved::InStore(stored) if stored.description().kind == SaveKind::World => {
+                check_kind(SaveKind::World, options)?;
+                (
+                    resolve_stored(stored, to, &setup, options.limits)?,
+                    Wanted::default(),
+                    stored.description().stamp.is_none(),
+                )
+            }
+            Saved::InStore(OpenSave { head: bytes, .. }) => {
+                Self::read_bytes(world, bytes, saved, options, to)?
+            }
+            Saved::Bytes(bytes) => Self::read_bytes(world, bytes, saved, options, to)?,
+        };
         let load = Self {
-            bytes,
+            saved,
+            wanted,
             options,
             read_for: registered,
             resolved,
@@ -117,6 +131,31 @@ impl<'a> Load<'a> {
         setup.sections_from(0).try_for_each(|section| incoming.check_version(section))?;
         check_types(&load.resolved.state, &setup.types)?;
         Ok(load)
+    }
+
+    /// Also gives whether the save stands alone.
+    fn read_bytes(
+        world: &impl Access,
+        bytes: &[u8],
+        saved: Saved,
+        options: &LoadOptions,
+        to: Destination,
+    ) -> Result<(Resolved, Wanted, bool)> {
+        let mut budget = Budget::new(options.limits);
+        let mut save = decode_for_load(bytes, &mut budget)?;
+        budget.probe_again()?;
+        if let Saved::InStore(stored) = saved {
+            save.head.details = stored.description().details.clone();
+        }
+        let (kind, stands_alone) = (save.head.kind, save.head.stamp.is_none());
+        check_kind(kind, options)?;
+        let mut wanted = Wanted::by(&save, to.baseline, options.cluster.as_ref());
+        if kind != SaveKind::World {
+            wanted.bring(world)?;
+        }
+        let replaces_some = kind != SaveKind::World && !options.as_new;
+        let live = replaces_some.then(|| world.with(|vault| Ok(vault.live.state.clone()))).transpose()?;
+        Ok((resolve(save, Destination { live: live.as_ref(), ..to })?, wanted, stands_alone))
     }
 
     fn preview(&mut self, world: &impl Access) -> Result {
@@ -235,13 +274,25 @@ impl<'a> Load<'a> {
     }
 }
 
+fn check_kind(kind: SaveKind, options: &LoadOptions) -> Result {
+    ensure!(
+        kind.is_part_with_entities() || !options.as_new,
+        InvalidArgument,
+        "only parts with entities load as new, and this save is of the kind {kind:?}"
+    );
+    Ok(())
+}
+
 impl Change for Load<'_> {
     fn prepare(&mut self, world: &impl Access, registered: &Registered) -> Result<Coverage> {
         if !self.was_read_for(registered) {
-            let again = Self::read(world, self.bytes, self.options, registered.clone())?;
+            let again = Self::read(world, self.saved, self.options, registered.clone())?;
             *self = Self { stays_revocable: self.stays_revocable, ..again };
         }
         self.migrate(world, &registered.setup.types)?;
+        if self.kind() != SaveKind::World {
+            self.wanted.bring(world)?;
+        }
         if self.options.as_new {
             self.make_copies(&world.with(|vault| Ok(vault.live.state.entities.clone()))?)?;
         }
@@ -254,6 +305,9 @@ impl Change for Load<'_> {
 
     fn check(&mut self, vault: &mut Vault, registered: &Registered) -> Result<Option<State>> {
         if !self.was_read_for(&Registered::on(vault)) || !registered.still_fits(&self.resolved.state, vault) {
+            return Ok(None);
+        }
+        if self.kind() != SaveKind::World && !self.wanted.is_in(&mut vault.live) {
             return Ok(None);
         }
         if self.copies.as_ref().is_some_and(|copies| !copies.fit(&vault.live.state.entities)) {

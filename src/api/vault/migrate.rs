@@ -5,7 +5,7 @@ use super::setup::{RemovedType, Setup, TypeSetup};
 use crate::base::Name;
 use crate::base::error::{Error, Result};
 use crate::base::limits::Budget;
-use crate::entity::{Column, DroppedFields, EntityChunk, Id, Queue, Schema, SchemaRef};
+use crate::entity::{Column, DroppedFields, EntityChunk, Id, Queue, Schema, SchemaRef, Want};
 use crate::state::{Reading, State};
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
@@ -123,6 +123,9 @@ pub(super) fn check_types(state: &State, types: &Types) -> Result<Types> {
 pub(super) fn migrate(world: &impl Access, state: &mut State, types: &Types) -> Result<DroppedFields> {
     let mut dropped = DroppedFields::default();
     for (key, setup) in outdated(state, types) {
+        if !state.entities.schemas_of(key).is_empty() {
+            state.bring_entities(Want::ALL)?;
+        }
         migrate_components(world, state, setup, &mut dropped)?;
         if let Some(queue) = state.events.0.get_mut(key) {
             let converter = Converter::new(setup, &queue.schema)?;

@@ -10,6 +10,7 @@ mod delivery;
 mod hooks;
 mod load;
 mod migrate;
+mod paging;
 mod register;
 mod resolve;
 mod restore;
@@ -17,17 +18,19 @@ mod review;
 mod save;
 mod select;
 mod setup;
+mod stored;
 mod turn;
 mod underway;
 
 pub use baseline::{load_baseline, set_baseline};
 pub use capture::capture;
 pub use contents::{Access, Vault};
-pub use load::{LoadOptions, load};
+pub use load::{LoadOptions, Saved, load};
+pub use paging::{checked_against_store, discard_damaged, with_all_in_memory};
 pub use register::{register_section, register_type};
 pub use resolve::{Resolved, resolve};
-pub use restore::{reset, restore, step};
-pub use save::{save_snapshot, save_world};
+pub use restore::{reset, restore, step, step_needs_store};
+pub use save::{save_snapshot, save_to_store, save_world, save_world_to_store};
 pub use select::{SaveOptions, select};
 pub use setup::{
     Executor, Hook, HookCall, HookIdentity, Migrator, Moment, RemovedType, SectionCallbacks, SectionSetup,

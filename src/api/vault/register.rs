@@ -112,6 +112,7 @@ impl Held {
 
     fn put_into(self, vault: &mut Vault) {
         vault.live.state.entities = self.live.entities;
+        vault.live.state.paging = self.live.paging;
         vault.live.state.events = self.live.events;
         vault.live.baseline = self.registered.baseline;
         for (state, migrated) in vault.underway.states_before().zip(self.before) {

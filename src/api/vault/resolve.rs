@@ -12,6 +12,7 @@ pub struct Resolved {
     /// The sections that the save sets or removes, in order.
     pub sections: Vec<Name>,
     pub report: Report,
+    pub was_merged: bool,
 }
 
 pub fn resolve(save: Save, to: Destination) -> Result<Resolved> {
@@ -40,11 +41,11 @@ pub fn resolve(save: Save, to: Destination) -> Result<Resolved> {
         (None, ..) => check_stands_alone(&delta).map(|()| Some(State::default()))?,
     };
     let saved = Saved { kind: head.kind, stamp: head.stamp, has_rules: head.has_rules, scope, delta, extras };
-    let Placed { mut state, part } = place(saved, own_base.as_ref(), to, &mut report)?;
+    let Placed { mut state, part, was_merged } = place(saved, own_base.as_ref(), to, &mut report)?;
     if let Some(maps) = maps.filter(|maps| maps.release == state.floors.release()) {
         state.map_infos = maps.infos;
     }
-    Ok(Resolved { state, part, sections, report })
+    Ok(Resolved { state, part, sections, report, was_merged })
 }
 
 fn check_stands_alone(delta: &Delta) -> Result {

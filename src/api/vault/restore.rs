@@ -29,6 +29,11 @@ pub fn step(world: &impl Access, direction: Direction) -> Result {
     })
 }
 
+pub fn step_needs_store(vault: &mut Vault, direction: Direction) -> bool {
+    let next = vault.live.history.next(direction);
+    next.is_some_and(|state| state.paging.away().pages > 0 && !fits_types(state, &vault.setup.types))
+}
+
 fn go_to(world: &impl Access, mut change: impl Change) -> Result {
     let _open_while_hooks_run = Transaction::commit(world, &mut change)?;
     announce_restore(world);

@@ -4,7 +4,7 @@ use crate::base::error::{Result, ensure};
 use crate::base::limits::probe_each;
 use crate::base::{Mask, Name};
 use crate::delta::{ChunkDelta, Delta, Fate, FloorDelta, Scope};
-use crate::entity::{Entities, Id};
+use crate::entity::{Entities, Id, Want};
 use crate::format::{Details, Head, Level, Maps, Save, Whole};
 use crate::state::{Floors, SaveKind, Snapshot, State, Versions};
 use crate::update::{Extras, check_part_is_not_hollow};
@@ -71,6 +71,39 @@ impl SaveOptions {
         }
     }
 
+    /// Whether the save is of all that the world holds, as a delta from its baseline. Only then can a store give
+    /// regions and clusters pages of their own.
+    pub(super) fn is_plain_world(&self, snapshot: &Snapshot) -> bool {
+        let is_filtered = self.active_floors_only || !self.clusters.is_empty() || self.foreign.is_some();
+        let stands_alone = self.standalone && snapshot.baseline.is_some();
+        self.kind == SaveKind::World
+            && !is_filtered
+            && !stands_alone
+            && !self.with_map_info
+            && self.level != Level::None
+    }
+
+    /// Tells `work` which entities a part needs in memory.
+    pub(super) fn with_want<R>(&self, work: impl FnOnce(Want) -> R) -> R {
+        let chunks = self.chunks.iter().map(|number| Id::at((*number).into(), 0, 0));
+        let ids = Vec::from_iter(chunks.chain(self.entities.iter().copied()));
+        let clusters = Vec::from_iter(self.clusters.iter().map(|name| &**name));
+        work(Want { ids: &ids, clusters: &clusters, all: self.kind == SaveKind::Ids })
+    }
+
+    /// The state with all that the save needs of a store.
+    fn brought<'a>(&self, snapshot: &'a Snapshot) -> Result<Cow<'a, State>> {
+        let (mut state, none) = (Cow::Borrowed(&snapshot.state), Floors::default());
+        let shipped = snapshot.baseline.as_ref().map_or(&none, |baseline| &baseline.state.floors);
+        if self.kind != SaveKind::World {
+            self.floors.iter().try_for_each(|id| state.to_mut().bring_floor(id))?;
+            self.with_want(|want| state.to_mut().bring_entities(want))?;
+        } else if state.paging.source().is_some() || !state.paged_floors(shipped).is_empty() {
+            state.to_mut().bring_all(shipped)?;
+        }
+        Ok(state)
+    }
+
     /// The slots that the options choose, loaded or not, by rising number of their chunk.
     fn chosen_slots(&self, entities: &Entities) -> Result<Vec<(u64, Mask)>> {
         let mut slots: BTreeMap<u64, Mask> = BTreeMap::new();
@@ -110,7 +143,7 @@ impl SaveOptions {
 
 pub fn select(snapshot: &Snapshot, options: &SaveOptions) -> Result<Save> {
     options.check()?;
-    let live = &snapshot.state;
+    let live = &*options.brought(snapshot)?;
     for id in options.entities.iter().filter(|id| !live.entities.has_chunk(id.chunk())) {
         ensure!(
             snapshot.shown_entities().locate(*id).is_err(),

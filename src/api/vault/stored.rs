@@ -1,0 +1,97 @@
+//! From a save in a store to the state that it means, reading only the pages that must be read.
+
+use super::migrate::fits_types;
+use super::resolve::{Resolved, resolve};
+use super::setup::Setup;
+use crate::base::error::{Result, error};
+use crate::base::limits::{Budget, Limits};
+use crate::entity::Want;
+use crate::format::pages::LayerEntry;
+use crate::format::{decode, decode_for_load};
+use crate::grid::{Grid, Region};
+use crate::state::{Fate, LayerDelta};
+use crate::storage::store::OpenSave;
+use crate::update::{Destination, OnChange, Route};
+
+/// It first places the head alone. If that shows that pages are affected too, it starts over with those in the head.
+pub fn resolve_stored(stored: &OpenSave, to: Destination, setup: &Setup, limits: Limits) -> Result<Resolved> {
+    let (stamp, layers) = (stored.description().stamp, &stored.directory.layers);
+    let release = to.baseline.map(|baseline| baseline.stamp.release);
+    let mut joins_layer = vec![stamp.is_some() != release.is_some(); layers.len()];
+    let mut joins_clusters = stamp.is_some() != release.is_some() || stored.directory.clusters.is_none();
+    loop {
+        let budget = &mut Budget::new(limits);
+        let joins_any = joins_layer.contains(&true) || joins_clusters && stored.directory.clusters.is_some();
+        let mut save =
+            if joins_any { decode(&stored.head, budget)?.0 } else { decode_for_load(&stored.head, budget)? };
+        save.head.details = stored.description().details.clone();
+        for layer in (0..layers.len()).filter(|layer| joins_layer[*layer]) {
+            stored.join_layer(layer, &mut save, budget)?;
+        }
+        let evicted = if joins_clusters { stored.join_clusters(&mut save, budget)? } else { Vec::new() };
+        let mut resolved = resolve(save, to)?;
+
+        // A merge may give entities other ids and clusters, and any page may have a link to one.
+        let mut is_settled = joins_clusters || !resolved.was_merged;
+        joins_clusters |= resolved.was_merged;
+        for (layer, is_joined) in joins_layer.iter_mut().enumerate().filter(|(_, is_joined)| !**is_joined) {
+            match unpaged_regions(&layers[layer], &resolved, to) {
+                Some(unpaged) if !resolved.was_merged || !stored.has_any(layer, &unpaged)? => {
+                    let LayerEntry { floor, z, .. } = &layers[layer];
+                    let grid = resolved.state.floors.grid_mut(floor, *z).expect("it has unpaged regions");
+                    stored.attach_layer(layer, grid, &unpaged, release);
+                }
+                None if !resolved.was_merged => {
+                    return Err(error!(Damaged, "the save's directory has a layer that its head lacks"));
+                }
+                _ => (*is_joined, is_settled) = (true, false),
+            }
+        }
+        if is_settled {
+            let Resolved { state, report, .. } = &mut resolved;
+            evicted.iter().for_each(|name| state.paging.evicted.insert(name, ()));
+            if !joins_clusters {
+                stored.attach_clusters(state, release, report, budget)?;
+            }
+            let has_removed_type =
+                state.entities.schemas().any(|schema| setup.removed_types.contains_key(&schema.key));
+            if has_removed_type || !fits_types(state, &setup.types) {
+                state.bring_entities(Want::ALL)?;
+            }
+            return Ok(resolved);
+        }
+    }
+}
+
+/// The regions of a layer that must have no page. `None` if the load has done something to the layer that its pages
+/// need too.
+fn unpaged_regions(entry: &LayerEntry, resolved: &Resolved, to: Destination) -> Option<Vec<Region>> {
+    let floor = resolved.state.floors.get(&entry.floor)?;
+    let layer =
+        floor.layer(entry.z).filter(|layer| layer.grid.shape() == entry.shape && layer.name == entry.name)?;
+    if resolved.was_merged {
+        let route = Route::through(resolved.report.followed.iter().map(|update| &**update).collect());
+        let way = route
+            .layer(&entry.floor, &LayerDelta::blank(entry.z, Fate::Changed, entry.name.clone(), entry.shape));
+        let stays = route.floor(&entry.floor).as_ref() == Some(&entry.floor)
+            && way.find_in(floor) == floor.index_of(entry.z);
+        let is_sure =
+            resolved.state.kept.guessed_releases.is_empty() && to.on_change != OnChange::ResetFloors;
+        let was_moved = |note: &crate::update::Note| {
+            note.code == crate::update::NoteCode::LayerMoved && note.floor.as_ref() == Some(&entry.floor)
+        };
+        if !stays
+            || !is_sure
+            || way.shifts()
+            || way.renumbers()
+            || resolved.report.notes.iter().any(was_moved)
+        {
+            return None;
+        }
+    }
+    let shipped =
+        to.baseline.and_then(|baseline| Some(&baseline.state.floors.get(&entry.floor)?.layer(entry.z)?.grid));
+    Some(layer.grid.unpaged_regions(
+        shipped.filter(|grid| grid.shape() == entry.shape).unwrap_or(&Grid::new(entry.shape)),
+    ))
+}

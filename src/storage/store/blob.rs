@@ -1,0 +1,91 @@
+//! Any number of bytes as a tree of pages, whose leaves hold them end to end.
+//!
+//! They are cut where their content says, so after a change most pieces are those of the save before.
+
+use super::pages::Pages;
+use super::writer::Writer;
+use crate::base::error::{Result, ensure};
+use crate::base::limits::{Budget, reserve};
+use crate::format::pages::{PageId, PageRef, page_id};
+use fastcdc::v2020::FastCDC;
+use std::collections::HashMap;
+
+/// The least, the usual and the most bytes of a piece.
+const PIECE_BYTES: [usize; 3] = [4 << 10, 16 << 10, 64 << 10];
+/// About how many children a page has, and the most that it may.
+const USUAL_CHILDREN: u8 = 64;
+const MAX_CHILDREN: usize = 1024;
+const MAX_DEPTH: u32 = 16;
+
+/// The pages of one blob by a hash of their payload, which spares compressing and sending them again.
+pub type Pieces = HashMap<PageId, PageRef>;
+
+impl Writer<'_> {
+    pub fn blob(&mut self, bytes: &[u8]) -> Result<PageRef> {
+        self.blob_after(bytes, &Pieces::new(), &mut Pieces::new())
+    }
+
+    /// The store must have the `known` pieces. All of this blob's are added to `pieces`.
+    pub fn blob_after(&mut self, bytes: &[u8], known: &Pieces, pieces: &mut Pieces) -> Result<PageRef> {
+        let [least, usual, most] = PIECE_BYTES;
+        let mut row = Vec::new();
+        for cut in FastCDC::new(bytes, least, usual, most) {
+            let piece = &bytes[cut.offset..][..cut.length];
+            let hash = page_id(piece);
+            let page = known.get(&hash).map_or_else(|| self.page(&[], piece), |page| Ok(*page))?;
+            pieces.insert(hash, page);
+            row.push(page);
+        }
+        while row.len() != 1 {
+            row = self.gather(&row)?;
+        }
+        Ok(row[0])
+    }
+
+    /// Puts a row of pages under fewer. The groups too end where their content says.
+    fn gather(&mut self, row: &[PageRef]) -> Result<Vec<PageRef>> {
+        let (mut above, mut rest) = (Vec::new(), row);
+        while !rest.is_empty() || above.is_empty() {
+            let ends_group =
+                |(index, page): (usize, &PageRef)| index >= 7 && page.id[0].is_multiple_of(USUAL_CHILDREN);
+            let length = rest.iter().enumerate().position(ends_group).map_or(rest.len(), |last| last + 1);
+            let (group, after) = rest.split_at(length.min(MAX_CHILDREN));
+            above.push(self.page(group, &[])?);
+            rest = after;
+        }
+        Ok(above)
+    }
+}
+
+impl Pages {
+    pub fn blob(&self, root: &PageRef, budget: &mut Budget) -> Result<Vec<u8>> {
+        self.blob_with_pieces(root, budget, |_, _| {})
+    }
+
+    pub fn blob_with_pieces(
+        &self,
+        root: &PageRef,
+        budget: &mut Budget,
+        mut visit: impl FnMut(&[u8], PageRef),
+    ) -> Result<Vec<u8>> {
+        let (mut bytes, mut unread) = (Vec::new(), vec![(*root, 0)]);
+        while let Some((page, depth)) = unread.pop() {
+            let fetched = self.fetch(&page.id, budget)?;
+            // A page can be listed many times, so each reading is charged as a piece at least.
+            budget.spend_bytes(PIECE_BYTES[0])?;
+            let is_leaf = fetched.children.is_empty();
+            ensure!(
+                depth <= MAX_DEPTH && (is_leaf || fetched.payload.is_empty()),
+                Damaged,
+                "a blob is misshapen"
+            );
+            if is_leaf {
+                visit(&fetched.payload, page);
+                reserve(&mut bytes, fetched.payload.len())?;
+                bytes.extend(fetched.payload);
+            }
+            unread.extend(fetched.children.into_iter().rev().map(|child| (child, depth + 1)));
+        }
+        Ok(bytes)
+    }
+}

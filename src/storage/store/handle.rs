@@ -1,0 +1,246 @@
+//! One opening of a store: its saves by name, and what it has last seen of each.
+
+use super::blob::Pieces;
+use super::open_save::{Root, no_such_save};
+use super::page_out::PagedOut;
+use super::pages::{Pages, Pin};
+use super::writer::Writer;
+use super::{OpenSave, Reclaimed, StoreEngine, StoreOptions, engines};
+use crate::base::closing::{Closer, close_waiting};
+use crate::base::error::{Kind, Result, ensure};
+use crate::base::limits::Budget;
+use crate::format::pages::PageId;
+use crate::format::{Head, Level, Save, check, encode, head};
+use crate::state::{Adoption, Snapshot};
+use parking_lot::Mutex;
+use std::collections::HashMap;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Weak};
+
+/// The stores that this process has open. All handles of one share its pins, so none reclaims what another needs.
+static OPEN: Mutex<Vec<(String, Weak<Pages>)>> = Mutex::new(Vec::new());
+
+#[derive(Default)]
+struct Seen {
+    /// One of these is the name's root unless another has changed it. A save that failed may have got through.
+    roots: Vec<Option<PageId>>,
+    /// This game could not load it, so it is kept under another name before it is replaced.
+    is_unreadable: bool,
+}
+
+pub struct Handle {
+    pages: Arc<Pages>,
+    seen: Mutex<HashMap<String, Seen>>,
+    /// The pieces of the last head that was written or read.
+    known: Mutex<Option<Arc<(Pin, Pieces)>>>,
+    _closer: Closer,
+}
+
+impl Handle {
+    pub fn open(location: &str, options: &StoreOptions) -> Result<Self> {
+        close_waiting();
+        let identity =
+            || engines::identity(location, options).map(|store| format!("{} {store}", this_process()));
+        let find = |open: &[(String, Weak<Pages>)], wanted: &Option<String>| {
+            open.iter().filter(|(its, _)| Some(its) == wanted.as_ref()).find_map(|(_, pages)| pages.upgrade())
+        };
+        let wanted = identity();
+        if let Some(pages) = find(&OPEN.lock(), &wanted) {
+            return Ok(Self::of(pages));
+        }
+        // Opening can take long, so another thread may be quicker.
+        let (engine, wanted) = (engines::open(location, options)?, identity());
+        let mut open = OPEN.lock();
+        open.retain(|(_, pages)| pages.strong_count() > 0);
+        Ok(Self::of(find(&open, &wanted).unwrap_or_else(|| {
+            let pages = Pages::new(engine);
+            open.extend(wanted.map(|identity| (identity, Arc::downgrade(&pages))));
+            pages
+        })))
+    }
+
+    pub fn with_engine(engine: Box<dyn StoreEngine>) -> Self {
+        Self::of(Pages::new(engine))
+    }
+
+    fn of(pages: Arc<Pages>) -> Self {
+        Self { pages, seen: Mutex::default(), known: Mutex::default(), _closer: Closer }
+    }
+
+    /// The bytes of the pages that this process has read, and of those that it has written.
+    pub fn traffic(&self) -> [u64; 2] {
+        [&self.pages.bytes_read, &self.pages.bytes_written].map(|bytes| bytes.load(Relaxed))
+    }
+
+    fn pin_root(&self, name: &str) -> Result<(Pin, PageId)> {
+        self.pages.in_turn(|_| {
+            let id = self.pages.engine().get_root(name)?.ok_or_else(|| no_such_save(name))?;
+            Ok((Pin::new(&self.pages, [id]), id))
+        })
+    }
+
+    /// Gives each save's description and size, by name.
+    pub fn list(&self) -> Result<Vec<(String, Result<(Head, u64)>)>> {
+        let (mut roots, pin) = self.pages.in_turn(|_| {
+            let roots = self.pages.engine().list_roots()?;
+            let pin = Pin::new(&self.pages, roots.iter().map(|(_, id)| *id));
+            Ok((roots, pin))
+        })?;
+        roots.sort();
+        let describe = |(name, id)| match Root::read(pin.within([id]), id, &mut Budget::default()) {
+            Err(error) if !matches!(error.kind(), Kind::Damaged | Kind::NewerFormat | Kind::TooLarge) => {
+                Err(error)
+            }
+            root => Ok((name, root.map(|root| (root.description, root.size)))),
+        };
+        roots.into_iter().map(describe).collect()
+    }
+
+    pub fn open_save(&self, name: &str, budget: &mut Budget) -> Result<OpenSave> {
+        let (pin, id) = self.pin_root(name)?;
+        OpenSave::read(Root::read(pin, id, budget)?, budget)
+    }
+
+    /// Runs `load` on a save, and remembers it for the next save under that name.
+    pub fn load<R>(
+        &self,
+        name: &str,
+        budget: &mut Budget,
+        is_preview: bool,
+        load: impl FnOnce(&OpenSave) -> Result<R>,
+    ) -> Result<R> {
+        let pinned = self.pin_root(name);
+        let root = pinned.as_ref().ok().map(|(_, id)| *id);
+        let result = pinned.and_then(|(pin, id)| {
+            let mut save = OpenSave::read(Root::read(pin, id, budget)?, budget)?;
+            *self.known.lock() =
+                Some(Arc::new((save.root.pin.within([save.head_page()]), std::mem::take(&mut save.pieces))));
+            load(&save)
+        });
+        let failure = result.as_ref().err().map(|error| error.kind());
+        let is_unreadable =
+            matches!(failure, Some(Kind::NewerFormat | Kind::Version | Kind::Damaged | Kind::DoesNotFit));
+        if is_unreadable || !is_preview && matches!(failure, None | Some(Kind::NotFound)) {
+            self.seen.lock().insert(name.into(), Seen { roots: vec![root], is_unreadable });
+        }
+        result
+    }
+
+    /// `select` makes the head of the state without what has pages. With `is_paged` false, nothing gets any.
+    pub fn save(
+        &self,
+        name: &str,
+        snapshot: &Snapshot,
+        level: Level,
+        is_paged: bool,
+        select: impl FnOnce(&Snapshot) -> Result<Save>,
+    ) -> Result<Adoption> {
+        self.write(name, level, |writer| {
+            let mut rest = snapshot.clone();
+            let out = match is_paged {
+                true => writer.page_out(&mut rest.state, snapshot.baseline.as_deref())?,
+                false => PagedOut::default(),
+            };
+            let mut save = Save { is_raw: true, ..select(&rest)? };
+            // The details change with each save, and the head's pages should not.
+            let description = Head { details: save.head.details.take(), ..save.head.clone() };
+            let root = self.write_root(writer, &description, &encode(&save)?.to_vec()?, &out)?;
+            Ok((root, out.adoption))
+        })
+    }
+
+    /// Stores an ordinary save as it is. It gets pages for its regions and clusters when a game saves it again.
+    pub fn import(&self, name: &str, bytes: &[u8]) -> Result {
+        let (description, _) = check(bytes)?;
+        self.write(name, Level::Low, |writer| {
+            Ok((self.write_root(writer, &description, bytes, &PagedOut::default())?, ()))
+        })
+    }
+
+    fn write_root(
+        &self,
+        writer: &mut Writer,
+        description: &Head,
+        head: &[u8],
+        out: &PagedOut,
+    ) -> Result<PageId> {
+        let known = self.known.lock().clone().filter(|known| known.0.holds_in(&self.pages));
+        let mut pieces = Pieces::new();
+        let head =
+            writer.blob_after(head, known.as_ref().map_or(&Pieces::new(), |known| &known.1), &mut pieces)?;
+        let blobs =
+            [writer.blob(&head::encode(description, 0))?, head, writer.blob(&out.directory.encode())?];
+        *self.known.lock() = Some(Arc::new((Pin::new(&self.pages, [head.id]), pieces)));
+        Ok(writer.page(&[&blobs[..], &out.indexes].concat(), &[])?.id)
+    }
+
+    /// Gives a name the root that `build` writes, unless another has changed that name since this handle last saw it.
+    fn write<R>(
+        &self,
+        name: &str,
+        level: Level,
+        build: impl FnOnce(&mut Writer) -> Result<(PageId, R)>,
+    ) -> Result<R> {
+        const CHANGED: &str = "another writer has changed the save since it was loaded or saved here; load it again, \
+                               or save under another name";
+        self.pages.in_turn(|_| {
+            let old = self.pages.engine().get_root(name)?;
+            let seen = self.seen.lock().get(name).map(|seen| (seen.roots.contains(&old), seen.is_unreadable));
+            let (is_as_seen, is_unreadable) = seen.unwrap_or((true, false));
+            ensure!(is_as_seen, Conflict, "{CHANGED}");
+            if let Some(old) = old.filter(|_| is_unreadable) {
+                self.keep_aside(name, &old)?;
+            }
+            let mut writer = Writer::new(&self.pages, level);
+            let written = build(&mut writer).and_then(|(root, result)| {
+                self.seen
+                    .lock()
+                    .insert(name.into(), Seen { roots: vec![old, Some(root)], is_unreadable: false });
+                ensure!(writer.commit(name, old.as_ref(), &root)?, Conflict, "{CHANGED}");
+                self.seen.lock().insert(name.into(), Seen { roots: vec![Some(root)], is_unreadable: false });
+                Ok(result)
+            });
+            // The pieces of a save that failed may not have reached the store.
+            written.inspect_err(|_| *self.known.lock() = None)
+        })
+    }
+
+    fn keep_aside(&self, name: &str, root: &PageId) -> Result {
+        for number in 1.. {
+            if self.pages.engine().swap_root(&format!("{name} (kept {number})"), None, Some(root), &[])? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Copies a save to a name in any store, whatever that name held.
+    pub fn copy(&self, name: &str, to: &Self, new_name: &str) -> Result {
+        let (pin, root) = self.pin_root(name)?;
+        to.seen.lock().retain(|name, seen| name != new_name || seen.is_unreadable);
+        to.write(new_name, Level::None, |writer| writer.take_over(&pin, &root).map(|()| (root, ())))
+    }
+
+    pub fn delete(&self, name: &str) -> Result {
+        self.pages.in_turn(|_| {
+            loop {
+                let old = self.pages.engine().get_root(name)?.ok_or_else(|| no_such_save(name))?;
+                if self.pages.engine().swap_root(name, Some(&old), None, &[])? {
+                    self.seen.lock().remove(name);
+                    return Ok(());
+                }
+            }
+        })
+    }
+
+    pub fn reclaim(&self, most: usize) -> Result<Reclaimed> {
+        // The pieces may be those of a save that is deleted.
+        *self.known.lock() = None;
+        self.pages.reclaim(most)
+    }
+}
+
+/// A child that is forked must not take over its parent's connections.
+fn this_process() -> u32 {
+    if cfg!(target_family = "wasm") { 0 } else { std::process::id() }
+}

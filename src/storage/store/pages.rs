@@ -1,0 +1,163 @@
+//! A store as one process has it open: checked reads of its pages, and which of them are in use.
+
+use super::StoreEngine;
+use crate::base::closing::close_later;
+use crate::base::error::{Result, ensure, error};
+use crate::base::limits::Budget;
+use crate::format::pages::{Node, PageId, PageRef, decode_page};
+use parking_lot::{Mutex, ReentrantMutex};
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// They take at most about 3 MB.
+const CACHED_NODES: usize = 512;
+
+/// How far reclaiming has got.
+#[derive(Default)]
+pub struct Sweep {
+    pub needed: HashSet<PageId>,
+    /// Needed pages whose children are not listed yet.
+    pub unread: Vec<PageId>,
+    pub last_visited: Option<PageId>,
+}
+
+pub struct Pages {
+    /// It is taken only to be closed.
+    engine: Option<Box<dyn StoreEngine>>,
+    /// How many pins each page has.
+    pins: Mutex<HashMap<PageId, usize>>,
+    nodes: Mutex<HashMap<PageId, Arc<Node>>>,
+    /// Whoever writes, reclaims or follows a name holds this, so no page is reclaimed before it is named or pinned.
+    turn: ReentrantMutex<RefCell<Sweep>>,
+    pub bytes_read: AtomicU64,
+    pub bytes_written: AtomicU64,
+}
+
+/// A page that was read and checked.
+pub struct Fetched {
+    pub bytes: Vec<u8>,
+    pub children: Vec<PageRef>,
+    pub payload: Vec<u8>,
+}
+
+impl Pages {
+    pub fn new(engine: Box<dyn StoreEngine>) -> Arc<Self> {
+        let (pins, nodes, turn, bytes_read, bytes_written) = Default::default();
+        Arc::new(Self { engine: Some(engine), pins, nodes, turn, bytes_read, bytes_written })
+    }
+
+    pub fn engine(&self) -> &dyn StoreEngine {
+        self.engine.as_deref().expect("it is there until the store is dropped")
+    }
+
+    pub fn in_turn<R>(&self, work: impl FnOnce(&mut Sweep) -> Result<R>) -> Result<R> {
+        let turn = self.turn.lock();
+        let sweep = turn.try_borrow_mut();
+        work(&mut *sweep.map_err(|_| error!(Busy, "a store's own callback cannot use that store"))?)
+    }
+
+    pub fn fetch(&self, id: &PageId, budget: &mut Budget) -> Result<Fetched> {
+        let name = || format!("page {}", String::from_iter(id.iter().map(|byte| format!("{byte:02x}"))));
+        let bytes =
+            self.engine().get_page(id)?.ok_or_else(|| error!(Damaged, "the store lacks {}", name()))?;
+        self.bytes_read.fetch_add(bytes.len() as u64, Relaxed);
+        let (children, payload) = decode_page(id, &bytes, budget).map_err(|error| error.within(name()))?;
+        Ok(Fetched { bytes, children, payload })
+    }
+
+    pub fn node(&self, id: &PageId) -> Result<Arc<Node>> {
+        const MOST_BYTES: usize = 64 << 10;
+        if let Some(node) = self.nodes.lock().get(id) {
+            return Ok(node.clone());
+        }
+        let page = self.fetch(id, &mut Budget::of_bytes(16 * MOST_BYTES))?;
+        ensure!(
+            page.bytes.len().max(page.payload.len()) <= MOST_BYTES,
+            Damaged,
+            "a node of an index is too large"
+        );
+        let node = Arc::new(Node::decode(&page.children, &page.payload)?);
+        let mut nodes = self.nodes.lock();
+        if nodes.len() >= CACHED_NODES {
+            nodes.clear();
+        }
+        nodes.insert(*id, node.clone());
+        Ok(node)
+    }
+
+    pub fn forget_nodes(&self) {
+        self.nodes.lock().clear();
+    }
+
+    pub fn pinned(&self) -> Vec<PageId> {
+        self.pins.lock().keys().copied().collect()
+    }
+
+    /// Visits each page of a tree once, in no particular order.
+    pub fn walk(&self, root: &PageId, mut visit: impl FnMut(PageId, Vec<u8>) -> Result) -> Result {
+        let (mut seen, mut unread) = (HashSet::new(), vec![*root]);
+        while let Some(id) = unread.pop() {
+            let page = self.fetch(&id, &mut Budget::default())?;
+            unread.extend(page.children.iter().map(|child| child.id).filter(|id| seen.insert(*id)));
+            visit(id, page.bytes)?;
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Pages {
+    fn drop(&mut self) {
+        close_later(Box::new(self.engine.take()));
+    }
+}
+
+/// Keeps a store open, and some trees of its pages from being reclaimed.
+pub struct Pin {
+    pub pages: Arc<Pages>,
+    ids: Vec<PageId>,
+    lapses: u64,
+}
+
+impl Pin {
+    /// The caller has the store's turn, or another pin on these pages.
+    pub fn new(pages: &Arc<Pages>, ids: impl IntoIterator<Item = PageId>) -> Self {
+        let pin =
+            Self { pages: pages.clone(), ids: ids.into_iter().collect(), lapses: pages.engine().lapses() };
+        let mut pins = pages.pins.lock();
+        pin.ids.iter().for_each(|id| *pins.entry(*id).or_default() += 1);
+        pin
+    }
+
+    /// Like [`Self::new`], for pages under this pin's.
+    pub fn within(&self, ids: impl IntoIterator<Item = PageId>) -> Self {
+        let mut pin = Self::new(&self.pages, ids);
+        pin.lapses = self.lapses;
+        pin
+    }
+
+    /// Whether a save to a store can refer to these pages without looking at them.
+    pub fn holds_in(&self, pages: &Arc<Pages>) -> bool {
+        Arc::ptr_eq(&self.pages, pages) && self.lapses == pages.engine().lapses()
+    }
+}
+
+impl Drop for Pin {
+    fn drop(&mut self) {
+        let mut pins = self.pages.pins.lock();
+        for id in &self.ids {
+            let count = pins.get_mut(id).expect("each pin is counted");
+            *count -= 1;
+            if *count == 0 {
+                pins.remove(id);
+            }
+        }
+    }
+}
+
+impl std::fmt::Debug for Pin {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.debug_struct("Pin").finish_non_exhaustive()
+    }
+}

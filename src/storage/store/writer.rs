@@ -1,0 +1,70 @@
+//! Collects the pages of a save, and hands them to the engine in batches.
+
+use super::Page;
+use super::pages::{Pages, Pin};
+use crate::base::error::Result;
+use crate::format::Level;
+use crate::format::pages::{PageId, PageRef, encode_page};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// A save with fewer new bytes than this is one transaction.
+const BATCH_BYTES: usize = 4 << 20;
+
+/// Whoever makes one has the store's turn.
+pub struct Writer<'a> {
+    pub pages: &'a Arc<Pages>,
+    pub level: Level,
+    batch: Vec<Page>,
+    batch_bytes: usize,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(pages: &'a Arc<Pages>, level: Level) -> Self {
+        Self { pages, level, batch: Vec::new(), batch_bytes: 0 }
+    }
+
+    fn add(&mut self, id: PageId, bytes: Vec<u8>) -> Result {
+        if self.batch_bytes >= BATCH_BYTES {
+            self.pages.engine().put_pages(&self.take_batch())?;
+        }
+        self.batch_bytes += bytes.len();
+        self.batch.push(Page { id, bytes });
+        Ok(())
+    }
+
+    /// An engine is given each page once, and in order, which keeps two writers from waiting for each other.
+    fn take_batch(&mut self) -> Vec<Page> {
+        self.pages.bytes_written.fetch_add(std::mem::take(&mut self.batch_bytes) as u64, Relaxed);
+        let mut batch = std::mem::take(&mut self.batch);
+        batch.sort_by_key(|page| page.id);
+        batch.dedup_by_key(|page| page.id);
+        batch
+    }
+
+    /// Compresses the payload, unless the level is NONE.
+    pub fn page(&mut self, children: &[PageRef], payload: &[u8]) -> Result<PageRef> {
+        self.page_at(children, payload, (self.level != Level::None).then_some(3))
+    }
+
+    pub fn page_at(
+        &mut self,
+        children: &[PageRef],
+        payload: &[u8],
+        zstd_level: Option<i32>,
+    ) -> Result<PageRef> {
+        let bytes = encode_page(children, payload, zstd_level)?;
+        let page = PageRef::to(&bytes, children);
+        self.add(page.id, bytes).map(|()| page)
+    }
+
+    /// Makes sure that the store has a tree under a pin, which may be another store's.
+    pub fn take_over(&mut self, pin: &Pin, root: &PageId) -> Result {
+        if pin.holds_in(self.pages) { Ok(()) } else { pin.pages.walk(root, |id, bytes| self.add(id, bytes)) }
+    }
+
+    /// Gives false if the name no longer has the root that is expected.
+    pub fn commit(mut self, name: &str, expected: Option<&PageId>, root: &PageId) -> Result<bool> {
+        self.pages.engine().swap_root(name, expected, Some(root), &self.take_batch())
+    }
+}
