@@ -55,9 +55,13 @@ impl Grid {
         Ok(seen)
     }
 
-    /// `None` if the cell is neither supplied nor kept.
-    #[inline(always)]
+    /// `None` if the cell is neither supplied nor kept, or may be in a store.
+    // This and the next stay out of line, where they do not slow down the calls on other layers.
+    #[inline(never)]
     pub(super) fn get_over(&self, terrain: &Terrain, x: i32, y: i32) -> Option<u32> {
+        if self.may_lack(x, y) {
+            return None;
+        }
         let held = self.get_in_plane(x, y);
         if held != NO_TILE && self.keeps_squares() {
             return Some(held);
@@ -69,20 +73,28 @@ impl Grid {
     }
 
     /// Gives the old tile.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn set_over(&mut self, terrain: &Terrain, x: i32, y: i32, tile: u32) -> Option<u32> {
-        // Most edits are to a cell that is held already, and leave it so.
-        let stays_held = match self.keeps_squares() {
-            true => self.all_squares().are_full(),
-            false => ![NO_TILE, tile].contains(&terrain.0.get_in_plane(x, y)),
-        };
-        if stays_held
-            && tile != NO_TILE
-            && let Some(old) = self.replace_filled(x, y, tile)
-        {
-            return Some(old);
+        if self.may_lack(x, y) {
+            return None;
         }
-        self.edit_cell(terrain, x, y, tile)
+        if self.keeps_squares() {
+            // Most edits are to a square that is kept already.
+            let can_replace = tile != NO_TILE && self.all_squares().are_full();
+            let old = if can_replace { self.replace_filled(x, y, tile) } else { None };
+            return old.or_else(|| self.edit_cell(terrain, x, y, tile));
+        }
+        let under = terrain.0.get_in_plane(x, y);
+        if under == NO_TILE || tile == NO_TILE || tile == under {
+            return self.edit_cell(terrain, x, y, tile);
+        }
+        match self.set(x, y, tile)? {
+            NO_TILE => {
+                self.add_to_ground(terrain, x, y, under);
+                Some(under)
+            }
+            old => Some(old),
+        }
     }
 
     #[inline(never)]

@@ -1,6 +1,7 @@
 //! Keeping a generated layer's [notes](super::Notes) true, and finding where the terrain under its edits has changed.
 
 use super::notes::CHANGED_SQUARE_BYTES;
+use super::square::cell_index;
 use super::{Cells, Grid, NO_TILE, Notes, NotesDelta, Rect, SquareDelta, StoredSquare, Terrain};
 use crate::base::Mask;
 use crate::base::digest::Digest;
@@ -12,10 +13,13 @@ use triomphe::Arc;
 /// A ground is 1 more than a sum modulo this, so it fits in 16 bits and is never 0.
 const MODULUS: u64 = u16::MAX as u64;
 
+fn term(cell: usize, under: u32) -> u64 {
+    Digest(cell as u64).number(under).0 % MODULUS
+}
+
 /// The sum for some cells of a square of terrain, or `None` if one of them is not supplied.
 fn sum(under: &StoredSquare, cells: Mask) -> Option<u64> {
-    let of_cell =
-        |cell| (under[cell] != NO_TILE).then(|| Digest(cell as u64).number(under[cell]).0 % MODULUS);
+    let of_cell = |cell| (under[cell] != NO_TILE).then(|| term(cell, under[cell]));
     Some(cells.iter().map(of_cell).sum::<Option<u64>>()? % MODULUS)
 }
 
@@ -52,6 +56,19 @@ impl Grid {
         let total = of_staying().zip(sum(&under, after & !before)).filter(|_| !after.is_empty());
         let ground = total.map_or(0, |(staying, coming)| (staying + coming) % MODULUS + 1);
         self.notes_mut().set_ground(x, y, ground as u16);
+    }
+
+    /// A quick [`Self::move_ground`], for the cell at `x` and `y` that was not held before. `under` is its terrain.
+    #[inline(never)]
+    pub(super) fn add_to_ground(&mut self, terrain: &Terrain, x: i32, y: i32, under: u32) {
+        let (cell, x, y) = (cell_index(x, y), x >> 4, y >> 4);
+        if self.pinned(x, y).has(cell) {
+            return;
+        }
+        match self.notes_mut().ground_mut(x, y) {
+            Some(ground) => *ground = (*ground - 1 + term(cell, under)) % MODULUS + 1,
+            None => self.move_ground(terrain, x, y, self.loose(x, y) & !Mask::one(cell)),
+        }
     }
 
     /// After `cells` were reverted. Edits that are all the baseline's again were made on what it says.

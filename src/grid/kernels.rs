@@ -62,16 +62,21 @@ pub fn scatter(square: &mut Square, cells: &Mask, run: &Run) {
 /// Asks for a value to be fetched from memory, for a loop that will reach it soon.
 #[inline(always)]
 pub fn prefetch<T: ?Sized>(value: &T) {
-    #[cfg(target_arch = "x86_64")]
     for line in 0..size_of_val(value).div_ceil(64).min(16) {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: every x86-64 has SSE, and a prefetch is only a hint.
-        unsafe {
-            _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast::<i8>().wrapping_add(line * 64))
-        };
+        prefetch_line(std::ptr::from_ref(value).cast::<u8>().wrapping_add(line * 64));
     }
+}
+
+/// The address need not be valid.
+#[inline(always)]
+pub fn prefetch_line(address: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has SSE, and a prefetch is only a hint.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast())
+    };
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = value;
+    let _ = address;
 }
 
 mod portable {

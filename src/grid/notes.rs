@@ -104,6 +104,11 @@ impl Notes {
         self.grounds.get(plane_key(x, y)).map_or(0, |ground| *ground as u16)
     }
 
+    #[inline]
+    pub(super) fn ground_mut(&mut self, x: i32, y: i32) -> Option<&mut u64> {
+        self.grounds.get_mut(plane_key(x, y))
+    }
+
     pub(super) fn set_ground(&mut self, x: i32, y: i32, ground: u16) {
         if ground == 0 {
             self.grounds.remove(plane_key(x, y));

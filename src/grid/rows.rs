@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 use super::SIDE;
+use super::kernels::prefetch_line;
 use std::ops::Range;
 
 /// How many squares side by side make a strip.
@@ -62,6 +63,16 @@ fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
+/// Sets the bits in which two rows differ, folded to one vector.
+#[inline(always)]
+fn add_differences<T: Tile>(bits: &mut [u32; SIDE / 2], old: &Row, new: &[T; SIDE]) {
+    let (old, new) = (*old, *new);
+    for lane in 0..SIDE / 2 {
+        let other = lane + SIDE / 2;
+        bits[lane] |= (old[lane] ^ new[lane].into()) | (old[other] ^ new[other].into());
+    }
+}
+
 impl Strip {
     /// Each row's number in the squares, and its place in the array.
     #[inline(always)]
@@ -79,6 +90,24 @@ impl Strip {
         for (row, line) in self.lines() {
             visit(row, self.columns.start, line.start);
             visit(row, self.columns.start + last, line.start + last);
+        }
+    }
+
+    /// Whether to go square by square after all. Main memory delivers that best, if the array is asked for ahead.
+    #[inline(always)]
+    fn is_uncached<T>(&self, array: &[T]) -> bool {
+        const CACHE_BYTES: usize = 16 << 20;
+        const COMPETING_BYTES: usize = 2 << 10;
+        size_of_val(array) > CACHE_BYTES && !(self.stride * size_of::<T>()).is_multiple_of(COMPETING_BYTES)
+    }
+
+    /// Visits the rows of one of the strip's squares, with the place of each in the array.
+    #[inline(always)]
+    fn for_each_row<T>(&self, index: usize, array: *const T, mut visit: impl FnMut(usize, usize)) {
+        for (row, line) in self.lines() {
+            let at = line.start + index * SIDE;
+            prefetch_line(array.wrapping_add(at + 2 * SIDE).cast());
+            visit(row, at);
         }
     }
 
@@ -106,6 +135,13 @@ impl Strip {
         vectorised(
             #[inline(always)]
             || match self.columns.len() {
+                SIDE if self.is_uncached(array) => {
+                    for (index, square) in squares[..self.squares].iter().enumerate() {
+                        self.for_each_row(index, array.as_ptr(), |row, at| {
+                            array[at..][..SIDE].copy_from_slice(&square[row].map(T::truncate));
+                        });
+                    }
+                }
                 SIDE => {
                     for (row, line) in self.lines() {
                         for (out, square) in array[line].as_chunks_mut::<SIDE>().0.iter_mut().zip(squares) {
@@ -130,17 +166,21 @@ impl Strip {
         vectorised(
             #[inline(always)]
             || match self.columns.len() {
+                SIDE if self.is_uncached(array) => {
+                    for (index, square) in squares[..self.squares].iter().enumerate() {
+                        let mut bits = [0; SIDE / 2];
+                        self.for_each_row(index, array.as_ptr(), |row, at| {
+                            add_differences(&mut bits, &square[row], &array[at..].as_chunks().0[0]);
+                        });
+                        differs[index] = bits != [0; SIDE / 2];
+                    }
+                }
                 SIDE => {
                     let mut differences = [[0; SIDE / 2]; STRIP_SQUARES];
                     for (row, line) in self.lines() {
                         let pairs = array[line].as_chunks::<SIDE>().0.iter().zip(squares);
                         for ((new, square), bits) in pairs.zip(&mut differences) {
-                            let (old, new) = (square[row], *new);
-                            for lane in 0..SIDE / 2 {
-                                let other = lane + SIDE / 2;
-                                bits[lane] |=
-                                    (old[lane] ^ new[lane].into()) | (old[other] ^ new[other].into());
-                            }
+                            add_differences(bits, &square[row], new);
                         }
                     }
                     for (differs, bits) in differs.iter_mut().zip(&differences[..self.squares]) {

@@ -10,7 +10,6 @@ impl Grid {
     pub fn get_shown(&self, terrain: Option<&Terrain>, x: i32, y: i32) -> Option<u32> {
         match terrain {
             None => self.get(x, y),
-            Some(_) if self.may_lack(x, y) => None,
             Some(terrain) => self.get_over(terrain, x, y),
         }
     }
@@ -20,7 +19,6 @@ impl Grid {
     pub fn set_shown(&mut self, terrain: Option<&Terrain>, x: i32, y: i32, tile: u32) -> Option<u32> {
         match terrain {
             None => self.set(x, y, tile),
-            Some(_) if self.may_lack(x, y) => None,
             Some(terrain) => self.set_over(terrain, x, y, tile),
         }
     }
@@ -28,7 +26,6 @@ impl Grid {
     pub fn remove_shown(&mut self, terrain: Option<&Terrain>, x: i32, y: i32) -> Option<u32> {
         match terrain {
             None => self.set(x, y, self.shape.empty_tile()),
-            Some(_) if self.may_lack(x, y) => None,
             Some(terrain) => self.remove_over(terrain, x, y),
         }
     }

@@ -36,7 +36,7 @@ impl Grid {
     pub(super) fn all_squares(&self) -> &Squares {
         match &self.waiting {
             None => &self.squares,
-            Some(waiting) => waiting.laid_over(&self.squares, self.shape),
+            Some(waiting) => waiting.laid_over(&self.squares, &self.shape),
         }
     }
 

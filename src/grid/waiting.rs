@@ -36,10 +36,15 @@ impl Waiting {
 
     /// `under` must be the same each time.
     #[inline(always)]
-    pub fn laid_over(&self, under: &Squares, shape: Shape) -> &Squares {
+    pub fn laid_over(&self, under: &Squares, shape: &Shape) -> &Squares {
+        self.applied.get().unwrap_or_else(|| self.decode_over(under, shape))
+    }
+
+    #[cold]
+    fn decode_over(&self, under: &Squares, shape: &Shape) -> &Squares {
         self.applied.get_or_init(|| {
             let mut squares = under.clone();
-            squares.apply(shape, self.cells.decoded(shape).0);
+            squares.apply(*shape, self.cells.decoded(*shape).0);
             squares
         })
     }

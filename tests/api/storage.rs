@@ -87,6 +87,18 @@ fn rectangles_of_every_width_and_offset_are_copied_exactly() {
 }
 
 #[test]
+fn an_array_that_is_larger_than_the_cache_is_copied_exactly() {
+    let (world, (width, height)) = (World::new(), (2300, 1900));
+    let layer = world.add_layer("floor", 0, "", (width, height), 1);
+    let (mut tiles, mut read) = (vec![1; (width * height) as usize], vec![0; (width * height) as usize]);
+    tiles.iter_mut().zip(2..).step_by(1013).for_each(|(tile, new)| *tile = new);
+    ok!(tv_layer_write(layer, 0, 0, width, height, tiles.as_ptr(), 0));
+    ok!(tv_layer_read(layer, 0, 0, width, height, read.as_mut_ptr(), 0));
+    assert!(read == tiles);
+    assert_eq!(world.tile("floor", 0, (1013, 0)), 1015);
+}
+
+#[test]
 fn any_call_may_be_the_first_to_touch_a_loaded_layer() {
     let played = blank();
     for z in [0, 1] {
