@@ -32,6 +32,7 @@
 //   Saving and loading
 //   Slots, and the catalog for a load menu
 //   Stores
+//   Engines
 //   Hooks
 //   Updates, and what they set aside
 //
@@ -2074,6 +2075,68 @@ tv_status tv_store_delete(tv_store store, const char *name);
 tv_status tv_store_reclaim(tv_store store,
                            size_t most_pages,
                            bool *is_done);
+
+// =================================================================================================================
+// Engines
+// =================================================================================================================
+
+// The length of a page's id, which follows from the page's bytes.
+#define TV_PAGE_ID_BYTES 20
+
+// Writes a page's bytes with tv_writer_put_raw, or returns TV_ERROR_NOT_FOUND.
+typedef tv_status (*tv_get_page_fn)(void *user, const uint8_t *id, tv_writer bytes);
+
+// Keeps a page. One that is there with other bytes is damaged, and must be replaced. It need not survive a crash before
+// the next swap_root.
+typedef tv_status (*tv_put_page_fn)(void *user, const uint8_t *id, const uint8_t *bytes, size_t length);
+
+// For each save, in any order, writes its name with tv_writer_put_string and its root's id with tv_writer_put_raw.
+typedef tv_status (*tv_list_roots_fn)(void *user, tv_writer roots);
+
+// Gives a name the id `root` if it still has the id `expected`, or else returns TV_ERROR_CONFLICT. For both, NULL means
+// that there is no such name. First make all pages survive a crash, then change the name atomically, and return once
+// that survives too.
+typedef tv_status (*tv_swap_root_fn)(void *user, const char *name, const uint8_t *expected, const uint8_t *root);
+
+// Writes the next ids that memcmp puts after `after`, or the first if that is NULL, with tv_writer_put_raw. They are in
+// rising order, and no more than `most`. Writing none ends the list.
+typedef tv_status (*tv_list_pages_fn)(void *user, const uint8_t *after, size_t most, tv_writer ids);
+
+// Deletes the pages of `count` ids, which lie one after another. One that is not there is no error.
+typedef tv_status (*tv_delete_pages_fn)(void *user, const uint8_t *ids, size_t count);
+
+// With true, keeps other processes from opening the store, or returns TV_ERROR_CONFLICT if one has it open. With false,
+// which follows each success, lets them in again.
+typedef tv_status (*tv_exclude_fn)(void *user, bool excludes);
+
+// Runs once, when no handle, world, undo step or snapshot needs the store any more. No callback follows it.
+typedef void (*tv_close_fn)(void *user);
+
+// The game's own storage for a store: pages by their ids, and for each save's name the id of its root page.
+//
+// The callbacks run on whichever thread needs them, and one at a time, except that get_page may run beside any other and
+// beside itself. They must not use the store, or a world that has pages in it. TV_ERROR_IO, TV_ERROR_DISK_FULL,
+// TV_ERROR_BUSY, TV_ERROR_DAMAGED and TV_ERROR_OUT_OF_MEMORY are passed on, and other failures become TV_ERROR_REFUSED.
+typedef struct tv_store_engine {
+  size_t struct_size;
+  void *user;
+  tv_get_page_fn get_page;
+  tv_put_page_fn put_page;
+  tv_list_roots_fn list_roots;
+  tv_swap_root_fn swap_root;
+  // This and the next may be NULL if the game never reclaims.
+  tv_list_pages_fn list_pages;
+  tv_delete_pages_fn delete_pages;
+  // It may be NULL if only one process ever has the store open.
+  tv_exclude_fn exclude;
+  // It may be NULL.
+  tv_close_fn close;
+} tv_store_engine;
+
+// Opens a store in the game's own storage. The table is copied. If the call fails, no callback runs. Two stores that are
+// open on the same storage count as two processes.
+tv_status tv_store_open_engine(const struct tv_store_engine *engine,
+                               tv_store *out);
 
 // =================================================================================================================
 // Hooks

@@ -39,8 +39,12 @@ impl Writer {
     pub(super) fn collect(callback: impl FnOnce(&mut Self) -> Result) -> Result<Vec<u8>> {
         let mut writer = Self::new();
         callback(&mut writer).map_err(Error::into_refusal)?;
-        writer.bytes()?;
-        Ok(writer.bytes)
+        writer.into_bytes()
+    }
+
+    pub(crate) fn into_bytes(self) -> Result<Vec<u8>> {
+        self.bytes()?;
+        Ok(self.bytes)
     }
 
     /// Remembers the first failure of any call on the writer.

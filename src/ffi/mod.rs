@@ -76,13 +76,15 @@ mod slot;
 
 mod store;
 
+mod engine;
+
 mod hook;
 
 mod update;
 
 pub use self::{
-    changes::*, chunk::*, component::*, entity::*, event::*, field::*, floor::*, generated::*, history::*,
-    hook::*, layer::*, map::*, names::*, object::*, options::*, reader::*, report::*, revert::*, save::*,
-    section::*, slot::*, snapshot::*, status::*, store::*, tiles::*, tracking::*, types::*, update::*,
-    variable::*, world::*, writer::*,
+    changes::*, chunk::*, component::*, engine::*, entity::*, event::*, field::*, floor::*, generated::*,
+    history::*, hook::*, layer::*, map::*, names::*, object::*, options::*, reader::*, report::*, revert::*,
+    save::*, section::*, slot::*, snapshot::*, status::*, store::*, tiles::*, tracking::*, types::*,
+    update::*, variable::*, world::*, writer::*,
 };

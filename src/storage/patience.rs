@@ -3,7 +3,7 @@
 use std::io;
 use std::time::{Duration, Instant};
 
-const PAUSE: Duration = Duration::from_millis(2);
+pub const PAUSE: Duration = Duration::from_millis(2);
 
 /// The time that one or more waits may take together.
 pub struct Patience {

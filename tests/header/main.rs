@@ -92,7 +92,8 @@ fn sources_in(folder: &Path) -> String {
 
 #[test]
 fn every_function_is_called_by_a_test() {
-    let sources = sources_in(&path("tests/api")) + &sources_in(&path("cli/tests/command"));
+    let sources =
+        ["tests/api", "tests/stores", "cli/tests/command"].map(|folder| sources_in(&path(folder))).concat();
     let words = BTreeSet::from_iter(sources.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
     let untested = Vec::from_iter(functions().into_iter().filter(|function| !words.contains(&**function)));
     assert!(untested.is_empty(), "{untested:?}");

@@ -153,6 +153,7 @@ namespace Tilevault
         public const uint TV_NOTE_FIELD_DROPPED = 22;
         public const uint TV_NOTE_PAGE_DAMAGED = 23;
         public const uint TV_STORE_MUST_EXIST = 1;
+        public const uint TV_PAGE_ID_BYTES = 20;
         public const uint TV_HOOK_BEFORE_SAVE = 1;
         public const uint TV_HOOK_AFTER_SAVE = 2;
         public const uint TV_HOOK_BEFORE_LOAD = 4;
@@ -352,6 +353,44 @@ namespace Tilevault
             public byte* @name;
             public uint @flags;
             public uint @reserved;
+        }
+
+        [UnmanagedFunctionPointer(Cdecl)]
+        public delegate int tv_get_page_fn(void* @user, byte* @id, ulong @bytes);
+
+        [UnmanagedFunctionPointer(Cdecl)]
+        public delegate int tv_put_page_fn(void* @user, byte* @id, byte* @bytes, UIntPtr @length);
+
+        [UnmanagedFunctionPointer(Cdecl)]
+        public delegate int tv_list_roots_fn(void* @user, ulong @roots);
+
+        [UnmanagedFunctionPointer(Cdecl)]
+        public delegate int tv_swap_root_fn(void* @user, byte* @name, byte* @expected, byte* @root);
+
+        [UnmanagedFunctionPointer(Cdecl)]
+        public delegate int tv_list_pages_fn(void* @user, byte* @after, UIntPtr @most, ulong @ids);
+
+        [UnmanagedFunctionPointer(Cdecl)]
+        public delegate int tv_delete_pages_fn(void* @user, byte* @ids, UIntPtr @count);
+
+        [UnmanagedFunctionPointer(Cdecl)]
+        public delegate int tv_exclude_fn(void* @user, byte @excludes);
+
+        [UnmanagedFunctionPointer(Cdecl)]
+        public delegate void tv_close_fn(void* @user);
+
+        public struct tv_store_engine
+        {
+            public UIntPtr @struct_size;
+            public void* @user;
+            public IntPtr @get_page;
+            public IntPtr @put_page;
+            public IntPtr @list_roots;
+            public IntPtr @swap_root;
+            public IntPtr @list_pages;
+            public IntPtr @delete_pages;
+            public IntPtr @exclude;
+            public IntPtr @close;
         }
 
         public struct tv_hook_info
@@ -1147,6 +1186,9 @@ namespace Tilevault
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_store_reclaim(ulong @store, UIntPtr @most_pages, byte* @is_done);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_store_open_engine(tv_store_engine* @engine, ulong* @out);
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_hook_add(ulong @world, uint @moments, IntPtr @hook, void* @user);

@@ -147,6 +147,7 @@ TV_NOTE_UNSURE: Final = 21
 TV_NOTE_FIELD_DROPPED: Final = 22
 TV_NOTE_PAGE_DAMAGED: Final = 23
 TV_STORE_MUST_EXIST: Final = 1
+TV_PAGE_ID_BYTES: Final = 20
 TV_HOOK_BEFORE_SAVE: Final = 1
 TV_HOOK_AFTER_SAVE: Final = 2
 TV_HOOK_BEFORE_LOAD: Final = 4
@@ -340,6 +341,36 @@ class tv_store_options(c.Structure):
         ("name", c.c_char_p),
         ("flags", c.c_uint32),
         ("reserved", c.c_uint32),
+    )
+
+tv_get_page_fn = c.CFUNCTYPE(c.c_int32, c.c_void_p, c.c_void_p, c.c_uint64)
+
+tv_put_page_fn = c.CFUNCTYPE(c.c_int32, c.c_void_p, c.c_void_p, c.c_void_p, c.c_size_t)
+
+tv_list_roots_fn = c.CFUNCTYPE(c.c_int32, c.c_void_p, c.c_uint64)
+
+tv_swap_root_fn = c.CFUNCTYPE(c.c_int32, c.c_void_p, c.c_char_p, c.c_void_p, c.c_void_p)
+
+tv_list_pages_fn = c.CFUNCTYPE(c.c_int32, c.c_void_p, c.c_void_p, c.c_size_t, c.c_uint64)
+
+tv_delete_pages_fn = c.CFUNCTYPE(c.c_int32, c.c_void_p, c.c_void_p, c.c_size_t)
+
+tv_exclude_fn = c.CFUNCTYPE(c.c_int32, c.c_void_p, c.c_bool)
+
+tv_close_fn = c.CFUNCTYPE(None, c.c_void_p)
+
+class tv_store_engine(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_size_t),
+        ("user", c.c_void_p),
+        ("get_page", tv_get_page_fn),
+        ("put_page", tv_put_page_fn),
+        ("list_roots", tv_list_roots_fn),
+        ("swap_root", tv_swap_root_fn),
+        ("list_pages", tv_list_pages_fn),
+        ("delete_pages", tv_delete_pages_fn),
+        ("exclude", tv_exclude_fn),
+        ("close", tv_close_fn),
     )
 
 class tv_hook_info(c.Structure):
@@ -615,6 +646,7 @@ tv_store_list: Callable[..., int] = declare("tv_store_list", c.c_int32, c.c_uint
 tv_store_copy: Callable[..., int] = declare("tv_store_copy", c.c_int32, c.c_uint64, c.c_char_p, c.c_char_p)
 tv_store_delete: Callable[..., int] = declare("tv_store_delete", c.c_int32, c.c_uint64, c.c_char_p)
 tv_store_reclaim: Callable[..., int] = declare("tv_store_reclaim", c.c_int32, c.c_uint64, c.c_size_t, c.POINTER(c.c_bool))
+tv_store_open_engine: Callable[..., int] = declare("tv_store_open_engine", c.c_int32, c.POINTER(tv_store_engine), c.POINTER(c.c_uint64))
 tv_hook_add: Callable[..., int] = declare("tv_hook_add", c.c_int32, c.c_uint64, c.c_uint32, tv_hook_fn, c.c_void_p)
 tv_hook_remove: Callable[..., int] = declare("tv_hook_remove", c.c_int32, c.c_uint64, tv_hook_fn, c.c_void_p)
 tv_update_create: Callable[..., int] = declare("tv_update_create", c.c_int32, c.c_uint64, c.c_uint64, c.POINTER(c.c_uint64))
