@@ -9,5 +9,8 @@ pub mod infer;
 mod inspect;
 pub mod outcome;
 mod output;
+mod progress;
 mod replace;
 mod saves;
+mod source;
+mod url;

@@ -1,7 +1,5 @@
 //! The `tilevault` command.
 
-use clap::Parser;
-
 fn main() -> std::process::ExitCode {
-    tilevault_cli::commands::Command::parse().run().into()
+    tilevault_cli::commands::Command::from_arguments().run().into()
 }

@@ -6,10 +6,10 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use crate::replace::replace_file;
+use crate::url::without_passwords;
 
 #[derive(clap::Args)]
 pub struct Style {
@@ -54,7 +54,7 @@ pub fn error(error: &anyhow::Error) {
 
 fn complain(severity: &str, message: &str) {
     // There is nowhere left to report a failure of this.
-    let _ = writeln!(io::stderr(), "{severity}: {}", inert(message));
+    let _ = writeln!(io::stderr(), "{severity}: {}", inert(&without_passwords(message)));
 }
 
 /// Spells out control characters, so that a name in a stranger's save cannot drive the terminal.
@@ -75,18 +75,14 @@ pub fn counted(count: impl TryInto<u64> + Display + Copy, noun: &str) -> String 
     format!("{count} {noun}{}", if matches!(count.try_into(), Ok(1)) { "" } else { "s" })
 }
 
+/// Seconds since 1970, as a date and a time in UTC.
+pub fn time(seconds: i64) -> String {
+    jiff::Timestamp::from_second(seconds).map_or(seconds.to_string(), |time| time.to_string())
+}
+
 /// A release is shown as text, because many JSON readers round numbers above 2^53.
 pub fn release_name(release: u64) -> String {
     format!("{release:#018x}")
-}
-
-/// Shows on standard error if that is a terminal, and vanishes when dropped.
-pub fn progress(steps: usize, message: &'static str) -> ProgressBar {
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}").expect("the template is valid");
-    ProgressBar::new(steps as u64)
-        .with_style(style)
-        .with_message(message)
-        .with_finish(ProgressFinish::AndClear)
 }
 
 /// Replaces `path` in one step. It may be none of `inputs`, nor a device or a folder.

@@ -1,4 +1,4 @@
-//! Loads saves, packed maps and update records from files, as a game does.
+//! Loads saves, packed maps and update records, as a game does.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use tilevault::{LoadOptions, Note, NoteCode, SaveInfo, SaveKind, Snapshot, Update, World};
 
 use crate::output;
+use crate::source::Source;
 
 pub const NOT_A_SAVE: &str = "this is an update record, not a save";
 
@@ -16,23 +17,23 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
 
 /// A file whose checksums are right.
 pub struct SaveFile<'a> {
-    path: &'a Path,
+    source: &'a Source,
     pub bytes: Vec<u8>,
     pub info: SaveInfo,
 }
 
 impl<'a> SaveFile<'a> {
-    pub fn read(path: &'a Path) -> Result<Self> {
-        let bytes = read_bytes(path)?;
-        let info = SaveInfo::of(&bytes).with_context(|| path.display().to_string())?;
-        Ok(Self { path, bytes, info })
+    pub fn read(source: &'a Source) -> Result<Self> {
+        let bytes = source.read()?;
+        let info = SaveInfo::of(&bytes).with_context(|| source.to_string())?;
+        Ok(Self { source, bytes, info })
     }
 
     /// Passes on the load's notes as warnings.
     pub fn load_into(&self, world: &World) -> Result<()> {
-        ensure!(self.info.kind != SaveKind::Update, "{}: {NOT_A_SAVE}", self.path.display());
+        ensure!(self.info.kind != SaveKind::Update, "{}: {NOT_A_SAVE}", self.source);
         let report = world.load_with(&self.bytes, &load_options());
-        warn_of(self.path, report.with_context(|| self.path.display().to_string())?.notes());
+        warn_of(self.source, report.with_context(|| self.source.to_string())?.notes());
         Ok(())
     }
 }
@@ -42,13 +43,13 @@ pub fn load_options() -> LoadOptions {
     LoadOptions::new().replace()
 }
 
-pub fn warn_of(path: &Path, notes: &[Note]) {
+pub fn warn_of(source: &Source, notes: &[Note]) {
     // These are about what a game has registered or holds in memory, and the command is no game.
     let is_for_the_game = |note: &Note| {
         matches!(note.code, NoteCode::SectionUnknown | NoteCode::TypeUnknown | NoteCode::Unloaded)
     };
     for note in notes.iter().filter(|note| !is_for_the_game(note)) {
-        output::warn(format_args!("{}: {}", path.display(), note.message));
+        output::warn(format_args!("{source}: {}", note.message));
     }
 }
 
@@ -63,7 +64,8 @@ pub fn ensure_packed(path: &Path, stands_alone: bool) -> Result<()> {
 }
 
 pub fn read_packed(path: &Path) -> Result<Snapshot> {
-    let file = SaveFile::read(path)?;
+    let source = Source::File(path.into());
+    let file = SaveFile::read(&source)?;
     ensure_packed(path, file.info.kind == SaveKind::World && file.info.release.is_none())?;
     let world = World::new()?;
     file.load_into(&world)?;

@@ -3,16 +3,20 @@
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
-use tilevault::{MAGIC, Note, NoteCode, RESERVED_TILE, SaveKind, Shape, Update, World};
+use tilevault::{
+    LoadOptions, MAGIC, Note, NoteCode, RESERVED_TILE, Report, SaveInfo, SaveKind, Shape, Update, World,
+};
 use walkdir::WalkDir;
 
 use crate::outcome::Outcome;
 use crate::output::{self, Style, counted};
+use crate::progress;
 use crate::saves::{self, ReleaseFiles, SaveFile};
+use crate::source::{Location, Source};
 
 /// How many of a save's conflicts are listed for people.
 const LISTED_CONFLICTS: usize = 10;
@@ -27,9 +31,9 @@ Examples:
 Exits with 1 if any edit is set aside or in conflict, or an entity is left on a removed floor.
 Exits with 3 if a save does not load.")]
 pub struct Check {
-    /// Saves, or folders of them
+    /// Saves, folders of them, or STORE#NAME
     #[arg(value_name = "SAVES", required = true)]
-    saves: Vec<PathBuf>,
+    saves: Vec<Source>,
     #[command(flatten)]
     release: ReleaseFiles,
     #[command(flatten)]
@@ -97,18 +101,28 @@ impl Conflict {
 impl Check {
     pub fn run(&self) -> Result<Outcome> {
         let world = self.release.create_world()?;
-        let paths = self.find_saves()?;
-        let progress = output::progress(paths.len(), "loading saves");
+        let sources = self.find_saves()?;
+        let progress = progress::bar(sources.len(), "loading saves");
         let mut verdicts = Vec::new();
-        for path in progress.wrap_iter(paths.iter()) {
-            let verdict = judge(path, &world).unwrap_or_else(|error| {
+        for source in progress.wrap_iter(sources.iter()) {
+            let verdict = match source {
+                Source::InStore(location, name) => {
+                    progress.suspend(|| judge_in_store(location, name, &world))
+                }
+                _ => judge_file(source, &world),
+            };
+            let verdict = verdict.unwrap_or_else(|error| {
                 Some(Verdict { error: Some(error.root_cause().to_string()), ..Verdict::default() })
             });
-            verdicts.extend(verdict.map(|verdict| Verdict { file: path.display().to_string(), ..verdict }));
+            verdicts.extend(verdict.map(|verdict| Verdict { file: source.to_string(), ..verdict }));
         }
         drop(progress);
         // A check of nothing must not pass.
-        ensure!(!verdicts.is_empty(), "there are no saves in {:?}", self.saves);
+        ensure!(
+            !verdicts.is_empty(),
+            "there are no saves in {:?}",
+            Vec::from_iter(self.saves.iter().map(Source::to_string))
+        );
 
         let mut outcome = Outcome::found_if(verdicts.iter().any(|verdict| !verdict.ok));
         for Verdict { file, error, lacks_record, .. } in &verdicts {
@@ -127,10 +141,14 @@ impl Check {
 
     /// In a folder, a file is a save if it starts like one, or has the extension of one that does:
     /// a save whose start is damaged must not be passed over.
-    fn find_saves(&self) -> Result<Vec<PathBuf>> {
+    fn find_saves(&self) -> Result<Vec<Source>> {
         let own: Vec<_> = self.release.paths().filter_map(|path| fs::canonicalize(path).ok()).collect();
-        let mut found = Vec::new();
-        for root in &self.saves {
+        let (mut found, mut in_stores) = (Vec::new(), Vec::new());
+        for source in &self.saves {
+            let Source::File(root) = source else {
+                in_stores.push(source.clone());
+                continue;
+            };
             let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
             for entry in
                 walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden_or_unfinished(entry.path()))
@@ -147,10 +165,14 @@ impl Check {
             certain.map(|(_, path)| path.extension().map(ToOwned::to_owned)).collect();
         let (saves, others): (Vec<_>, Vec<_>) = (found.into_iter().map(|(_, path)| path))
             .partition(|path| extensions.contains(&path.extension().map(ToOwned::to_owned)));
-        others
-            .iter()
-            .for_each(|path| output::warn(format_args!("{}: passed over: not a save", path.display())));
-        Ok(saves)
+        for other in others.into_iter().map(Source::of) {
+            let why = match &other {
+                Source::Store(location) => location.needs_name().to_string(),
+                _ => "not a save".into(),
+            };
+            output::warn(format_args!("{other}: passed over: {why}"));
+        }
+        Ok(saves.into_iter().map(Source::of).chain(in_stores).collect())
     }
 }
 
@@ -168,26 +190,45 @@ fn starts_like_save(path: &Path) -> Result<bool> {
 }
 
 /// `None` for an update record.
-fn judge(path: &Path, world: &World) -> Result<Option<Verdict>> {
-    let SaveFile { bytes, info, .. } = SaveFile::read(path)?;
+fn judge_file(source: &Source, world: &World) -> Result<Option<Verdict>> {
+    let SaveFile { bytes, info, .. } = SaveFile::read(source)?;
     if info.kind == SaveKind::Update {
         // A record that no game could read must still fail the check.
         Update::load(&bytes)?;
         return Ok(None);
     }
+    judge(&info, world, |options| world.load_with(&bytes, options)).map(Some)
+}
+
+/// It reads every page, as a check of a file does, and keeps in memory only those that the game's load would.
+fn judge_in_store(location: &Location, name: &str, world: &World) -> Result<Option<Verdict>> {
+    let store = location.open()?;
+    progress::with_traffic("loading", &store, || {
+        store.verify(name)?.into_iter().try_for_each(Err)?;
+        let slot = store.list()?.into_iter().find(|slot| slot.name == name);
+        let info = slot.and_then(|slot| slot.save).context("the save has changed meanwhile")?;
+        judge(&info, world, |options| world.load_store(&store, name, options)).map(Some)
+    })
+}
+
+fn judge(
+    info: &SaveInfo,
+    world: &World,
+    load: impl FnOnce(&LoadOptions) -> tilevault::Result<Report>,
+) -> Result<Verdict> {
     let lacks_record = match info.release {
         Some(release) => !world.has_records_from(release)?,
         None => false,
     };
     // A preview leaves the world as it is for the next save.
-    let report = world.load_with(&bytes, &saves::load_options().preview())?;
+    let report = load(&saves::load_options().preview())?;
     let notes_of = |code| report.notes().iter().filter(|note| note.code == code).map(Finding::of).collect();
     let (set_aside, stranded): (Vec<_>, Vec<_>) =
         (notes_of(NoteCode::SetAside), notes_of(NoteCode::FloorGone));
     let conflicts: Vec<_> = report.conflicts().iter().map(|conflict| Conflict::of(conflict, world)).collect();
     let ok = set_aside.is_empty() && stranded.is_empty() && conflicts.is_empty();
     let unsure = notes_of(NoteCode::Unsure);
-    Ok(Some(Verdict { ok, lacks_record, set_aside, stranded, conflicts, unsure, ..Verdict::default() }))
+    Ok(Verdict { ok, lacks_record, set_aside, stranded, conflicts, unsure, ..Verdict::default() })
 }
 
 fn lines(verdicts: &[Verdict]) -> Vec<String> {

@@ -3,12 +3,14 @@
 mod check;
 mod pack;
 mod render;
+mod store;
 mod update;
 
 use clap::Parser;
 
 use crate::inspect::{diff, export, info, verify};
 use crate::outcome::Outcome;
+use crate::url::without_passwords;
 
 /// Packs Tiled and LDtk maps for tilevault, looks inside saves, and carries saves across map updates
 #[derive(Parser)]
@@ -21,12 +23,13 @@ Examples:
   tilevault diff maps.tv player.sav
   tilevault update v1.tv v2.tv -o v1-v2.tvu
   tilevault check saves --baseline v2.tv --update v1-v2.tvu
+  tilevault info world.db#autosave
 
 Exit status:
   0  success
   1  verify found damage, diff a difference, or check an edit set aside or in conflict
   2  the command line is wrong
-  3  a file could not be read, understood or written"
+  3  a file or a store could not be read, understood or written"
 )]
 pub enum Command {
     Pack(pack::Pack),
@@ -37,9 +40,24 @@ pub enum Command {
     Render(render::Render),
     Update(update::Update),
     Check(check::Check),
+    #[command(subcommand)]
+    Store(store::StoreCommand),
 }
 
 impl Command {
+    /// Exits if the command line is wrong, or asks for help.
+    pub fn from_arguments() -> Self {
+        Self::try_parse().unwrap_or_else(|error| {
+            let message = error.to_string();
+            let shown = without_passwords(&message);
+            if shown != message {
+                eprint!("{shown}");
+                std::process::exit(error.exit_code());
+            }
+            error.exit()
+        })
+    }
+
     pub fn run(&self) -> Outcome {
         let result = match self {
             Self::Pack(command) => command.run(),
@@ -50,6 +68,7 @@ impl Command {
             Self::Render(command) => command.run(),
             Self::Update(command) => command.run(),
             Self::Check(command) => command.run(),
+            Self::Store(command) => command.run(),
         };
         result.inspect_err(crate::output::error).unwrap_or(Outcome::Failed)
     }

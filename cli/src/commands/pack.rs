@@ -13,6 +13,7 @@ use crate::import::world::add_floor;
 use crate::import::{Importer, files};
 use crate::outcome::Outcome;
 use crate::output::{self, Style, counted, release_name};
+use crate::progress;
 
 /// Pack Tiled and LDtk maps into one file that a game loads as its baseline
 #[derive(clap::Args)]
@@ -48,7 +49,7 @@ impl Pack {
         let sources = sources::find(&self.sources, &mut importer.warnings)?;
         let world = World::new()?;
         let mut errors = Vec::new();
-        let progress = output::progress(sources.len(), "reading maps");
+        let progress = progress::bar(sources.len(), "reading maps");
         for namesakes in sources.chunk_by(|a, b| a.id == b.id) {
             errors.extend(add_namesakes(&world, &mut importer, namesakes).err());
             progress.inc(namesakes.len() as u64);

@@ -13,6 +13,7 @@ use crate::inspect::stored_floors::StoredFloors;
 use crate::outcome::Outcome;
 use crate::output::{self, Style, counted};
 use crate::saves::{ReleaseFiles, SaveFile};
+use crate::source::Source;
 
 const MAX_PIXELS: u64 = 1 << 26;
 /// Without --scale, cells get the size at which the longer side comes closest to this from below.
@@ -29,8 +30,8 @@ Examples:
 
 Without --baseline, a save at level LOW or HIGH shows only the cells that it holds.")]
 pub struct Render {
-    /// A save or packed maps
-    file: PathBuf,
+    /// A save, packed maps, or STORE#NAME
+    file: Source,
     /// The floor's id; may be left out if there is only one
     floor: Option<String>,
     /// The PNG to write
@@ -70,9 +71,8 @@ impl Render {
         let extents = layers.iter().copied().chain([marks]).filter_map(Area::of_layer);
         let area = self.area.or_else(|| extents.reduce(Area::union));
         let area = area.filter(|area| area.width() > 0 && area.height() > 0);
-        let area = area.with_context(|| {
-            format!("{}: floor {:?} has no cells to draw", self.file.display(), floor.id())
-        })?;
+        let area =
+            area.with_context(|| format!("{}: floor {:?} has no cells to draw", self.file, floor.id()))?;
         let scale = self
             .scale
             .unwrap_or((USUAL_SIDE / area.width().max(area.height())).clamp(1, LARGEST_USUAL_SCALE));
@@ -90,7 +90,7 @@ impl Render {
             paint(&layers, floor.background(), marks, area, scale as usize).as_flattened(),
         )?;
         writer.finish()?;
-        output::write_file(&self.output, &png, self.release.paths().chain([&*self.file]))?;
+        output::write_file(&self.output, &png, self.release.paths().chain(self.file.file()))?;
 
         let (file, changed) = (self.output.display().to_string(), marks.count());
         let report = json!({
@@ -134,7 +134,7 @@ impl Render {
     }
 
     fn choose_floor<'a>(&self, ids: impl Iterator<Item = &'a str>) -> Result<&'a str> {
-        let (ids, file): (Vec<_>, _) = (ids.collect(), self.file.display());
+        let (ids, file): (Vec<_>, _) = (ids.collect(), &self.file);
         let some = format!("{:?}{}", &ids[..ids.len().min(8)], if ids.len() > 8 { " and more" } else { "" });
         match (&self.floor, &ids[..]) {
             (None, [only]) => Ok(only),

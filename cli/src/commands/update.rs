@@ -9,6 +9,7 @@ use crate::import::files;
 use crate::infer::{Finding, Findings, Floors, Overrides, infer};
 use crate::outcome::Outcome;
 use crate::output::{self, Style, counted, release_name};
+use crate::progress;
 use crate::saves;
 
 /// Work out the record that carries saves from one release of the maps to the next
@@ -70,7 +71,7 @@ impl Update {
             self.old.display(),
             self.new.display()
         );
-        let progress = output::progress(old.floors().count(), "comparing floors");
+        let progress = progress::bar(old.floors().count(), "comparing floors");
         let findings = self.findings(&Floors::of(&old)?, &Floors::of(&new)?, &|| progress.inc(1))?;
         let update = findings.to_record(&old, &new)?;
         let Findings { found, unsure, gone, .. } = findings;

@@ -1,7 +1,5 @@
 //! A save as its file has it, before it meets any baseline.
 
-use std::path::Path;
-
 use anyhow::{Context, Result};
 use tilevault::internals::base::limits::Budget;
 use tilevault::internals::format::{Save, decode};
@@ -9,11 +7,11 @@ use tilevault::internals::state::{KeptBatch, State};
 use tilevault::internals::update::list_aside;
 use tilevault::{Note, SaveKind};
 
-use crate::saves::read_bytes;
+use crate::source::Source;
 
-pub fn read(path: &Path) -> Result<Save> {
-    let bytes = read_bytes(path)?;
-    Ok(decode(&bytes, &mut Budget::default()).with_context(|| path.display().to_string())?.0)
+pub fn read(source: &Source) -> Result<Save> {
+    let bytes = source.read()?;
+    Ok(decode(&bytes, &mut Budget::default()).with_context(|| source.to_string())?.0)
 }
 
 /// Whether the save gives a whole world with no baseline.

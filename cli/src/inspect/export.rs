@@ -16,6 +16,7 @@ use super::release::Release;
 use crate::outcome::Outcome;
 use crate::output::{self, release_name};
 use crate::saves::ReleaseFiles;
+use crate::source::Source;
 
 /// Print a whole save as JSON: its changes, or with --baseline the world that it loads as
 #[derive(clap::Args)]
@@ -24,8 +25,8 @@ Examples:
   tilevault export player.sav | jq '.floors[].id'
   tilevault export player.sav --baseline maps.tv -o world.json")]
 pub struct Export {
-    /// A save, packed maps or an update record
-    file: PathBuf,
+    /// A save, packed maps, an update record, or STORE#NAME
+    file: Source,
     #[command(flatten)]
     release: ReleaseFiles,
     /// Write to this file in place of standard output
@@ -95,7 +96,7 @@ impl Export {
             Some(path) => {
                 let mut text = serde_json::to_vec(&document)?;
                 text.push(b'\n');
-                output::write_file(path, &text, self.release.paths().chain([&*self.file]))?;
+                output::write_file(path, &text, self.release.paths().chain(self.file.file()))?;
             }
         }
         Ok(Outcome::Fine)

@@ -1,7 +1,5 @@
 //! `tilevault info`.
 
-use std::path::PathBuf;
-
 use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::Value as Json;
@@ -14,8 +12,8 @@ use super::decoded;
 use super::describe::{self, word};
 use super::release::Release;
 use crate::outcome::Outcome;
-use crate::output::{Style, counted, release_name};
-use crate::saves;
+use crate::output::{Style, counted, release_name, time};
+use crate::source::Source;
 
 /// Describe a save, and say where its bytes go. Needs no baseline
 #[derive(clap::Args)]
@@ -24,8 +22,8 @@ Examples:
   tilevault info player.sav
   tilevault info --json maps.tv | jq -r .release")]
 pub struct Info {
-    /// A save, packed maps or an update record
-    file: PathBuf,
+    /// A save, packed maps, an update record, or STORE#NAME
+    file: Source,
     #[command(flatten)]
     style: Style,
 }
@@ -103,8 +101,8 @@ struct Section {
 
 impl Info {
     pub fn run(&self) -> Result<Outcome> {
-        let bytes = saves::read_bytes(&self.file)?;
-        let file = self.file.display().to_string();
+        let bytes = self.file.read()?;
+        let file = self.file.to_string();
         let (save, layout) = decode(&bytes, &mut Budget::default()).context(file.clone())?;
         let report = Report::new(file.clone(), bytes.len(), &save, &layout).context(file)?;
         self.style.print(&report, |report| report.lines(&save))?;
@@ -260,12 +258,10 @@ fn set_aside(save: &Save) -> Vec<String> {
 }
 
 fn details(details: &Details) -> Vec<(&'static str, String)> {
-    let time =
-        jiff::Timestamp::from_second(details.time).map_or(details.time.to_string(), |time| time.to_string());
     let seconds = details.play_time_ms / 1000;
     let mut facts = vec![
         ("title", details.title.clone()),
-        ("time", time),
+        ("time", time(details.time)),
         ("play time", format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)),
         ("game version", details.game_version.clone()),
         ("thumbnail", counted(details.thumbnail.len(), "byte")),

@@ -2,7 +2,7 @@
 //! library's inner modules. The rest of the command keeps to the public API.
 
 mod decoded;
-mod describe;
+pub mod describe;
 pub mod diff;
 pub mod export;
 pub mod info;

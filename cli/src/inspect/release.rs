@@ -1,7 +1,5 @@
 //! Loads a save with no world around it, so that all of the resulting state can be shown.
 
-use std::path::Path;
-
 use anyhow::{Context, Result, ensure};
 use tilevault::SaveKind;
 use tilevault::internals::base::limits::Budget;
@@ -12,6 +10,7 @@ use tilevault::internals::vault::{Resolved, Setup, resolve};
 
 use super::decoded;
 use crate::saves::{self, ReleaseFiles};
+use crate::source::Source;
 
 /// A baseline, and the update records that lead to it.
 #[derive(Default)]
@@ -24,9 +23,10 @@ impl Release {
     pub fn read(files: &ReleaseFiles) -> Result<Self> {
         let mut release = Self::default();
         if let Some(path) = &files.baseline {
-            let packed = decoded::read(path)?;
+            let source = Source::File(path.clone());
+            let packed = decoded::read(&source)?;
             saves::ensure_packed(path, decoded::stands_alone(&packed))?;
-            release.baseline = Some(Baseline::new(release.load_file(path, packed)?.state));
+            release.baseline = Some(Baseline::new(release.load_file(&source, packed)?.state));
         }
         for path in &files.updates {
             decode_update(&saves::read_bytes(path)?, &mut Budget::default())
@@ -53,9 +53,9 @@ impl Release {
     }
 
     /// Also passes on the load's notes as warnings.
-    pub fn load_file(&self, path: &Path, save: Save) -> Result<Resolved> {
-        let resolved = self.load(save).with_context(|| path.display().to_string())?;
-        saves::warn_of(path, &resolved.report.notes);
+    pub fn load_file(&self, source: &Source, save: Save) -> Result<Resolved> {
+        let resolved = self.load(save).with_context(|| source.to_string())?;
+        saves::warn_of(source, &resolved.report.notes);
         Ok(resolved)
     }
 }

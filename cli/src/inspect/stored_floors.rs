@@ -1,7 +1,5 @@
 //! As much of a save's floors as can be drawn without its baseline.
 
-use std::path::Path;
-
 use anyhow::Result;
 use tilevault::internals::delta::Fate;
 use tilevault::internals::format::Save;
@@ -10,12 +8,13 @@ use tilevault::{Floor, World};
 
 use super::decoded;
 use crate::draw::scene::Scene;
+use crate::source::Source;
 
 pub struct StoredFloors(Save);
 
 impl StoredFloors {
-    pub fn read(path: &Path) -> Result<Self> {
-        decoded::read(path).map(Self)
+    pub fn read(source: &Source) -> Result<Self> {
+        decoded::read(source).map(Self)
     }
 
     /// A save at level NONE holds its floors whole. The others hold only the changed cells.

@@ -1,18 +1,17 @@
 //! `tilevault verify`.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 use serde::Serialize;
-use tilevault::internals::base::error::Kind;
 use tilevault::internals::base::limits::Budget;
 use tilevault::internals::format::decode;
 use tilevault::internals::update::{Destination, OnChange};
 use tilevault::internals::vault::resolve;
+use tilevault::{Error, ErrorKind};
 
 use crate::outcome::Outcome;
 use crate::output::{self, Style};
-use crate::saves;
+use crate::progress::with_traffic;
+use crate::source::Source;
 
 /// Check saves for damage, and say where it is. Needs no baseline
 #[derive(clap::Args)]
@@ -23,9 +22,9 @@ Examples:
 
 Exits with 1 if a file is damaged.")]
 pub struct Verify {
-    /// Saves, packed maps or update records
+    /// Saves, packed maps, update records, or STORE#NAME
     #[arg(value_name = "FILE", required = true)]
-    files: Vec<PathBuf>,
+    files: Vec<Source>,
     #[command(flatten)]
     style: Style,
 }
@@ -36,40 +35,67 @@ struct Verdict {
     /// `ok`, `damaged`, or `unreadable` for a file that is missing, too new or over a limit.
     status: &'static str,
     message: Option<String>,
+    /// Each damaged page of a save in a store. `message` is the first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    damage: Vec<String>,
+}
+
+impl Verdict {
+    fn of(source: &Source) -> Self {
+        let (status, message, damage) = match damaged_pages(source) {
+            Ok(pages) if pages.is_empty() => ("ok", None, pages),
+            Ok(pages) => ("damaged", pages.first().cloned(), pages),
+            Err(error) => {
+                let is_damage =
+                    error.downcast_ref::<Error>().is_some_and(|error| error.kind() == ErrorKind::Damaged);
+                (
+                    if is_damage { "damaged" } else { "unreadable" },
+                    Some(error.root_cause().to_string()),
+                    Vec::new(),
+                )
+            }
+        };
+        Self { file: source.to_string(), status, message, damage }
+    }
 }
 
 impl Verify {
     pub fn run(&self) -> Result<Outcome> {
-        let mut outcome = Outcome::Fine;
-        let mut verdicts = Vec::new();
-        for path in &self.files {
-            let file = path.display().to_string();
-            let (status, message) = match saves::read_bytes(path).map(|bytes| verify(&bytes)) {
-                Ok(Ok(())) => ("ok", None),
-                Ok(Err(error)) if error.kind() == Kind::Damaged => {
-                    outcome = outcome.max(Outcome::Found);
-                    ("damaged", Some(error.to_string()))
-                }
-                Ok(Err(error)) => ("unreadable", Some(error.to_string())),
-                Err(error) => ("unreadable", Some(error.root_cause().to_string())),
-            };
-            if let Some(message) = &message {
-                output::error(&anyhow::anyhow!("{file}: {message}"));
-            }
-            if status == "unreadable" {
-                outcome = Outcome::Failed;
-            }
-            verdicts.push(Verdict { file, status, message });
-        }
-        self.style.print(&verdicts, |verdicts| {
-            verdicts.iter().map(|Verdict { file, status, .. }| format!("{file}: {status}")).collect()
-        })?;
-        Ok(outcome)
+        report(&self.files, &self.style)
     }
 }
 
+pub fn report(sources: &[Source], style: &Style) -> Result<Outcome> {
+    let mut outcome = Outcome::Fine;
+    let mut verdicts = Vec::new();
+    for verdict in sources.iter().map(Verdict::of) {
+        for message in verdict.message.iter().chain(verdict.damage.iter().skip(1)) {
+            output::error(&anyhow::anyhow!("{}: {message}", verdict.file));
+        }
+        outcome = outcome.max(match verdict.status {
+            "unreadable" => Outcome::Failed,
+            status => Outcome::found_if(status == "damaged"),
+        });
+        verdicts.push(verdict);
+    }
+    style.print(&verdicts, |verdicts| {
+        verdicts.iter().map(|Verdict { file, status, .. }| format!("{file}: {status}")).collect()
+    })?;
+    Ok(outcome)
+}
+
+/// Damage that keeps the whole save from loading is an error.
+fn damaged_pages(source: &Source) -> Result<Vec<String>> {
+    let Source::InStore(location, name) = source else {
+        verify(&source.read()?)?;
+        return Ok(Vec::new());
+    };
+    let store = location.open()?;
+    Ok(with_traffic("verifying", &store, || store.verify(name))?.iter().map(Error::to_string).collect())
+}
+
 /// Goes as far as a load does without a baseline.
-fn verify(bytes: &[u8]) -> tilevault::internals::base::error::Result {
+fn verify(bytes: &[u8]) -> tilevault::Result {
     let (save, _) = decode(bytes, &mut Budget::default())?;
     if save.update.is_none() && (save.head.stamp.is_none() || save.whole.is_some()) {
         resolve(

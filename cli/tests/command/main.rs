@@ -17,5 +17,7 @@ mod map_info;
 mod objects;
 mod project;
 mod real_maps;
+#[cfg(feature = "sqlite")]
+mod stores;
 mod tiled;
 mod update;

@@ -72,18 +72,19 @@ fn table<T>(entries: &[(Name, Option<T>)], describe: fn(&T) -> Json) -> Json {
     entries.iter().map(|(name, entry)| (&**name, entry.as_ref().map_or(Json::Null, describe))).collect()
 }
 
+pub fn details(details: &Details) -> Json {
+    let values: Json = details.pairs.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect();
+    json!({
+        "title": details.title,
+        "time": details.time,
+        "play_time_ms": details.play_time_ms,
+        "game_version": details.game_version,
+        "values": values,
+        "thumbnail_bytes": details.thumbnail.len(),
+    })
+}
+
 pub fn head(head: &Head) -> Json {
-    let details = |details: &Details| {
-        let values: Json = details.pairs.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect();
-        json!({
-            "title": details.title,
-            "time": details.time,
-            "play_time_ms": details.play_time_ms,
-            "game_version": details.game_version,
-            "values": values,
-            "thumbnail_bytes": details.thumbnail.len(),
-        })
-    };
     json!({
         "format_version": FORMAT_VERSION,
         "kind": word(head.kind),

@@ -5,7 +5,6 @@ mod entities;
 mod generated;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
@@ -21,6 +20,7 @@ use super::{decoded, describe};
 use crate::outcome::Outcome;
 use crate::output::Style;
 use crate::saves::ReleaseFiles;
+use crate::source::Source;
 
 /// How many characters of a value are shown to people.
 const SHOWN_CHARACTERS: usize = 120;
@@ -35,10 +35,10 @@ Examples:
 Two saves compare without their baseline too; what one of them left alone then shows as \"shipped\".
 Exits with 1 if they differ.")]
 pub struct Diff {
-    /// A save or packed maps
-    before: PathBuf,
-    /// A save or packed maps
-    after: PathBuf,
+    /// A save, packed maps, or STORE#NAME
+    before: Source,
+    /// A save, packed maps, or STORE#NAME
+    after: Source,
     #[command(flatten)]
     release: ReleaseFiles,
     /// List every cell, not only the first ten of a layer, and show long values whole
@@ -95,23 +95,23 @@ impl Diff {
     /// Both as deltas from one thing: from nothing, or with no baseline at hand from the one that they share.
     fn sides(&self) -> Result<(bool, [Delta; 2])> {
         let sides =
-            [(&*self.before, decoded::read(&self.before)?), (&*self.after, decoded::read(&self.after)?)];
+            [(&self.before, decoded::read(&self.before)?), (&self.after, decoded::read(&self.after)?)];
         let mut release = Release::read(&self.release)?;
         let [first, second] = sides.each_ref().map(|(_, save)| save.head.stamp);
         if release.baseline.is_none() && (first.is_some() || second.is_some()) {
-            let Some((path, save)) = sides.iter().find(|(_, save)| decoded::stands_alone(save)) else {
+            let Some((source, save)) = sides.iter().find(|(_, save)| decoded::stands_alone(save)) else {
                 ensure!(
                     first.map(|stamp| stamp.release.maps) == second.map(|stamp| stamp.release.maps),
                     "{} and {} were not saved on the same maps; give --baseline",
-                    self.before.display(),
-                    self.after.display()
+                    self.before,
+                    self.after
                 );
                 return Ok((true, sides.map(|(_, save)| save.delta)));
             };
-            release.baseline = Some(Baseline::new(release.load_file(path, save.clone())?.state));
+            release.baseline = Some(Baseline::new(release.load_file(source, save.clone())?.state));
         }
-        let whole = |(path, save): (&Path, Save)| -> Result<Delta> {
-            Ok(Delta::between(&State::default(), &release.load_file(path, save)?.state))
+        let whole = |(source, save): (&Source, Save)| -> Result<Delta> {
+            Ok(Delta::between(&State::default(), &release.load_file(source, save)?.state))
         };
         let [before, after] = sides.map(whole);
         Ok((false, [before?, after?]))
