@@ -1,12 +1,13 @@
-/* A generated world: walk, dig, loot and evict, save, and then restart with a generator that has changed. */
+/* A generated world: walk, dig, loot and evict, autosave to a store, and restart with a new generator. */
 #include "check.h"
 
 enum { AIR, ROCK, GRASS, SAND, ROAD };
-enum { SIDE = 32, REGIONS = 200, HOME = 3 };
+enum { SIDE = 32, REGIONS = 200, REGIONS_PER_AUTOSAVE = 50, HOME = 3 };
 enum { CAVES, SURFACE };
 
 typedef struct {
     tv_world world;
+    tv_store store;
     tv_type gold;
     int generator; /* Version 2 has rock for air and sand for grass, and richer chests. */
 } game;
@@ -16,18 +17,18 @@ static game start(int generator) {
     game g = {.generator = generator};
     OK(tv_world_create(&g.world));
     OK(tv_type_register(g.world, &gold, &g.gold));
+    OK(tv_store_open("endless.db", NULL, &g.store));
     return g;
 }
 
-static saved save_game(game g) {
-    saved save;
-    OK(tv_world_save_to(g.world, TV_LEVEL_HIGH, NULL, keep_save, &save));
-    return save;
+static void quit(game g) {
+    OK(tv_world_destroy(g.world));
+    OK(tv_store_close(g.store));
 }
 
-static void load_game(game g, saved save) {
-    OK(tv_world_load(g.world, save.bytes, save.length, NULL, NULL));
-    free(save.bytes);
+/* It writes only what changed. The edits in the regions that the player has left then leave memory. */
+static void autosave(game g) {
+    OK(tv_world_save_store(g.world, TV_LEVEL_HIGH, NULL, g.store, "autosave"));
 }
 
 /* The regions lie in a row. Each is a cluster, and a key names a thing's region and its kind. */
@@ -92,7 +93,7 @@ static uint64_t hash_of(game g) {
     return hash;
 }
 
-static saved play(void) {
+static void play(void) {
     const uint32_t nothing = 0;
     game g = start(1);
     tv_floor land;
@@ -109,18 +110,22 @@ static saved play(void) {
     OK(tv_entity_set_cluster(g.world, find(g, HOME, "mule"), "party"));
     uint64_t after_edits = hash_of(g);
     leave(g, HOME);
+    enter(g, HOME + 1);
+    leave(g, HOME + 1);
+    EXPECT(hash_of(g) == after_edits); /* Exploring is no edit. */
+    autosave(g);
+    OK(tv_store_copy(g.store, "autosave", "before the road")); /* A backup copies no page. */
 
     for (int region = HOME + 1; region <= HOME + REGIONS; region++) {
         enter(g, region);
+        OK(tv_layer_fill(surface, region * SIDE, 20, SIDE, 1, ROAD));
         leave(g, region);
+        if ((region - HOME) % REGIONS_PER_AUTOSAVE == 0) autosave(g);
     }
-    EXPECT(hash_of(g) == after_edits); /* Exploring is no edit. */
 
-    saved save = save_game(g);
-    printf("%d regions explored, and the save has %d bytes\n", REGIONS, (int)save.length);
-    EXPECT(save.length < 1000);
-    OK(tv_world_destroy(g.world));
-    return save;
+    /* Delete the pages that only the earlier autosaves had. A game would do one step a frame. */
+    for (bool is_done = false; !is_done;) OK(tv_store_reclaim(g.store, 64, &is_done));
+    quit(g);
 }
 
 /* Counts the edits on the surface of a region that were made on other terrain. */
@@ -138,8 +143,9 @@ static int edits_on_new_terrain(game g, int region) {
 int main(void) {
     const int32_t left = HOME * SIDE;
     uint32_t tile;
+    play();
     game g = start(2);
-    load_game(g, play());
+    OK(tv_world_load_store(g.world, g.store, "autosave", NULL, NULL)); /* It reads no region yet. */
     tv_layer caves = layer_of(g.world, "land", CAVES), surface = layer_of(g.world, "land", SURFACE);
     EXPECT(tv_layer_get(surface, left, 0, &tile) == TV_ERROR_UNLOADED);
     enter(g, HOME);
@@ -160,7 +166,14 @@ int main(void) {
     EXPECT(things_in(g, name_of(HOME, "").text) == 1 && things_in(g, "party") == 1);
     EXPECT(things_in(g, name_of(HOME + 1, "").text) == 3);
 
+    /* The far end of the road comes out of the store when the player gets there. The backup does not have it. */
+    enter(g, HOME + REGIONS);
+    EXPECT(tile_at(surface, (HOME + REGIONS) * SIDE, 20) == ROAD);
+    OK(tv_world_load_store(g.world, g.store, "before the road", NULL, NULL));
+    enter(g, HOME + REGIONS);
+    EXPECT(tile_at(surface, (HOME + REGIONS) * SIDE, 20) == SAND);
+
     puts("the room, the road, the loot and the mule outlasted the new generator");
-    OK(tv_world_destroy(g.world));
+    quit(g);
     return 0;
 }
