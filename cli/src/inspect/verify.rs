@@ -30,7 +30,7 @@ pub struct Verify {
 }
 
 #[derive(Serialize)]
-struct Verdict {
+pub struct Verdict {
     file: String,
     /// `ok`, `damaged`, or `unreadable` for a file that is missing, too new or over a limit.
     status: &'static str,
@@ -41,8 +41,12 @@ struct Verdict {
 }
 
 impl Verdict {
-    fn of(source: &Source) -> Self {
-        let (status, message, damage) = match damaged_pages(source) {
+    pub fn of(source: &Source) -> Self {
+        Self::new(source, damaged_pages(source))
+    }
+
+    pub fn new(source: &Source, damaged_pages: Result<Vec<String>>) -> Self {
+        let (status, message, damage) = match damaged_pages {
             Ok(pages) if pages.is_empty() => ("ok", None, pages),
             Ok(pages) => ("damaged", pages.first().cloned(), pages),
             Err(error) => {
@@ -61,14 +65,14 @@ impl Verdict {
 
 impl Verify {
     pub fn run(&self) -> Result<Outcome> {
-        report(&self.files, &self.style)
+        report(self.files.iter().map(Verdict::of), &self.style)
     }
 }
 
-pub fn report(sources: &[Source], style: &Style) -> Result<Outcome> {
+pub fn report(found: impl IntoIterator<Item = Verdict>, style: &Style) -> Result<Outcome> {
     let mut outcome = Outcome::Fine;
     let mut verdicts = Vec::new();
-    for verdict in sources.iter().map(Verdict::of) {
+    for verdict in found {
         for message in verdict.message.iter().chain(verdict.damage.iter().skip(1)) {
             output::error(&anyhow::anyhow!("{}: {message}", verdict.file));
         }

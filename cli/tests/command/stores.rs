@@ -215,6 +215,17 @@ fn verify_names_the_damaged_region_and_the_saves_that_have_it() {
 }
 
 #[test]
+fn verify_takes_a_store_that_is_cut_short_for_damaged() {
+    let project = played();
+    project.write("world.db", &project.read("world.db")[..5000]);
+    let verdicts = project.exits(1, "store verify world.db --json").json();
+    assert_eq!(
+        [each(&verdicts, "file"), each(&verdicts, "status")],
+        [json!(["world.db"]), json!(["damaged"])]
+    );
+}
+
+#[test]
 fn a_password_is_never_shown() {
     let project = played();
     // The host is a folder with no socket in it, so nothing is connected to.

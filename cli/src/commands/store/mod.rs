@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
 use tilevault::Store;
 
-use crate::inspect::verify;
+use crate::inspect::verify::{self, Verdict};
 use crate::outcome::Outcome;
 use crate::output::{Style, counted};
 use crate::progress::with_status;
@@ -72,7 +72,7 @@ Examples:
   tilevault store verify world.db
   tilevault store verify --json world.db#autosave
 
-Exits with 1 if a save is damaged.")]
+Exits with 1 if the store or a save is damaged.")]
 pub struct Verify {
     /// A store, or STORE#NAME for one save
     store: Source,
@@ -83,16 +83,16 @@ pub struct Verify {
 impl Verify {
     fn run(&self) -> Result<Outcome> {
         let saves = match &self.store {
-            Source::InStore(..) => vec![self.store.clone()],
+            Source::InStore(..) => Ok(vec![self.store.clone()]),
             whole => with_store(whole, |location, store| {
-                Ok(store
-                    .list()?
-                    .into_iter()
-                    .map(|slot| Source::InStore(location.clone(), slot.name))
-                    .collect())
-            })?,
+                let slots = store.list()?.into_iter();
+                Ok(slots.map(|slot| Source::InStore(location.clone(), slot.name)).collect())
+            }),
         };
-        verify::report(&saves, &self.style)
+        match saves {
+            Ok(saves) => verify::report(saves.iter().map(Verdict::of), &self.style),
+            Err(error) => verify::report([Verdict::new(&self.store, Err(error))], &self.style),
+        }
     }
 }
 
