@@ -9,7 +9,7 @@ use crate::zstd::{Packer, Setting};
 use std::hint::black_box;
 use tilevault::*;
 
-const SIDE: u32 = 32;
+pub const SIDE: u32 = 32;
 const REGIONS: usize = 5000;
 const ROOMS: usize = 50;
 const FLOOR_TILE: u32 = 0;
@@ -57,7 +57,7 @@ impl Explorer {
         check(unsafe { tv_layer_supply(self.layer, x, y, SIDE, SIDE, tiles.as_ptr(), 0) });
     }
 
-    fn write(&self, region: usize, tiles: &[u32]) {
+    pub fn write(&self, region: usize, tiles: &[u32]) {
         let (x, y) = corner(region);
         check(unsafe { tv_layer_write(self.layer, x, y, SIDE, SIDE, tiles.as_ptr(), 0) });
     }

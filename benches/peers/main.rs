@@ -15,9 +15,13 @@ mod growth;
 mod keyed;
 mod measure;
 mod native;
+#[cfg(feature = "sqlite")]
+mod region_rows;
 mod report;
 mod saves;
 mod sparse;
+#[cfg(feature = "sqlite")]
+mod stores;
 mod worlds;
 mod zstd;
 
@@ -28,7 +32,7 @@ use worlds::Game;
 
 type Group = (&'static str, fn(&[Game], &mut Report));
 
-const GROUPS: [Group; 22] = [
+const GROUPS: &[Group] = &[
     ("sizes", edits::sizes),
     ("edits", edits::times),
     ("whole", saves::whole_worlds),
@@ -46,6 +50,8 @@ const GROUPS: [Group; 22] = [
     ("keyed", |_, report| keyed::keyed(report)),
     ("fields", |_, report| fields::fields(report)),
     ("generated", |_, report| generated::generated(report)),
+    #[cfg(feature = "sqlite")]
+    ("stores", |_, report| stores::stores(report)),
     ("growth", |_, report| growth::larger_worlds(report)),
     ("noise", |_, report| growth::noise(report)),
     ("memory", growth::memory),
@@ -58,7 +64,8 @@ const RESULTS: &str = "## Results\n";
 fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let (flags, chosen): (Vec<_>, Vec<_>) = env::args().skip(1).partition(|word| word.starts_with("--"));
-    let (write, names) = (flags.iter().any(|flag| flag == "--write"), GROUPS.map(|(name, _)| name));
+    let (write, names) =
+        (flags.iter().any(|flag| flag == "--write"), Vec::from_iter(GROUPS.iter().map(|(name, _)| *name)));
     assert!(chosen.iter().all(|name| names.contains(&&**name)), "the groups are {names:?}");
     assert!(zstd::has_every_level(), "this build of zstd lacks some levels; run `make bench`");
 
