@@ -230,8 +230,7 @@ fn start(land: &Land, path: &Path, region: usize) -> f64 {
 }
 
 fn files(land: &Land, folder: &Path, report: &mut Report) {
-    let mut table =
-        Table::new("40,000 explored regions, of which 1% are edited", "Store | Bytes of its file");
+    let mut table = Table::new("The file for 40,000 explored regions", "Store | Bytes of its file");
     let mut measure = |name: &str, fill: &dyn Fn(&Path)| {
         let path: PathBuf = folder.join(name.replace(' ', "-"));
         fill(&path);
@@ -239,12 +238,14 @@ fn files(land: &Land, folder: &Path, report: &mut Report) {
         size_of_file(&path) as f64
     };
     let all = measure("A row for each explored region", &|path| land.walk_peer(path, REGIONS, 100, true));
-    let edited = measure("A row for each edited region", &|path| land.walk_peer(path, REGIONS, 100, false));
-    let walk = |path: &Path, level, more_saves: usize| {
+    let edited = measure("A row for each edited region, 1% of them", &|path| {
+        land.walk_peer(path, REGIONS, 100, false)
+    });
+    let walk = |path: &Path, level, every, more_saves: usize| {
         let (explorer, store) = (Explorer::new(Some(TV_KEEP_EDITS)), Store::open(path));
-        land.walk(&explorer, &store, level, REGIONS, 100);
+        land.walk(&explorer, &store, level, REGIONS, every);
         for save in 0..more_saves {
-            let region = (save * 2000..).find(|region| is_edited(*region, 100)).unwrap();
+            let region = (save * 2000..).find(|region| is_edited(*region, every)).unwrap();
             explorer.supply(region, land.terrain(region));
             let (x, y) = corner(region);
             check(tv_layer_fill(explorer.layer, x + 3, y + 3, 4, 1, 200));
@@ -252,11 +253,15 @@ fn files(land: &Land, folder: &Path, report: &mut Report) {
         }
         store.reclaim();
     };
-    measure("One save at LOW", &|path| walk(path, TV_LEVEL_LOW, 0));
-    let one = measure("One save at HIGH", &|path| walk(path, TV_LEVEL_HIGH, 0));
-    let twenty = measure("Twenty saves at HIGH", &|path| walk(path, TV_LEVEL_HIGH, 19));
+    measure("One save of that at LOW", &|path| walk(path, TV_LEVEL_LOW, 100, 0));
+    let one = measure("One save of that at HIGH", &|path| walk(path, TV_LEVEL_HIGH, 100, 0));
+    let twenty = measure("Twenty such saves", &|path| walk(path, TV_LEVEL_HIGH, 100, 19));
+    let one_large =
+        measure("One save at HIGH with all regions edited", &|path| walk(path, TV_LEVEL_HIGH, 1, 0));
+    let twenty_large = measure("Twenty of those", &|path| walk(path, TV_LEVEL_HIGH, 1, 19));
     report.target("A store's file to a row for each explored region", AtMost(0.1), one / all);
     report.target("A store's file to a row for each edited region", AtMost(1.0), one / edited);
-    report.target("The file with twenty saves to that with one", AtMost(1.2), twenty / one);
+    report.target("Twenty saves to one, with 1% of the regions edited", AtMost(1.2), twenty / one);
+    report.target("Twenty saves to one, with all edited", AtMost(1.2), twenty_large / one_large);
     report.add(table);
 }

@@ -146,7 +146,8 @@ impl Layer {
         look: impl FnOnce(&Grid, Option<&Terrain>) -> Result<R>,
     ) -> Result<R> {
         self.with_regions(Need::Reading, rect, |live, _, members| {
-            members.read_grid(self.0, live, look).expect("just found")
+            let (grid, terrain) = members.grid_to_read(self.0, live).expect("just found");
+            look(grid, terrain)
         })
     }
 
@@ -164,7 +165,8 @@ impl Layer {
         change: impl FnOnce(&mut Grid, Option<&Terrain>) -> Result<R>,
     ) -> Result<R> {
         self.with_regions(Need::Editing, rect, |live, _, members| {
-            members.change_grid(self.0, live, change).expect("just found")
+            let (grid, terrain) = members.grid_to_change(self.0, live).expect("just found");
+            change(grid, terrain)
         })
     }
 

@@ -36,8 +36,6 @@ struct LayerMember {
     is_taken: bool,
 }
 
-type AtHand<'a> = (&'a mut Grid, &'a mut Option<Terrain>);
-
 /// Where a layer is in a world's floors.
 #[derive(Clone, Copy, Default)]
 pub struct Position {
@@ -177,44 +175,38 @@ impl Members {
         self.layer_member(key)?.at_hand.as_ref()
     }
 
-    /// Runs `read` on a layer's grid, and on its terrain if it is generated. `None` if the layer is gone.
+    /// A layer's grid, and its terrain if it is generated. `None` if the layer is gone.
     #[inline(always)]
-    pub fn read_grid<R>(
-        &mut self,
-        key: u64,
-        live: &LiveState,
-        read: impl FnOnce(&Grid, Option<&Terrain>) -> R,
-    ) -> Option<R> {
-        let (grid, terrain) = match self.layer_member(key)? {
-            LayerMember { at_hand: Some(grid), terrain, .. } => (grid, terrain),
-            _ => self.clone_grid(key, live)?,
-        };
-        Some(read(grid, terrain.as_ref()))
+    pub fn grid_to_read(&mut self, key: u64, live: &LiveState) -> Option<(&Grid, Option<&Terrain>)> {
+        if self.layer_member(key)?.at_hand.is_none() {
+            self.clone_grid(key, live)?;
+        }
+        let member = self.layer_member(key)?;
+        Some((member.at_hand.as_ref()?, member.terrain.as_ref()))
     }
 
-    /// Like [`Self::read_grid`], for a change that keeps the grid's shape. `None` for a view too.
+    /// Like [`Self::grid_to_read`], for a change that keeps the grid's shape. `None` for a view too.
     #[inline(always)]
-    pub fn change_grid<R>(
+    pub fn grid_to_change(
         &mut self,
         key: u64,
         live: &mut LiveState,
-        change: impl FnOnce(&mut Grid, Option<&Terrain>) -> R,
-    ) -> Option<R> {
-        let (grid, terrain) = match self.layer_member(key)? {
-            LayerMember { at_hand: Some(grid), terrain, is_taken: true, .. } => (grid, terrain),
-            _ => self.take_grid(key, live)?,
-        };
-        Some(change(grid, terrain.as_ref()))
+    ) -> Option<(&mut Grid, Option<&Terrain>)> {
+        if !self.layer_member(key)?.is_taken {
+            self.take_grid(key, live)?;
+        }
+        let member = self.layer_member(key)?;
+        Some((member.at_hand.as_mut()?, member.terrain.as_ref()))
     }
 
     #[inline(never)]
-    fn clone_grid(&mut self, key: u64, live: &LiveState) -> Option<AtHand<'_>> {
+    fn clone_grid(&mut self, key: u64, live: &LiveState) -> Option<()> {
         let (floor, at) = self.layer(key, &live.state.floors)?;
         self.put_at_hand(key, floor.layers[at.index].grid.clone(), live)
     }
 
     #[inline(never)]
-    fn take_grid(&mut self, key: u64, live: &mut LiveState) -> Option<AtHand<'_>> {
+    fn take_grid(&mut self, key: u64, live: &mut LiveState) -> Option<()> {
         let (_, at) = self.layer(key, &live.state.floors).filter(|_| !self.is_read_only)?;
         let grid = &mut live.state.floors.at_mut(at.rank)?.layers[at.index].grid;
         let taken = std::mem::replace(grid, Grid::new(grid.shape()));
@@ -222,14 +214,15 @@ impl Members {
         self.put_at_hand(key, taken, live)
     }
 
-    fn put_at_hand(&mut self, key: u64, grid: Grid, live: &LiveState) -> Option<AtHand<'_>> {
+    fn put_at_hand(&mut self, key: u64, grid: Grid, live: &LiveState) -> Option<()> {
         self.at_hand.push(key);
         let member = self.layer_member(key)?;
         member.terrain = grid
             .shape()
             .is_generated()
             .then(|| live.supplied.terrains.of_layer(&member.floor, member.z).clone());
-        Some((member.at_hand.insert(grid), &mut member.terrain))
+        member.at_hand = Some(grid);
+        Some(())
     }
 
     /// Makes the floors whole again. No layer has moved meanwhile, since a call that moves one does this first.

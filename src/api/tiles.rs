@@ -65,9 +65,15 @@ impl Layer {
         let found = in_seat_briefly(
             self.0,
             #[inline(always)]
-            |resident| Ok(resident.members.read_grid(self.0, &resident.vault.live, get).flatten()),
+            move |resident| match resident.members.grid_to_read(self.0, &resident.vault.live) {
+                Some((grid, terrain)) => Ok(get(grid, terrain)),
+                None => Ok(None),
+            },
         )?;
-        found.map_or_else(|| self.read_cell_slowly(x, y, get), Ok)
+        match found {
+            Some(found) => Ok(found),
+            None => self.read_cell_slowly(x, y, get),
+        }
     }
 
     #[cold]
@@ -95,9 +101,15 @@ impl Layer {
         let old = in_seat_briefly(
             self.0,
             #[inline(always)]
-            |resident| Ok(resident.members.change_grid(self.0, &mut resident.vault.live, set).flatten()),
+            move |resident| match resident.members.grid_to_change(self.0, &mut resident.vault.live) {
+                Some((grid, terrain)) => Ok(set(grid, terrain)),
+                None => Ok(None),
+            },
         )?;
-        old.map_or_else(|| self.write_cell_slowly(x, y, tile, set), Ok)
+        match old {
+            Some(old) => Ok(old),
+            None => self.write_cell_slowly(x, y, tile, set),
+        }
     }
 
     #[cold]

@@ -100,6 +100,7 @@ impl StoreEngine for Sqlite {
 
     fn delete_pages(&self, ids: &[PageId]) -> Result {
         self.write(|writer, _| ids.iter().try_for_each(|id| tables::delete_page(writer, id)))?;
+        self.with_writer(|writer| tables::repack_if_small(writer))?;
         // The transaction has moved the file's last blocks into the gaps. This cuts the file short.
         self.with_writer(|writer| writer.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(())))
     }

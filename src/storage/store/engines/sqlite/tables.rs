@@ -96,6 +96,14 @@ pub fn delete_page(connection: &Connection, id: &PageId) -> Result<()> {
     connection.prepare_cached("DELETE FROM pages WHERE id = ?1")?.execute([id]).map(drop)
 }
 
+/// SQLite joins only those blocks that deleting has left less than a third full. Writing the file anew closes all gaps,
+/// but is a bounded step only for a small one.
+pub fn repack_if_small(connection: &Connection) -> Result<()> {
+    const MOST_BLOCKS: i64 = 512;
+    let blocks: i64 = connection.pragma_query_value(None, "page_count", |row| row.get(0))?;
+    if blocks <= MOST_BLOCKS { connection.execute_batch("VACUUM") } else { Ok(()) }
+}
+
 pub fn get_root(connection: &Connection, name: &str) -> Result<Option<PageId>> {
     let mut select = connection.prepare_cached("SELECT root FROM saves WHERE name = ?1")?;
     select.query_row([name], |row| row.get(0)).optional()
