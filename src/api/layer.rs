@@ -117,7 +117,11 @@ impl Layer {
                         .receive(arrived);
                 }
                 let (floor, layer) = (at.floor(live), &at.floor(live).layers[at.index]);
-                match members.grid_at_hand(self.0).unwrap_or(&layer.grid).errand(rect, arrived.as_ref()) {
+                match members
+                    .grid_at_hand(self.0)
+                    .map_or(&layer.grid, |(grid, _)| grid)
+                    .errand(rect, arrived.as_ref())
+                {
                     Some(errand) => Ok(Continue((errand, floor.id.clone(), layer.z))),
                     None => work.take().expect("it runs only once")(live, at, members).map(Break),
                 }
@@ -135,7 +139,7 @@ impl Layer {
     pub(super) fn look<R>(self, look: impl FnOnce(&state::Layer, &Grid) -> Result<R>) -> Result<R> {
         self.with(Need::Reading, |live, at, members| {
             let layer = &at.floor(live).layers[at.index];
-            look(layer, members.grid_at_hand(self.0).unwrap_or(&layer.grid))
+            look(layer, members.grid_at_hand(self.0).map_or(&layer.grid, |(grid, _)| grid))
         })
     }
 

@@ -170,42 +170,45 @@ impl Members {
         }
     }
 
-    /// The grid that stands in for the one in the layer, if there is one.
-    pub fn grid_at_hand(&mut self, key: u64) -> Option<&Grid> {
-        self.layer_member(key)?.at_hand.as_ref()
-    }
-
-    /// A layer's grid, and its terrain if it is generated. `None` if the layer is gone.
+    /// The grid that stands in for the one in the layer, if there is one. A generated one comes with its terrain.
     #[inline(always)]
-    pub fn grid_to_read(&mut self, key: u64, live: &LiveState) -> Option<(&Grid, Option<&Terrain>)> {
-        if self.layer_member(key)?.at_hand.is_none() {
-            self.clone_grid(key, live)?;
-        }
+    pub fn grid_at_hand(&mut self, key: u64) -> Option<(&Grid, Option<&Terrain>)> {
         let member = self.layer_member(key)?;
         Some((member.at_hand.as_ref()?, member.terrain.as_ref()))
     }
 
-    /// Like [`Self::grid_to_read`], for a change that keeps the grid's shape. `None` for a view too.
+    /// Like [`Self::grid_at_hand`], if it was taken to be changed. The change must keep its shape.
     #[inline(always)]
+    pub fn taken_grid(&mut self, key: u64) -> Option<(&mut Grid, Option<&Terrain>)> {
+        let member = self.layer_member(key).filter(|member| member.is_taken)?;
+        Some((member.at_hand.as_mut()?, member.terrain.as_ref()))
+    }
+
+    /// Puts a layer's grid at hand if need be. `None` if the layer is gone.
+    pub fn grid_to_read(&mut self, key: u64, live: &LiveState) -> Option<(&Grid, Option<&Terrain>)> {
+        if self.grid_at_hand(key).is_none() {
+            self.clone_grid(key, live)?;
+        }
+        self.grid_at_hand(key)
+    }
+
+    /// Like [`Self::grid_to_read`], for a change. `None` for a view too.
     pub fn grid_to_change(
         &mut self,
         key: u64,
         live: &mut LiveState,
     ) -> Option<(&mut Grid, Option<&Terrain>)> {
-        if !self.layer_member(key)?.is_taken {
+        if self.taken_grid(key).is_none() {
             self.take_grid(key, live)?;
         }
-        let member = self.layer_member(key)?;
-        Some((member.at_hand.as_mut()?, member.terrain.as_ref()))
+        self.taken_grid(key)
     }
 
-    #[inline(never)]
     fn clone_grid(&mut self, key: u64, live: &LiveState) -> Option<()> {
         let (floor, at) = self.layer(key, &live.state.floors)?;
         self.put_at_hand(key, floor.layers[at.index].grid.clone(), live)
     }
 
-    #[inline(never)]
     fn take_grid(&mut self, key: u64, live: &mut LiveState) -> Option<()> {
         let (_, at) = self.layer(key, &live.state.floors).filter(|_| !self.is_read_only)?;
         let grid = &mut live.state.floors.at_mut(at.rank)?.layers[at.index].grid;

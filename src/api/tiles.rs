@@ -53,8 +53,8 @@ fn no_cell(grid: &Grid, x: i32, y: i32, tile: u32) -> Error {
 }
 
 impl Layer {
-    /// `get` gives `None` if it finds no cell. It is then asked again in a whole turn, which reads what a store has of
-    /// that cell, or tells why there is none.
+    /// `get` gives `None` if it finds no cell. Then, or if the grid is not at hand, it runs in a whole turn. That puts the
+    /// grid at hand, reads what a store has of the cell, or tells why there is none.
     #[inline(always)]
     fn read_cell<R>(
         self,
@@ -65,7 +65,7 @@ impl Layer {
         let found = in_seat_briefly(
             self.0,
             #[inline(always)]
-            move |resident| match resident.members.grid_to_read(self.0, &resident.vault.live) {
+            move |resident| match resident.members.grid_at_hand(self.0) {
                 Some((grid, terrain)) => Ok(get(grid, terrain)),
                 None => Ok(None),
             },
@@ -101,7 +101,7 @@ impl Layer {
         let old = in_seat_briefly(
             self.0,
             #[inline(always)]
-            move |resident| match resident.members.grid_to_change(self.0, &mut resident.vault.live) {
+            move |resident| match resident.members.taken_grid(self.0) {
                 Some((grid, terrain)) => Ok(set(grid, terrain)),
                 None => Ok(None),
             },
