@@ -595,7 +595,8 @@ tv_status tv_world_restore(tv_world world, tv_snapshot snapshot);
 // A layer's name differs.
 #define TV_CHANGE_LAYER_RENAMED 9
 
-// Cells differ inside the rectangle, which is tight around them. No two of a layer overlap.
+// Cells differ inside the rectangle, which is tight around them. No two of a layer overlap. A region that has left
+// memory for a store is not read: it is listed whole if it may differ, and not at all in a layer that is new.
 #define TV_CHANGE_CELLS 10
 
 // What differs between the floors of two states: what a renderer has to redraw. It covers neither variables

@@ -10,7 +10,7 @@ use crate::entity::{Values, Want};
 
 impl Type {
     fn view<R>(self, of: &[Entity], read: impl FnOnce(TypeView) -> Result<R>) -> Result<R> {
-        self.look(Want::ids(ids(of)), |entities, schema| read(TypeView { entities, schema }))
+        self.look(Want::ids(ids(of)), |entities, schema| read(TypeView { entities, schema, snapshot: None }))
     }
 
     /// Adds or replaces an entity's component. A tag has no bytes, and a list has whole elements.
@@ -56,7 +56,7 @@ impl Type {
     /// The entities of a cluster, or of all, that have the component.
     pub fn entities(self, cluster: Option<&str>) -> Result<Vec<Entity>> {
         self.look(Want::clusters(cluster.as_slice()), |entities, schema| {
-            TypeView { entities, schema }.entities(cluster)
+            TypeView { entities, schema, snapshot: None }.entities(cluster)
         })
     }
 

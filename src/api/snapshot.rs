@@ -30,10 +30,7 @@ impl World {
     /// Takes a snapshot, which copies no tiles and no entities. The sections' save callbacks run.
     pub fn snapshot(&self) -> Result<Snapshot> {
         let snapshot = vault::in_few_turns(&self.key, |world| vault::capture(world))?;
-        if !(snapshot.supplied.needs_checking || snapshot.supplied.may_hide_edits) {
-            return Ok(Snapshot(snapshot));
-        }
-        vault::checked_against_store(snapshot).map(Snapshot)
+        vault::checked_against_store(&self.key, snapshot).map(Snapshot)
     }
 
     /// Makes the world what the snapshot holds, all or nothing. Sections get their load callback and executor.

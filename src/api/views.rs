@@ -12,6 +12,9 @@ use crate::state::{Floor, Layer, Terrains, Tileset};
 pub struct FloorView<'a>(&'a Floor, &'a Terrains);
 
 /// A layer as a snapshot has it.
+///
+/// A view never reads a [`Store`](crate::Store). It shows all that was supplied, but not the regions that have left
+/// memory; [`Snapshot::read_all`] brings those.
 #[derive(Clone, Copy)]
 pub struct LayerView<'a>(&'a Layer, Option<&'a Terrain>);
 
@@ -87,10 +90,11 @@ impl<'a> LayerView<'a> {
     /// One tile, or `None` outside a dense layer and where a generated one was not supplied.
     #[inline]
     pub fn get(self, x: i32, y: i32) -> Option<u32> {
-        self.0.grid.get_shown(self.1, x, y)
+        // A snapshot has the edits to all its terrain, so a region that is away shows nothing.
+        self.1.map_or_else(|| self.0.grid.get(x, y), |terrain| self.0.grid.get_over(terrain, x, y))
     }
 
-    /// The tile of a [filled](crate::Layer::contains) cell. It needs no terrain.
+    /// The tile of a [filled](crate::Layer::contains) cell. It needs no terrain. A region that has left memory has none.
     #[inline]
     pub fn get_filled(self, x: i32, y: i32) -> Option<u32> {
         self.0.grid.get(x, y).filter(|tile| *tile != self.0.grid.shape().empty_tile())
@@ -111,12 +115,17 @@ impl<'a> LayerView<'a> {
         self.0.grid.count()
     }
 
-    /// The bounds of the filled cells, if there are any.
-    pub fn bounds(self) -> Option<Bounds> {
-        Bounds::of(&self.0.grid)
+    /// Whether no region has left memory for a store.
+    pub fn is_in_memory(self) -> bool {
+        self.0.grid.away().pages == 0
     }
 
-    /// The filled cells.
+    /// The bounds of the filled cells, if there are any and [all are in memory](Self::is_in_memory).
+    pub fn bounds(self) -> Option<Bounds> {
+        Bounds::of(&self.0.grid).filter(|_| self.is_in_memory())
+    }
+
+    /// The filled cells that are [in memory](Self::is_in_memory).
     pub fn cells(self) -> Cells {
         Cells::of(&self.0.grid)
     }

@@ -27,7 +27,7 @@ pub enum RedrawKind {
     LayerResized = 8,
     /// The layer has another name.
     LayerRenamed = 9,
-    /// Cells in a rectangle of the layer changed.
+    /// Cells in a rectangle of the layer changed. A region that has left memory for a store is listed whole if it may have.
     Cells = 10,
 }
 
@@ -39,6 +39,37 @@ pub struct Redraw {
 }
 
 pub fn redraws(from: &Floors, to: &Floors) -> Vec<Redraw> {
+    let (mut seen, mut unseen) = (to.clone(), Vec::new());
+    for floor in to.unshared_with(from) {
+        for layer in &floor.layers {
+            let old = from.get(&floor.id).and_then(|old| old.layer(layer.z)).map(|old| &old.grid);
+            let Some(old) = old.filter(|old| old.shape() == layer.grid.shape()) else { continue };
+            if old.away().pages != 0 || layer.grid.away().pages != 0 {
+                let grid = seen.grid_mut(&floor.id, layer.z).expect("it is a copy of these floors");
+                unseen.push((&floor.id, layer.z, grid.hide_unseen(old)));
+            }
+        }
+    }
+    let mut list = redraws_in_memory(from, &seen);
+    for (floor, z, rects) in unseen {
+        let is_of_floor = |redraw: &Redraw| redraw.floor == *floor;
+        let start = list.iter().position(is_of_floor).unwrap_or(list.len());
+        let is_before =
+            |redraw: &&Redraw| is_of_floor(redraw) && (redraw.z <= z || redraw.kind.is_of_floor());
+        let at = start + list[start..].iter().take_while(is_before).count();
+        let redraw = |rect| Redraw { kind: RedrawKind::Cells, floor: floor.clone(), z, rect };
+        list.splice(at..at, rects.into_iter().map(redraw));
+    }
+    list
+}
+
+impl RedrawKind {
+    fn is_of_floor(self) -> bool {
+        (self as u32) < Self::LayerAdded as u32
+    }
+}
+
+fn redraws_in_memory(from: &Floors, to: &Floors) -> Vec<Redraw> {
     use RedrawKind::*;
     let mut list = Vec::new();
     let nowhere = Rect::new(0, 0, 0, 0);

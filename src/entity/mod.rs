@@ -40,7 +40,7 @@ pub use key_index::Place;
 pub use lifecycle::FIRST_SPAWN_CHUNK;
 pub use number::Number;
 pub use paged::{ClusterPage, ClusterPages, cluster_key};
-pub use paging::{Arrivals, Errand, Paging, Want};
+pub use paging::{Arrivals, Asked, Errand, Paging, Want};
 pub use retired::Retired;
 pub use schema::{EDITS, Form, LIBRARY_PREFIX, MOVES, Schema, SchemaRef, reserved_type};
 pub use split::Split;

@@ -4,7 +4,7 @@
 
 use super::paged::PagedClusters;
 use super::{ClusterPage, ClusterPages, Entities, Id, cluster_key};
-use crate::base::error::Result;
+use crate::base::error::{Kind, Result};
 use crate::base::{Name, NameMap, Totals, Trie};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -47,12 +47,24 @@ pub struct Arrivals {
     /// The keys of all pages, if the call needs all.
     all: Option<Vec<u64>>,
     pub(super) pages: Vec<(u64, Option<ClusterPage>)>,
+    damaged: Vec<Asked>,
+}
+
+#[derive(Clone)]
+pub enum Asked {
+    Cluster(Name),
+    Entity(Id),
 }
 
 impl Arrivals {
     pub fn of(source: &Arc<dyn ClusterPages>, pages: Vec<ClusterPage>) -> Self {
         let pages = pages.into_iter().map(|page| (cluster_key(&page.name), Some(page))).collect();
-        Self { source: source.clone(), located: BTreeMap::new(), all: None, pages }
+        Self { source: source.clone(), located: BTreeMap::new(), all: None, pages, damaged: Vec::new() }
+    }
+
+    /// What an errand that goes [past damage](Errand::past_damage) could not read.
+    pub fn take_damaged(&mut self) -> Vec<Asked> {
+        std::mem::take(&mut self.damaged)
     }
 
     pub fn has_pages(&self) -> bool {
@@ -67,29 +79,44 @@ pub struct Errand {
     ids: Vec<Id>,
     clusters: Vec<Name>,
     all: bool,
+    goes_past_damage: bool,
 }
 
 impl Errand {
+    pub fn past_damage(self) -> Self {
+        Self { goes_past_damage: true, ..self }
+    }
+
     pub fn run(self) -> Result<Arrivals> {
-        let Self { known: mut arrived, resident, ids, clusters, all } = self;
-        let (source, mut asked) = (arrived.source.clone(), BTreeSet::new());
-        let mut read = |key: u64, whose: std::fmt::Arguments| -> Result {
-            if resident.get(key).is_none() && asked.insert(key) {
-                arrived.pages.push((key, source.read(key).map_err(|error| error.within(whose))?));
+        let Self { known: mut arrived, resident, ids, clusters, all, goes_past_damage } = self;
+        let (source, mut keys_read) = (arrived.source.clone(), BTreeSet::new());
+        let mut read = |key: u64| -> Result {
+            if resident.get(key).is_none() && keys_read.insert(key) {
+                arrived.pages.push((key, source.read(key)?));
             }
             Ok(())
         };
-        clusters.iter().try_for_each(|name| read(cluster_key(name), format_args!("cluster {name:?}")))?;
-        for id in ids {
-            let key = source
-                .locate(id.chunk())
-                .map_err(|error| error.within(format_args!("the cluster of {id}")))?;
-            arrived.located.insert(id.chunk(), key);
-            key.into_iter().try_for_each(|key| read(key, format_args!("the cluster of {id}")))?;
+        for asked in clusters.into_iter().map(Asked::Cluster).chain(ids.into_iter().map(Asked::Entity)) {
+            let outcome = match &asked {
+                Asked::Cluster(name) => {
+                    read(cluster_key(name)).map_err(|error| error.within(format_args!("cluster {name:?}")))
+                }
+                Asked::Entity(id) => (source.locate(id.chunk()))
+                    .inspect(|key| _ = arrived.located.insert(id.chunk(), *key))
+                    .and_then(|key| key.map_or(Ok(()), &mut read))
+                    .map_err(|error| error.within(format_args!("the cluster of {id}"))),
+            };
+            match outcome {
+                Err(error) if goes_past_damage && error.kind() == Kind::Damaged => {
+                    arrived.damaged.push(asked)
+                }
+                outcome => outcome?,
+            }
         }
         if all {
-            let keys = arrived.all.insert(source.list()?);
-            keys.iter().try_for_each(|key| read(*key, format_args!("an evicted cluster")))?;
+            let keys =
+                arrived.all.insert(source.list().map_err(|error| error.within("the evicted clusters"))?);
+            keys.iter().try_for_each(|key| read(*key)).map_err(|error| error.within("an evicted cluster"))?;
         }
         Ok(arrived)
     }
@@ -131,7 +158,7 @@ impl Paging {
         let all = want.all && listed.is_none_or(|keys| keys.iter().any(|key| paged.may_lack(*key)));
         (all || !ids.is_empty() || !clusters.is_empty()).then(|| {
             let known = known.cloned().unwrap_or_else(|| Arrivals::of(&paged.source, Vec::new()));
-            Errand { known, resident: paged.resident.clone(), ids, clusters, all }
+            Errand { known, resident: paged.resident.clone(), ids, clusters, all, goes_past_damage: false }
         })
     }
 

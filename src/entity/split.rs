@@ -4,9 +4,9 @@ use super::paged::PagedClusters;
 use super::{
     Arrivals, ClusterPage, ClusterPages, Entities, EntityChunk, FIRST_SHELF, Id, Paging, Retired, cluster_key,
 };
-use crate::base::error::Result;
+use crate::base::error::{Kind, Result};
 use crate::base::{Moves, Name, Totals, Trie};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub struct Split {
@@ -36,6 +36,7 @@ impl Split {
             paging.paged.as_ref().map_or((shipped, shipped), |paged| (&paged.clean, &paged.head));
         let (mut head, old_head) = (old_head.clone(), old_head.clone());
         let (mut names, mut relocated) = (BTreeSet::<Name>::new(), Vec::new());
+        let mut homes = paging.paged.as_deref().map(|paged| Homes { paged, read: BTreeMap::new() });
         for number in clean.changed_numbers(&saved) {
             let (old, new) = (clean.chunk(number), saved.chunk(number));
             if old == new {
@@ -46,7 +47,13 @@ impl Split {
             let may_be_paged = |new: &&triomphe::Arc<EntityChunk>| {
                 !shipped.has_chunk(number) && is_tied.is_none_or(|is_tied| !has_ties(number, new, is_tied))
             };
-            let is_in = new.as_ref().filter(may_be_paged).and_then(|new| new.paged_cluster());
+            let mut is_in = new.as_ref().filter(may_be_paged).and_then(|new| new.paged_cluster());
+            if let (Some(homes), Some(name)) = (&mut homes, is_in)
+                && was_in != is_in
+                && !homes.can_take(name, number)?
+            {
+                is_in = None;
+            }
             names.extend(was_in.into_iter().chain(is_in).map(Name::from));
             if was_in != is_in {
                 relocated.push((number, is_in.map(cluster_key)));
@@ -56,7 +63,7 @@ impl Split {
         head.retired = saved.retired.clone();
         head.away = Retired::default();
 
-        let brought = paging.paged.as_ref().map(|paged| read_away(paged, &names)).transpose()?;
+        let brought = homes.map(|homes| homes.into_arrivals(&names));
         brought.iter().for_each(|brought| paging.receive(&mut saved, &mut brought.clone()));
         let mut totals = paging.paged.as_ref().map_or(Totals::default(), |paged| paged.totals);
         let changed = Vec::from_iter(names.iter().map(|name| ClusterPage::of(name, &saved, &head)));
@@ -104,12 +111,35 @@ fn has_ties(number: u64, chunk: &EntityChunk, is_tied: &dyn Fn(Id) -> bool) -> b
     has_ties
 }
 
-fn read_away(paged: &PagedClusters, names: &BTreeSet<Name>) -> Result<Arrivals> {
-    let away = names.iter().filter(|name| paged.may_lack(cluster_key(name)));
-    let read = |name: &Name| {
-        paged.source.read(cluster_key(name)).map_err(|error| error.within(format_args!("cluster {name:?}")))
-    };
-    Ok(Arrivals::of(&paged.source, away.filter_map(|name| read(name).transpose()).collect::<Result<_>>()?))
+/// The pages that chunks are to join.
+struct Homes<'a> {
+    paged: &'a PagedClusters,
+    /// The clusters that were away. `None` stands for a damaged one.
+    read: BTreeMap<Name, Option<Option<ClusterPage>>>,
+}
+
+impl Homes<'_> {
+    /// Damage must not fail the save, so a chunk that meets some stays in the head.
+    fn can_take(&mut self, name: &str, number: u64) -> Result<bool> {
+        let (source, key) = (&self.paged.source, cluster_key(name));
+        if self.paged.may_lack(key) && !self.read.contains_key(name) {
+            self.read.insert(name.into(), unless_damaged(source.read(key), name)?);
+        }
+        Ok(self.read.get(name).is_none_or(Option::is_some)
+            && unless_damaged(source.locate(number), name)?.is_some())
+    }
+
+    fn into_arrivals(self, written: &BTreeSet<Name>) -> Arrivals {
+        let pages = self.read.into_values().flatten().flatten().filter(|page| written.contains(&page.name));
+        Arrivals::of(&self.paged.source, pages.collect())
+    }
+}
+
+fn unless_damaged<T>(read: Result<T>, cluster: &str) -> Result<Option<T>> {
+    match read {
+        Err(error) if error.kind() == Kind::Damaged => Ok(None),
+        read => read.map(Some).map_err(|error| error.within(format_args!("cluster {cluster:?}"))),
+    }
 }
 
 impl Paging {

@@ -26,7 +26,8 @@ pub const TV_CHANGE_LAYER_REMOVED: u32 = 7;
 pub const TV_CHANGE_LAYER_RESIZED: u32 = 8;
 /// A layer's name differs.
 pub const TV_CHANGE_LAYER_RENAMED: u32 = 9;
-/// Cells differ inside the rectangle, which is tight around them. No two of a layer overlap.
+/// Cells differ inside the rectangle, which is tight around them. No two of a layer overlap. A region that has left
+/// memory for a store is not read: it is listed whole if it may differ, and not at all in a layer that is new.
 pub const TV_CHANGE_CELLS: u32 = 10;
 
 /// One entry of a change list. Fields that its kind has no use for are 0.

@@ -41,7 +41,7 @@ fn take_lowest(bits: &mut u32) -> usize {
 impl FilledCells {
     pub fn new(grid: &Grid) -> Self {
         Self {
-            grid: grid.clone(),
+            grid: grid.without_paging(),
             next_key: 0,
             band: Vec::new(),
             next: 0,

@@ -58,7 +58,7 @@ impl Grid {
     /// `None` if the cell is neither supplied nor kept, or may be in a store.
     // This and the next stay out of line, where they do not slow down the calls on other layers.
     #[inline(never)]
-    pub(super) fn get_over(&self, terrain: &Terrain, x: i32, y: i32) -> Option<u32> {
+    pub fn get_over(&self, terrain: &Terrain, x: i32, y: i32) -> Option<u32> {
         if self.may_lack(x, y) {
             return None;
         }

@@ -24,6 +24,7 @@ mod stored;
 mod surface;
 mod terrain;
 mod tiles;
+mod unseen;
 mod waiting;
 
 pub use cells::{Cells, SquareDelta};

@@ -13,6 +13,9 @@ pub trait RegionPages<Grid>: Any + Send + Sync + std::fmt::Debug {
 
     /// The regions that have a page.
     fn list(&self) -> Result<Vec<Region>>;
+
+    /// The regions whose pages are not the same in both. It reads no region, and no node of an index that both have.
+    fn differing(&self, other: &dyn RegionPages<Grid>) -> Result<Vec<Region>>;
 }
 
 #[derive(Clone, Debug)]

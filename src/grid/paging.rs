@@ -61,14 +61,14 @@ impl Grid {
         self.paging.as_deref()
     }
 
-    fn without_paging(&self) -> Self {
+    pub(super) fn without_paging(&self) -> Self {
         let mut grid = self.clone();
         grid.paging = None;
         grid
     }
 
     #[inline(always)]
-    pub(super) fn away(&self) -> Totals {
+    pub fn away(&self) -> Totals {
         self.paging.as_ref().map_or(Totals::default(), |paging| paging.away)
     }
 
@@ -120,9 +120,22 @@ impl Grid {
         Ok(())
     }
 
-    /// Like [`Self::bring`], for the regions that have terrain.
-    pub fn bring_under(&mut self, terrain: &Terrain) -> Result {
-        terrain.0.squares().try_for_each(|(x, y, _)| self.bring(Rect::of_square(x, y)))
+    /// The regions that have terrain, and may have a page that is not in memory.
+    pub fn lacking_under(&self, terrain: &Terrain) -> Vec<Region> {
+        let Some(paging) = self.paging.as_ref().filter(|paging| paging.away.pages != 0) else {
+            return Vec::new();
+        };
+        let regions = terrain.0.squares().map(|(x, y, _)| Region::of_square(x, y));
+        let keys = BTreeSet::from_iter(regions.filter(|region| paging.may_lack(*region)).map(Region::key));
+        keys.into_iter().map(Region::at).collect()
+    }
+
+    /// Takes those of these regions that a copy of this grid has read.
+    pub fn receive_from(&mut self, copy: &Self, regions: Vec<Region>) {
+        let Some(theirs) = &copy.paging else { return };
+        let read = regions.into_iter().filter(|region| !theirs.may_lack(*region));
+        let regions = read.map(|region| (region, theirs.clean.region(region))).collect();
+        self.receive(&mut Arrivals { source: theirs.source.clone(), needed: Vec::new(), regions });
     }
 
     /// Leaves the store for good, with the regions that could be read of it.

@@ -121,6 +121,10 @@ impl LiveState {
         for number in self.state.entities.drop_cluster(cluster, shipped)? {
             self.state.kept.forget_origin_of_chunk(number);
         }
+        // The game need not evict it to have it forgotten.
+        if self.state.paging.source().is_some() && self.state.entities.stored_in(Some(cluster)).is_empty() {
+            self.state.paging.evicted.insert(&cluster.into(), ());
+        }
         Ok(())
     }
 

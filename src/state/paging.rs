@@ -2,9 +2,9 @@
 
 use super::{Adoption, Floors, LiveState, SavedLayer, State};
 use crate::base::Name;
-use crate::base::error::Result;
-use crate::entity::{Arrivals, Entities, EntityChunk, Errand, Want};
-use crate::grid::Rect;
+use crate::base::error::{Kind, Result};
+use crate::entity::{Arrivals, Asked, Entities, EntityChunk, Errand, Want};
+use crate::grid::{Rect, Region};
 
 /// These read from a store, so the caller must hold no lock.
 impl State {
@@ -55,14 +55,8 @@ impl LiveState {
             self.state.paging.receive(&mut self.state.entities, arrived);
         }
         if self.supplied.needs_checking {
-            self.store_entities();
-            let supplied = self.supplied_entities();
-            let (ids, names) = (supplied.picked(None, EntityChunk::loaded), supplied.cluster_names());
-            let want =
-                Want { ids: &ids, clusters: &Vec::from_iter(names.iter().map(|name| &**name)), all: false };
-            let errand = self.state.paging.errand(&self.state.entities, want, arrived.as_ref());
-            if errand.is_some() {
-                return errand;
+            if let Some(errand) = self.errand_for_supplied(arrived) {
+                return Some(errand);
             }
             self.supplied.needs_checking = false;
         }
@@ -72,23 +66,71 @@ impl LiveState {
         self.state.paging.errand(&self.state.entities, want, arrived.as_ref())
     }
 
+    /// What is supplied over a damaged page is evicted, so that only the calls which need it fail.
+    fn errand_for_supplied(&mut self, arrived: &mut Option<Arrivals>) -> Option<Errand> {
+        let (supplied, mut is_evicted) = (self.supplied_entities(), true);
+        for damaged in arrived.iter_mut().flat_map(Arrivals::take_damaged) {
+            let cluster = match damaged {
+                Asked::Cluster(name) => Some(name),
+                Asked::Entity(id) => supplied.spot(id).map(|spot| spot.chunk.cluster.clone()),
+            };
+            is_evicted &= cluster.is_none_or(|cluster| self.evict_cluster(&cluster).is_ok());
+        }
+        self.store_entities();
+        let supplied = self.supplied_entities();
+        let (ids, names) = (supplied.picked(None, EntityChunk::loaded), supplied.cluster_names());
+        let clusters = Vec::from_iter(names.iter().map(|name| &**name));
+        let want = Want { ids: &ids, clusters: &clusters, all: false };
+        let errand = self.state.paging.errand(&self.state.entities, want, arrived.as_ref())?;
+        Some(if is_evicted { errand.past_damage() } else { errand })
+    }
+
     /// Call this before the state is replaced.
     pub fn note_new_state(&mut self, new: &State) {
-        self.supplied.needs_checking |= new.paging.source().is_some() && !new.paging.is(&self.state.paging);
+        let has_entities = self.supplied.entities.is_some();
+        self.supplied.needs_checking |=
+            has_entities && new.paging.away().pages != 0 && !new.paging.is(&self.state.paging);
         let has_terrain = !self.supplied.terrains.is_empty();
         self.supplied.may_hide_edits |= has_terrain && !new.paged_floors(&self.state.floors).is_empty();
     }
 
-    /// It reads from a store, so it is for a copy that no lock guards.
+    /// It reads from a store, so it is for a copy that no lock guards. Terrain over a damaged page is evicted.
     pub fn bring_supplied_regions(&mut self) -> Result {
-        for (floor, z, terrain) in self.supplied.terrains.iter() {
-            let is_paged = self.state.floors.get(floor).is_some_and(|floor| floor.is_paged());
-            if is_paged && let Some(grid) = self.state.floors.grid_mut(floor, z) {
-                grid.bring_under(terrain)
-                    .map_err(|error| error.within(format_args!("floor {floor:?}, z {z}")))?;
+        for (floor, z, regions) in self.lacking_under_terrain() {
+            let grid = self.state.floors.grid_mut(&floor, z).expect("it lacks regions");
+            for rect in regions.into_iter().map(Region::rect) {
+                match grid.bring(rect) {
+                    Err(error) if error.kind() == Kind::Damaged => {
+                        self.supplied.terrains.change(&floor, z, |terrain| terrain.evict(rect))?
+                    }
+                    brought => {
+                        brought.map_err(|error| error.within(format_args!("floor {floor:?}, z {z}")))?
+                    }
+                }
             }
         }
+        self.supplied.may_hide_edits = false;
         Ok(())
+    }
+
+    /// Takes over what [`Self::bring_supplied_regions`] has read into a copy, so that the next copy has it.
+    pub fn receive_supplied_regions(&mut self, copy: &Floors) {
+        for (floor, z, regions) in self.lacking_under_terrain() {
+            if let Some(layer) = copy.get(&floor).and_then(|floor| floor.layer(z)) {
+                let grid = self.state.floors.grid_mut(&floor, z).expect("it lacks regions");
+                grid.receive_from(&layer.grid, regions);
+            }
+        }
+        self.supplied.may_hide_edits = !self.lacking_under_terrain().is_empty();
+    }
+
+    fn lacking_under_terrain(&self) -> Vec<(Name, i32, Vec<Region>)> {
+        let lacking = |(floor, z, terrain): (&Name, i32, _)| {
+            let regions = self.state.floors.get(floor)?.layer(z)?.grid.lacking_under(terrain);
+            (!regions.is_empty()).then(|| (floor.clone(), z, regions))
+        };
+        let terrains = self.supplied.may_hide_edits.then(|| self.supplied.terrains.iter());
+        terrains.into_iter().flatten().filter_map(lacking).collect()
     }
 
     fn supplied_entities(&self) -> Entities {

@@ -19,10 +19,7 @@ impl Merge<'_> {
         for saved in floors {
             if let Some(id) = route.floor(&saved.id).filter(|id| self.is_updated(id, saved)) {
                 let cells = saved.cell_count();
-                let message = format!(
-                    "floor {id:?} was updated since the save; the player changed {cells} of its cells"
-                );
-                self.report.note(NoteCode::FloorChanged, cells, message).floor(&id);
+                self.report.note_changed_floor(&id, cells);
             }
         }
     }

@@ -134,4 +134,22 @@ impl Report {
         self.notes.push(Note { code, message, floor: None, z: None, name: None, count });
         self.notes.last_mut().expect("just pushed")
     }
+
+    pub fn note_changed_floor(&mut self, id: &Name, cells: u64) {
+        self.note(NoteCode::FloorChanged, cells, of_changed_floor(id, cells)).floor(id);
+    }
+
+    /// For cells that a load has left in a store.
+    pub fn count_more_changed_cells(&mut self, id: &Name, cells: u64) {
+        let is_its =
+            |note: &&mut Note| note.code == NoteCode::FloorChanged && note.floor.as_ref() == Some(id);
+        if let Some(note) = self.notes.iter_mut().find(is_its) {
+            note.count = note.count.saturating_add(cells);
+            note.message = of_changed_floor(id, note.count);
+        }
+    }
+}
+
+fn of_changed_floor(id: &str, cells: u64) -> String {
+    format!("floor {id:?} was updated since the save; the player changed {cells} of its cells")
 }

@@ -35,6 +35,7 @@ mod sections;
 mod slots;
 mod sparse;
 mod storage;
+mod stores;
 mod streams;
 mod threads;
 mod unloading;

@@ -5,7 +5,7 @@ use crate::support::*;
 use std::cell::RefCell;
 
 /// Widens one byte to two, the second of which is the stored version. It refuses 13.
-extern "C" fn widen(
+pub extern "C" fn widen(
     _: *mut c_void,
     _: tv_entity,
     version: u32,

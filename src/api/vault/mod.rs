@@ -26,7 +26,7 @@ pub use baseline::{load_baseline, set_baseline};
 pub use capture::capture;
 pub use contents::{Access, Vault};
 pub use load::{LoadOptions, Saved, load};
-pub use paging::{checked_against_store, discard_damaged, with_all_in_memory};
+pub use paging::{checked_against_store, discard_damaged, with_all_in_memory, with_entities};
 pub use register::{register_section, register_type};
 pub use resolve::{Resolved, resolve};
 pub use restore::{reset, restore, step, step_needs_store};

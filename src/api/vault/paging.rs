@@ -9,14 +9,31 @@ use crate::state::{Baseline, Floors, LiveState, SaveKind, Snapshot};
 use crate::storage::store::{salvage_clusters, salvage_regions};
 use crate::update::{NoteCode, Report};
 use std::collections::BTreeSet;
+use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
-/// Brings entities into a world. Another thread may evict them again, so a caller that must be sure checks under the lock.
-pub fn bring(world: &impl Access, want: Want, arrived: &mut Option<Arrivals>) -> Result {
-    while let Some(errand) = world.with(|vault| Ok(vault.live.errand_for(want, arrived)))? {
-        *arrived = Some(errand.run()?);
+/// Runs `work` in a turn in which the entities that it wants are in memory.
+pub(super) fn with_wanted<R>(
+    world: &impl Access,
+    want: Want,
+    arrived: &mut Option<Arrivals>,
+    mut work: impl FnMut(&mut LiveState) -> Result<R>,
+) -> Result<R> {
+    loop {
+        let turn = world.with(|vault| match vault.live.errand_for(want, arrived) {
+            Some(errand) => Ok(Continue(errand)),
+            None => work(&mut vault.live).map(Break),
+        })?;
+        match turn {
+            Break(result) => return Ok(result),
+            Continue(errand) => *arrived = Some(errand.run()?),
+        }
     }
-    Ok(())
+}
+
+/// Brings entities into a world. Another thread may evict them again, so a caller that must be sure checks under the lock.
+pub(super) fn bring(world: &impl Access, want: Want, arrived: &mut Option<Arrivals>) -> Result {
+    with_wanted(world, want, arrived, |_| Ok(()))
 }
 
 /// Lets `bring` read into a snapshot, which belongs to nobody else yet.
@@ -29,15 +46,28 @@ fn with_brought(mut snapshot: Snapshot, bring: impl FnOnce(&mut LiveState) -> Re
     Ok(snapshot)
 }
 
-/// After an undo, the state may have left in its store the edits to what is supplied.
-pub fn checked_against_store(snapshot: Snapshot) -> Result<Snapshot> {
+/// A copy of a snapshot with some entities in memory.
+pub fn with_entities(snapshot: Snapshot, want: Want) -> Result<Snapshot> {
     with_brought(snapshot, |live| {
         let mut arrived = None;
-        while let Some(errand) = live.errand_for(Want::NOTHING, &mut arrived) {
+        while let Some(errand) = live.errand_for(want, &mut arrived) {
             arrived = Some(errand.run()?);
         }
-        live.bring_supplied_regions()
+        Ok(())
     })
+}
+
+/// After an undo, the state may have left in its store the edits to what is supplied. No view must show that without them.
+pub fn checked_against_store(world: &impl Access, mut snapshot: Snapshot) -> Result<Snapshot> {
+    if snapshot.supplied.may_hide_edits {
+        snapshot = with_brought(snapshot, LiveState::bring_supplied_regions)?;
+        // The snapshot is taken, even if another thread has destroyed the world meanwhile.
+        drop(world.with(|vault| {
+            vault.live.receive_supplied_regions(&snapshot.state.floors);
+            Ok(())
+        }));
+    }
+    if snapshot.supplied.needs_checking { with_entities(snapshot, Want::NOTHING) } else { Ok(snapshot) }
 }
 
 pub fn with_all_in_memory(snapshot: Snapshot) -> Result<Snapshot> {

@@ -103,7 +103,7 @@ impl Held {
 
     /// Compares only what [`Self::put_into`] replaces.
     fn is_same_as(&self, other: &Self) -> bool {
-        let digests = |state: &State| (state.entities.digest(), state.events.digest());
+        let digests = |state: &State| (state.entities.digest(), state.paging.away(), state.events.digest());
         self.registered.setup.types.len() == other.registered.setup.types.len()
             && self.registered.has_baseline_of(&other.registered)
             && self.before.iter().map(Arc::as_ptr).eq(other.before.iter().map(Arc::as_ptr))

@@ -46,9 +46,13 @@ pub(super) fn review_entities(state: &State, scope: &Scope, setup: &Setup, repor
                 .sum(),
         };
         let count = components + state.events.0.get(key).map_or(0, |queue| queue.events.len());
-        if count > 0 {
-            let message =
-                format!("type {key:?} is not registered, and is kept for later saves (values: {count})");
+        // Counting what a store holds would read every cluster at each start of a game without that mod.
+        let may_be_away = state.paging.away().pages != 0 && !state.entities.schemas_of(key).is_empty();
+        if count > 0 || may_be_away {
+            let more = if may_be_away { ", and any in evicted clusters" } else { "" };
+            let message = format!(
+                "type {key:?} is not registered, and is kept for later saves (values: {count}{more})"
+            );
             report.note(NoteCode::TypeUnknown, count as u64, message).name(key);
         }
     }

@@ -3,7 +3,7 @@
 use super::capture::capture_sections;
 use super::contents::{Access, keeping_history};
 use super::hooks::{ask, has_hook, tell};
-use super::paging::bring;
+use super::paging::{bring, with_entities, with_wanted};
 use super::{HookCall, Moment, SaveOptions, select};
 use crate::base::error::{Result, ensure};
 use crate::format::{Encoded, Save, encode};
@@ -56,14 +56,18 @@ pub fn save_world(
     deliver: impl FnOnce(&Encoded, &Snapshot) -> Result,
 ) -> Result {
     between_hooks(world, options, |snapshot| {
-        let save = select_loadable(snapshot, options)?;
-        deliver(&encode(&save)?, snapshot)?;
         if !options.unload {
-            return Ok(());
+            return save_snapshot(snapshot, options, deliver);
         }
-        let has_copies = save.extras.sets_entities_aside();
-        world.with(|vault| {
-            unload(&mut vault.live.state, snapshot, options.kind, &save.scope, &save.delta, has_copies)
+        options.with_want(|want| {
+            // Taking the snapshot may have sent some of the entities back to their store.
+            let snapshot = &with_entities(snapshot.clone(), want)?;
+            let save = select_loadable(snapshot, options)?;
+            deliver(&encode(&save)?, snapshot)?;
+            let has_copies = save.extras.sets_entities_aside();
+            with_wanted(world, want, &mut None, |live| {
+                unload(&mut live.state, snapshot, options.kind, &save.scope, &save.delta, has_copies)
+            })
         })
     })
 }

@@ -25,6 +25,9 @@ pub fn resolve_stored(stored: &OpenSave, to: Destination, setup: &Setup, limits:
         let mut save =
             if joins_any { decode(&stored.head, budget)?.0 } else { decode_for_load(&stored.head, budget)? };
         save.head.details = stored.description().details.clone();
+        if stamp != to.baseline.map(|baseline| baseline.stamp) {
+            stored.list_paged_floors(&mut save);
+        }
         for layer in (0..layers.len()).filter(|layer| joins_layer[*layer]) {
             stored.join_layer(layer, &mut save, budget)?;
         }
@@ -40,6 +43,7 @@ pub fn resolve_stored(stored: &OpenSave, to: Destination, setup: &Setup, limits:
                     let LayerEntry { floor, z, .. } = &layers[layer];
                     let grid = resolved.state.floors.grid_mut(floor, *z).expect("it has unpaged regions");
                     stored.attach_layer(layer, grid, &unpaged, release);
+                    resolved.report.count_more_changed_cells(floor, layers[layer].totals.things);
                 }
                 None if !resolved.was_merged => {
                     return Err(error!(Damaged, "the save's directory has a layer that its head lacks"));

@@ -109,5 +109,10 @@ fn take_clusters(input: &mut Input, budget: &mut Budget) -> Result<ClustersEntry
     })?);
     clusters.schemas = input.list(budget, |input, budget| take_schema(input, WITH_FIELDS, budget))?;
     clusters.in_use = input.list(budget, |input, _| input.u64())?;
+    ensure!(
+        clusters.in_use.is_sorted_by(|a, b| a < b),
+        Damaged,
+        "the keys of the clusters in use do not rise"
+    );
     Ok(clusters)
 }

@@ -2,10 +2,10 @@
 //!
 //! They are cut where their content says, so after a change most pieces are those of the save before.
 
-use super::pages::Pages;
+use super::pages::{Fetched, Pages};
 use super::writer::Writer;
 use crate::base::error::{Result, ensure};
-use crate::base::limits::{Budget, reserve};
+use crate::base::limits::{Budget, with_capacity};
 use crate::format::pages::{PageId, PageRef, page_id};
 use fastcdc::v2020::FastCDC;
 use std::collections::HashMap;
@@ -68,24 +68,60 @@ impl Pages {
         budget: &mut Budget,
         mut visit: impl FnMut(&[u8], PageRef),
     ) -> Result<Vec<u8>> {
-        let (mut bytes, mut unread) = (Vec::new(), vec![(*root, 0)]);
-        while let Some((page, depth)) = unread.pop() {
-            let fetched = self.fetch(&page.id, budget)?;
-            // A page can be listed many times, so each reading is charged as a piece at least.
-            budget.spend_bytes(PIECE_BYTES[0])?;
-            let is_leaf = fetched.children.is_empty();
-            ensure!(
-                depth <= MAX_DEPTH && (is_leaf || fetched.payload.is_empty()),
-                Damaged,
-                "a blob is misshapen"
-            );
-            if is_leaf {
-                visit(&fetched.payload, page);
-                reserve(&mut bytes, fetched.payload.len())?;
-                bytes.extend(fetched.payload);
+        let mut read = HashMap::new();
+        let size = self.measure(root, 0, &mut read, budget)?;
+        budget.spend(size.listings, PIECE_BYTES[0])?;
+        budget.spend(size.bytes, 1)?;
+        let (mut bytes, mut unread) =
+            (with_capacity(size.bytes.try_into().unwrap_or(usize::MAX))?, vec![*root]);
+        while let Some(page) = unread.pop() {
+            let Measured { children, payload, .. } = &read[&page.id];
+            if children.is_empty() {
+                visit(payload, page);
+                bytes.extend(payload);
             }
-            unread.extend(fetched.children.into_iter().rev().map(|child| (child, depth + 1)));
+            unread.extend(children.iter().rev());
         }
         Ok(bytes)
     }
+
+    /// Reads each page of a tree once. So a few pages that list each other many times are refused before that is done.
+    fn measure(
+        &self,
+        page: &PageRef,
+        depth: u32,
+        read: &mut HashMap<PageId, Measured>,
+        budget: &mut Budget,
+    ) -> Result<Size> {
+        if let Some(known) = read.get(&page.id) {
+            return Ok(known.size);
+        }
+        let Fetched { children, payload, .. } = self.fetch(&page.id, budget)?;
+        ensure!(
+            depth <= MAX_DEPTH && (children.is_empty() || payload.is_empty()),
+            Damaged,
+            "a blob is misshapen"
+        );
+        let mut size = Size { bytes: payload.len() as u64, listings: 1 };
+        for child in &children {
+            let more = self.measure(child, depth + 1, read, budget)?;
+            size.bytes = size.bytes.saturating_add(more.bytes);
+            size.listings = size.listings.saturating_add(more.listings);
+        }
+        read.insert(page.id, Measured { children, payload, size });
+        Ok(size)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Size {
+    bytes: u64,
+    /// Of pages, each as often as it is listed.
+    listings: u64,
+}
+
+struct Measured {
+    children: Vec<PageRef>,
+    payload: Vec<u8>,
+    size: Size,
 }

@@ -28,11 +28,29 @@ struct Seen {
     is_unreadable: bool,
 }
 
+/// The pieces of a head that the store has.
+struct Known {
+    pin: Pin,
+    pieces: Pieces,
+    /// A page that has failed since may be one of these, and must then be written again.
+    failed_reads: u64,
+}
+
+impl Known {
+    fn new(pin: Pin, pieces: Pieces) -> Option<Arc<Self>> {
+        Some(Arc::new(Self { failed_reads: pin.pages.failed_reads.load(Relaxed), pin, pieces }))
+    }
+
+    fn holds_in(&self, pages: &Arc<Pages>) -> bool {
+        self.pin.holds_in(pages) && self.failed_reads == pages.failed_reads.load(Relaxed)
+    }
+}
+
 pub struct Handle {
     pages: Arc<Pages>,
     seen: Mutex<HashMap<String, Seen>>,
     /// The pieces of the last head that was written or read.
-    known: Mutex<Option<Arc<(Pin, Pieces)>>>,
+    known: Mutex<Option<Arc<Known>>>,
     _closer: Closer,
 }
 
@@ -114,7 +132,7 @@ impl Handle {
         let result = pinned.and_then(|(pin, id)| {
             let mut save = OpenSave::read(Root::read(pin, id, budget)?, budget)?;
             *self.known.lock() =
-                Some(Arc::new((save.root.pin.within([save.head_page()]), std::mem::take(&mut save.pieces))));
+                Known::new(save.root.pin.within([save.head_page()]), std::mem::take(&mut save.pieces));
             load(&save)
         });
         let failure = result.as_ref().err().map(|error| error.kind());
@@ -164,13 +182,16 @@ impl Handle {
         head: &[u8],
         out: &PagedOut,
     ) -> Result<PageId> {
-        let known = self.known.lock().clone().filter(|known| known.0.holds_in(&self.pages));
+        let known = self.known.lock().clone().filter(|known| known.holds_in(&self.pages));
         let mut pieces = Pieces::new();
-        let head =
-            writer.blob_after(head, known.as_ref().map_or(&Pieces::new(), |known| &known.1), &mut pieces)?;
+        let head = writer.blob_after(
+            head,
+            known.as_ref().map_or(&Pieces::new(), |known| &known.pieces),
+            &mut pieces,
+        )?;
         let blobs =
             [writer.blob(&head::encode(description, 0))?, head, writer.blob(&out.directory.encode())?];
-        *self.known.lock() = Some(Arc::new((Pin::new(&self.pages, [head.id]), pieces)));
+        *self.known.lock() = Known::new(Pin::new(&self.pages, [head.id]), pieces);
         Ok(writer.page(&[&blobs[..], &out.indexes].concat(), &[])?.id)
     }
 

@@ -78,6 +78,40 @@ impl Pages {
     }
 }
 
+/// The keys whose values differ in two indexes. It reads the widest nodes first, so it meets those that both have unread.
+pub fn differing_keys(sides: [(&Pages, Option<PageRef>); 2]) -> Result<Vec<u64>> {
+    let mut unread =
+        sides.map(|(_, root)| BTreeMap::from_iter(root.map(|root| (root.id, (root, 0..=u64::MAX)))));
+    let (width, mut values) = (|keys: &Keys| keys.end() - keys.start(), BTreeMap::<u64, [_; 2]>::new());
+    loop {
+        let [ours, theirs] = &mut unread;
+        ours.retain(|id, _| theirs.remove(id).is_none());
+        let Some(widest) = unread.iter().flat_map(BTreeMap::values).map(|(_, keys)| width(keys)).max() else {
+            return Ok(values
+                .into_iter()
+                .filter(|(_, [ours, theirs])| ours != theirs)
+                .map(|(key, _)| key)
+                .collect());
+        };
+        for (side, unread) in unread.iter_mut().enumerate() {
+            let (due, later): (BTreeMap<_, _>, _) =
+                std::mem::take(unread).into_iter().partition(|(_, (_, keys))| width(keys) == widest);
+            *unread = later;
+            for (page, keys) in due.into_values() {
+                let node = sides[side].0.node_for(&page, &keys)?;
+                for &(key, value) in &node.entries {
+                    match node.shift {
+                        None => values.entry(key).or_default()[side] = Some(value),
+                        Some(shift) => {
+                            _ = unread.insert(value.page()?.id, (value.page()?, keys_under(key, shift)))
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
 impl Writer<'_> {
     /// Gives the root of an index that `old` holds, with changes by rising key. An empty index has none.
     pub fn index(

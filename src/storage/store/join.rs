@@ -11,6 +11,11 @@ use crate::state::{ChunkDelta, Fate, FloorDelta, Layer, LayerDelta};
 use std::collections::{BTreeMap, BTreeSet};
 
 impl OpenSave {
+    /// Lets a load on other maps see that the player has edited these floors.
+    pub fn list_paged_floors(&self, save: &mut Save) {
+        self.directory.layers.iter().rev().for_each(|entry| _ = floor_of(entry, save));
+    }
+
     pub fn join_layer(&self, layer: usize, save: &mut Save, budget: &mut Budget) -> Result {
         let (entry, index) = (&self.directory.layers[layer], self.regions(layer, None));
         let delta = delta_of(entry, save)?;
@@ -72,6 +77,7 @@ impl OpenSave {
     pub fn to_plain(&self, budget: &mut Budget) -> Result<Vec<u8>> {
         let (mut save, _) = decode(&self.head, budget)?;
         save.head.details = self.description().details.clone();
+        self.list_paged_floors(&mut save);
         (0..self.directory.layers.len()).try_for_each(|layer| self.join_layer(layer, &mut save, budget))?;
         self.join_clusters(&mut save, budget)?;
         let listed = BTreeSet::from_iter(save.delta.floors.iter().map(|floor| floor.id.clone()));
@@ -81,14 +87,18 @@ impl OpenSave {
     }
 }
 
-/// A layer of the baseline's is not in the head's delta if all its edits have pages.
-fn delta_of<'a>(entry: &LayerEntry, save: &'a mut Save) -> Result<&'a mut LayerDelta> {
+/// A floor or a layer of the baseline's is not in the head's delta if all its edits have pages.
+fn floor_of<'a>(entry: &LayerEntry, save: &'a mut Save) -> &'a mut FloorDelta {
     let floors = &mut save.delta.floors;
     let index = floors.iter().position(|floor| floor.id == entry.floor).unwrap_or_else(|| {
         floors.insert(0, FloorDelta::blank(&entry.floor, Fate::Changed, entry.fingerprint));
         0
     });
-    let layers = &mut floors[index].layers;
+    &mut floors[index]
+}
+
+fn delta_of<'a>(entry: &LayerEntry, save: &'a mut Save) -> Result<&'a mut LayerDelta> {
+    let layers = &mut floor_of(entry, save).layers;
     let index = layers
         .iter()
         .position(|layer| layer.z == entry.z && layer.fate != Fate::Removed)

@@ -6,11 +6,11 @@ use super::salvage::{check_clusters, check_regions};
 use super::sources::{ClusterIndex, RegionIndex};
 use crate::base::Release;
 use crate::base::error::{Kind, Result, ensure, error};
-use crate::base::limits::Budget;
+use crate::base::limits::{Budget, Limits};
 use crate::entity::{Arrivals, ClusterPages, Paging};
 use crate::format::bytes::Input;
 use crate::format::pages::{Directory, PageId, PageRef, page_id};
-use crate::format::{Head, decode, head};
+use crate::format::{Head, check, decode, head};
 use crate::grid::{Grid, Region, RegionPages};
 use crate::state::{SaveKind, State};
 use crate::update::{NoteCode, Report};
@@ -60,6 +60,7 @@ pub struct OpenSave {
     pub head: Vec<u8>,
     pub(super) pieces: Pieces,
     pub directory: Directory,
+    limits: Limits,
 }
 
 impl OpenSave {
@@ -73,7 +74,10 @@ impl OpenSave {
         let fits = root.children.len() == BLOBS + indexes
             && (indexes == 0 || root.description.kind == SaveKind::World);
         ensure!(fits, Damaged, "the save's directory does not fit its root");
-        Ok(Self { root, head, pieces, directory })
+        let (its, _) = check(&head)?;
+        let is_described = its.kind == root.description.kind && its.stamp == root.description.stamp;
+        ensure!(is_described, Damaged, "the save's description does not fit its head");
+        Ok(Self { root, head, pieces, directory, limits: budget.limits })
     }
 
     pub fn description(&self) -> &Head {
@@ -92,7 +96,13 @@ impl OpenSave {
     pub(super) fn clusters(&self, release: Option<Release>) -> Option<ClusterIndex> {
         let [clusters, chunks] = *self.root.children[BLOBS + self.directory.layers.len()..].first_chunk()?;
         let pin = self.root.pin.within([clusters.id, chunks.id]);
-        Some(ClusterIndex { pin, clusters: Some(clusters), chunks: Some(chunks), release })
+        Some(ClusterIndex {
+            pin,
+            clusters: Some(clusters),
+            chunks: Some(chunks),
+            limits: self.limits,
+            release,
+        })
     }
 
     /// Whether a layer of the directory has a page for one of these regions.

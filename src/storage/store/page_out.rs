@@ -5,6 +5,7 @@ use super::sources::{ClusterIndex, RegionIndex};
 use super::writer::Writer;
 use crate::base::Release;
 use crate::base::error::Result;
+use crate::base::limits::Limits;
 use crate::entity::{self, ClusterPages, Id, Paging, Want, cluster_key};
 use crate::format::Level;
 use crate::format::pages::{
@@ -151,6 +152,7 @@ impl Writer<'_> {
                 pin: Pin::new(self.pages, pinned),
                 clusters,
                 chunks,
+                limits: Limits::default(),
                 release: out.adoption.release,
             }),
         };

@@ -33,6 +33,8 @@ pub struct Pages {
     turn: ReentrantMutex<RefCell<Sweep>>,
     pub bytes_read: AtomicU64,
     pub bytes_written: AtomicU64,
+    /// How often a page could not be had.
+    pub failed_reads: AtomicU64,
 }
 
 /// A page that was read and checked.
@@ -44,8 +46,8 @@ pub struct Fetched {
 
 impl Pages {
     pub fn new(engine: Box<dyn StoreEngine>) -> Arc<Self> {
-        let (pins, nodes, turn, bytes_read, bytes_written) = Default::default();
-        Arc::new(Self { engine: Some(engine), pins, nodes, turn, bytes_read, bytes_written })
+        let (pins, nodes, turn, bytes_read, bytes_written, failed_reads) = Default::default();
+        Arc::new(Self { engine: Some(engine), pins, nodes, turn, bytes_read, bytes_written, failed_reads })
     }
 
     pub fn engine(&self) -> &dyn StoreEngine {
@@ -59,6 +61,10 @@ impl Pages {
     }
 
     pub fn fetch(&self, id: &PageId, budget: &mut Budget) -> Result<Fetched> {
+        self.read(id, budget).inspect_err(|_| _ = self.failed_reads.fetch_add(1, Relaxed))
+    }
+
+    fn read(&self, id: &PageId, budget: &mut Budget) -> Result<Fetched> {
         let name = || format!("page {}", String::from_iter(id.iter().map(|byte| format!("{byte:02x}"))));
         let bytes =
             self.engine().get_page(id)?.ok_or_else(|| error!(Damaged, "the store lacks {}", name()))?;

@@ -44,7 +44,7 @@ fn read_regions(index: &RegionIndex, mut keep: impl FnMut((Region, Grid))) -> Re
 
 fn read_clusters(index: &ClusterIndex, mut keep: impl FnMut(ClusterPage)) -> Result<Vec<Error>> {
     let mut damage = read_all(&index.pin.pages, index.clusters, |key, page| {
-        let read = index.read_page(key, page, &mut Budget::default());
+        let read = index.read_page(key, page, &mut Budget::new(index.limits));
         read.map(|(page, _)| keep(page)).map_err(|error| error.within("a cluster"))
     })?;
     damage.extend(read_all(&index.pin.pages, index.chunks, |_, key| key.number().map(drop))?);

@@ -1,8 +1,9 @@
 //! The indexes from which a state reads what is away.
 
+use super::index::differing_keys;
 use super::pages::Pin;
 use crate::base::error::{Result, ensure};
-use crate::base::limits::Budget;
+use crate::base::limits::{Budget, Limits};
 use crate::base::{Name, Release};
 use crate::entity::{ClusterPage, ClusterPages, cluster_key};
 use crate::format::pages::{PageRef, Value, decode_cluster, decode_region, region_at, region_key};
@@ -50,6 +51,11 @@ impl RegionPages<Grid> for RegionIndex {
     fn list(&self) -> Result<Vec<Region>> {
         self.pin.pages.entries(self.root)?.into_iter().map(|(key, _)| region_at(key)).collect()
     }
+
+    fn differing(&self, other: &dyn RegionPages<Grid>) -> Result<Vec<Region>> {
+        let sides = [self, Self::of(other)].map(|index| (&*index.pin.pages, index.root));
+        differing_keys(sides)?.into_iter().map(region_at).collect()
+    }
 }
 
 #[derive(Debug)]
@@ -59,6 +65,8 @@ pub struct ClusterIndex {
     pub clusters: Option<PageRef>,
     /// From the number of each chunk to its cluster's key.
     pub chunks: Option<PageRef>,
+    /// For each cluster. Those of a load hold for what it leaves to be read later too.
+    pub limits: Limits,
     pub release: Option<Release>,
 }
 
@@ -78,7 +86,7 @@ impl ClusterIndex {
 impl ClusterPages for ClusterIndex {
     fn read(&self, key: u64) -> Result<Option<ClusterPage>> {
         let page = self.pin.pages.find(self.clusters, key)?;
-        page.map(|page| Ok(self.read_page(key, page, &mut Budget::default())?.0)).transpose()
+        page.map(|page| Ok(self.read_page(key, page, &mut Budget::new(self.limits))?.0)).transpose()
     }
 
     fn locate(&self, number: u64) -> Result<Option<u64>> {

@@ -7,6 +7,7 @@ mod plain;
 mod releases;
 
 use crate::mine::with_cluster;
+use crate::stores::disk::Store;
 use crate::support::*;
 use fastrand::Rng;
 use plain::{Entity, tracked};
@@ -34,6 +35,8 @@ struct Game {
     model: Model,
     undo: Vec<Model>,
     log: Vec<String>,
+    /// A game that has one saves there, and evicts all its clusters now and then.
+    store: Option<Store>,
 }
 
 impl Game {
@@ -52,7 +55,18 @@ impl Game {
         };
         let (stats, tracks, log) =
             (first.layout().register(&world, "stats"), random.bool(), vec![format!("game {seed}")]);
-        Self { history, random, index: 0, world, stats, tracks, model, undo: Vec::new(), log }
+        Self {
+            history,
+            random,
+            index: 0,
+            world,
+            stats,
+            tracks,
+            model,
+            undo: Vec::new(),
+            log,
+            store: (seed % 3 == 2).then(Store::new),
+        }
     }
 
     fn release(&self) -> &Release {
@@ -176,7 +190,8 @@ impl Game {
         self.log.push(format!("to release {index} at level {level}, registers first: {registers_first}"));
         let (world, layout) = (self.history.start(index), self.history.releases[index].layout());
         let early = registers_first.then(|| layout.register(&world, "stats"));
-        assert_eq!(world.load(&self.world.save(level)).about(TV_NOTE_IDS_CHANGED), [""; 0]);
+        let report = world.take_over(&self.world, self.store.as_ref(), level, zeroed());
+        assert_eq!(report.about(TV_NOTE_IDS_CHANGED), [""; 0]);
         self.stats = early.unwrap_or_else(|| layout.register(&world, "stats"));
         (self.world, self.index, self.undo) = (world, index, Vec::new());
         for (number, entity) in self.model.entities.iter_mut().enumerate() {
@@ -269,6 +284,10 @@ impl Game {
         let is_crowd = self.model.entities.len() > 100;
         for _ in 0..if is_crowd { 60 } else { 120 } {
             let action = self.random.u8(0..40);
+            if let Some(store) = self.store.as_ref().filter(|_| self.random.u8(..4) == 0) {
+                self.log.push("evicted all".into());
+                self.world.put_away(store, TV_LEVEL_LOW);
+            }
             match action {
                 0..26 => _ = self.tracked_edit(),
                 26..28 => _ = self.unload(),

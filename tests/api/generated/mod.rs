@@ -10,11 +10,11 @@ mod updates;
 use crate::support::*;
 
 pub const KEEPS: [u32; 2] = [TV_KEEP_EDITS, TV_KEEP_SQUARES];
-const ROCK: u32 = 1;
-const AIR: u32 = 2;
-const TORCH: u32 = 9;
+pub const ROCK: u32 = 1;
+pub const AIR: u32 = 2;
+pub const TORCH: u32 = 9;
 const REGION: Area = (0, 0, 32, 32);
-const PLANE: Area = (i32::MIN, i32::MIN, u32::MAX, u32::MAX);
+pub const PLANE: Area = (i32::MIN, i32::MIN, u32::MAX, u32::MAX);
 
 /// Left, top, width and height.
 pub type Area = (i32, i32, u32, u32);
@@ -55,6 +55,17 @@ impl World {
         self.register(key, TV_SHAPE_FIXED, 1, &[])
     }
 
+    /// The floor and the area of each change to cells.
+    pub fn changed_since(&self, snapshot: &Snapshot) -> Vec<(String, Area)> {
+        let list = get!(tv_changes_create_since(snapshot.0, self.0));
+        let all =
+            (0..get!(tv_changes_count(list))).map(|index| -> tv_change { get!(tv_changes_get(list, index)) });
+        let of_cells = all.filter(|change| change.kind == TV_CHANGE_CELLS);
+        let changes = of_cells.map(|it| (string(it.floor), (it.x, it.y, it.width, it.height))).collect();
+        ok!(tv_changes_destroy(list));
+        changes
+    }
+
     fn reload(&self, level: u32) {
         self.load(&self.save(level));
     }
@@ -80,7 +91,7 @@ impl Land {
         get!(tv_layer_needs_supply(self.0, x, y, width, height))
     }
 
-    fn pin(self, (x, y, width, height): Area) {
+    pub fn pin(self, (x, y, width, height): Area) {
         ok!(tv_layer_pin(self.0, x, y, width, height));
     }
 
@@ -111,11 +122,11 @@ impl Land {
         (status == TV_OK).then_some(tile)
     }
 
-    fn set(self, x: i32, y: i32, tile: u32) {
+    pub fn set(self, x: i32, y: i32, tile: u32) {
         ok!(tv_layer_set(self.0, x, y, tile));
     }
 
-    fn count(self) -> u64 {
+    pub fn count(self) -> u64 {
         get!(tv_layer_count(self.0))
     }
 }

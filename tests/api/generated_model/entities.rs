@@ -20,7 +20,7 @@ fn id_of(entity: usize) -> tv_entity {
 }
 
 impl Game {
-    fn types(&self) -> [tv_type; 2] {
+    pub(super) fn types(&self) -> [tv_type; 2] {
         ["gold", "mood"].map(|key| get!(tv_type_find(self.world.0, s!(key))))
     }
 
@@ -67,8 +67,8 @@ impl Game {
         let Some(old) = looks else { return };
         let (mut new, handle, value) = (old.clone(), self.types()[of_type], self.random.u8(1..3));
         match self.random.u8(..16) {
-            0 => {
-                new.cluster = home_of(self.random.usize(..2)).into();
+            0 | 15 => {
+                new.cluster = self.some_cluster().into();
                 ok!(tv_entity_set_cluster(world, id, s!(new.cluster)));
             }
             1..3 => {
@@ -103,19 +103,26 @@ impl Game {
         }
     }
 
+    pub(super) fn looks_of(&self, id: tv_entity) -> (u32, Option<Looks>) {
+        let presence = self.world.state_of(id);
+        let looks = (presence == TV_ENTITY_LOADED).then(|| {
+            let is_enabled: bool = get!(tv_entity_get_enabled(self.world.0, id));
+            let cluster = text!(tv_entity_get_cluster(self.world.0, id));
+            Looks { cluster, components: self.types().map(|it| byte(it, id)), is_disabled: !is_enabled }
+        });
+        (presence, looks)
+    }
+
     pub(super) fn check_entities(&self) {
-        let (mut all, mut loaded) = (0, 0);
+        let with_those_away = self.world.entity_counts().0;
+        let [mut all, mut loaded] = [self.check_spawned(); 2];
         for entity in 0..ENTITIES {
-            let (id, presence) = (id_of(entity), self.world.state_of(id_of(entity)));
-            let looks = (presence == TV_ENTITY_LOADED).then(|| {
-                let is_enabled: bool = get!(tv_entity_get_enabled(self.world.0, id));
-                let cluster = text!(tv_entity_get_cluster(self.world.0, id));
-                Looks { cluster, components: self.types().map(|it| byte(it, id)), is_disabled: !is_enabled }
-            });
+            let (presence, looks) = self.looks_of(id_of(entity));
             assert_eq!((presence, looks), self.state.entity(&self.supplied, entity), "entity {entity}");
             all += u64::from(presence != TV_ENTITY_STALE);
             loaded += u64::from(presence == TV_ENTITY_LOADED);
         }
         assert_eq!(self.world.entity_counts(), (all, loaded));
+        assert_eq!(with_those_away, all);
     }
 }

@@ -1,16 +1,20 @@
-//! Random games in generated worlds, against a plain model. Each is played twice, and must save the same bytes if the
-//! player also hashes the world and explores far away between any two moves.
+//! Random games in generated worlds, against a plain model. Each is played three times. It must save the same bytes
+//! if the player also hashes the world and explores far away between any two moves, and if the game keeps it in a store.
 //!
 //! `TILEVAULT_GAMES` sets how many games are played, and `TILEVAULT_FIRST_GAME` the first seed.
 
 mod entities;
 mod plain;
+mod spawned;
+mod stored;
 mod tiles;
 
 use crate::generated::KEEPS;
 use crate::support::*;
 use fastrand::Rng;
 use plain::{Cell, Layer, State, Supplied};
+use std::cell::RefCell;
+use stored::Keeper;
 
 /// The size of the area that is played in: two whole squares and two halves.
 const WIDTH: u32 = 32;
@@ -31,6 +35,11 @@ const MOVES: &[Move] = &[
     ("evict entities", 3, Game::evict_entities),
     ("edit an entity", 10, Game::edit_entity),
     ("revert an entity", 1, Game::revert_entity),
+    ("spawn", 3, Game::spawn),
+    ("edit a spawned entity", 5, Game::edit_spawned),
+    ("list a cluster", 1, Game::list_cluster),
+    ("drop a cluster", 1, Game::drop_cluster),
+    ("list changes", 2, Game::check_changes),
     ("change the generator", 3, |game| game.generator += 1),
     ("checkpoint", 3, Game::checkpoint),
     ("undo", 2, |game| game.step(0)),
@@ -39,11 +48,11 @@ const MOVES: &[Move] = &[
     ("restore", 1, Game::restore),
     ("reset", 1, Game::reset),
     ("update", 2, Game::update),
-    ("reload from a buffer", 3, |game| game.reload(|from, to, level| drop(to.load(&from.save(level))))),
+    ("reload from a buffer", 3, |game| game.reload(World::save)),
     ("reload from a snapshot's save", 1, |game| {
-        game.reload(|from, to, level| {
-            let snapshot = from.snapshot();
-            to.load(&list!(u8, tv_snapshot_save(snapshot.0, level, null())));
+        game.reload(|world, level| {
+            let snapshot = world.snapshot();
+            list!(u8, tv_snapshot_save(snapshot.0, level, null()))
         })
     }),
 ];
@@ -51,6 +60,8 @@ const MOVES: &[Move] = &[
 #[derive(Default, PartialEq)]
 struct Outcome {
     saves: Vec<Vec<u8>>,
+    ids: Vec<tv_entity>,
+    notes: Vec<Note>,
     /// How often a square's edits were checked on changed terrain, and how often that went unnoticed.
     changed_squares: usize,
     unnoticed_squares: usize,
@@ -59,6 +70,7 @@ struct Outcome {
 struct Game {
     random: Rng,
     is_restless: bool,
+    keeper: RefCell<Option<Keeper>>,
     corner: Cell,
     generator: u32,
     /// The id of the first floor, which an update may change.
@@ -92,6 +104,7 @@ impl Game {
         Self {
             random: Rng::with_seed(seed),
             is_restless,
+            keeper: RefCell::default(),
             corner,
             generator,
             floor: floor.into(),
@@ -144,6 +157,7 @@ impl Game {
 
     /// Calls that must leave no trace in a save.
     fn fidget(&self) {
+        self.use_store();
         if self.is_restless {
             self.world.hash();
             self.world.supply("far away", "bird", &[]);
@@ -184,11 +198,12 @@ impl Game {
         self.start_over();
     }
 
-    /// `carry` saves the first world at a level and loads that into the second, which may be the same.
-    fn reload(&mut self, carry: fn(&World, &World, u32)) {
+    fn reload(&mut self, save: fn(&World, u32) -> Vec<u8>) {
         let (hash, bytes) = (self.world.hash(), self.world.save(TV_LEVEL_LOW));
         let fresh = self.random.bool().then(|| self.new_world());
-        carry(&self.world, fresh.as_ref().unwrap_or(&self.world), LEVELS[self.random.usize(..3)]);
+        let level = LEVELS[self.random.usize(..3)];
+        let notes = self.carry_to(fresh.as_ref().unwrap_or(&self.world), || save(&self.world, level));
+        self.outcome.notes.extend(notes);
         fresh.into_iter().for_each(|fresh| self.world = fresh);
         assert_eq!(self.world.hash(), hash);
         assert!(self.world.save(TV_LEVEL_LOW) == bytes, "the bytes have changed");
@@ -198,7 +213,7 @@ impl Game {
 
     fn update(&mut self) {
         let Some((old_maps, old)) = self.shipped.take() else { return };
-        let (old_floor, save) = (self.floor.clone(), self.world.save(LEVELS[self.random.usize(..3)]));
+        let (old_floor, level) = (self.floor.clone(), LEVELS[self.random.usize(..3)]);
         let (shift, added_to_tiles) = ([0, 0, 3, 16][self.random.usize(..4)], self.random.u32(..2));
         if self.random.bool() {
             self.floor.push('+');
@@ -225,8 +240,11 @@ impl Game {
         self.shipped = Some((new_maps, new));
         self.records.push(list!(u8, tv_update_save(record)));
         ok!(tv_update_destroy(record));
-        self.world = self.new_world();
-        self.world.load(&save);
+        let world = self.new_world();
+        let notes = self.carry_to(&world, || self.world.save(level));
+        self.outcome.notes.extend(notes);
+        self.world = world;
+        self.keeper.get_mut().iter_mut().for_each(Keeper::forget_release);
         self.snapshots.clear();
         self.start_over();
     }
@@ -243,9 +261,10 @@ impl Drop for Trail {
     }
 }
 
-fn play(seed: u64, is_restless: bool) -> Outcome {
+fn play(seed: u64, is_restless: bool, keeper: Option<Keeper>) -> Outcome {
     let mut trail = Trail(seed, Vec::new());
-    let mut game = Game { is_restless, ..Game::new(seed, CORNERS[seed as usize % 4], "land") };
+    let mut game =
+        Game { is_restless, keeper: keeper.into(), ..Game::new(seed, CORNERS[seed as usize % 4], "land") };
     if game.random.u8(..4) != 0 {
         game.shipped = Some(game.build_release());
         game.world = game.new_world();
@@ -261,6 +280,7 @@ fn play(seed: u64, is_restless: bool) -> Outcome {
         if game.random.bool() {
             game.check_tiles();
             game.check_entities();
+            game.use_store();
         }
     }
     game.outcome.saves.push(game.world.save(TV_LEVEL_LOW));
@@ -272,8 +292,11 @@ fn supplying_and_evicting_mixed_with_all_else_match_a_plain_model() {
     let setting = |name, usual| std::env::var(name).map_or(usual, |number| number.parse().unwrap());
     let (first, mut changed, mut unnoticed) = (setting("TILEVAULT_FIRST_GAME", 0), 0, 0);
     for seed in first..first + setting("TILEVAULT_GAMES", 60) {
-        let outcome = play(seed, false);
-        assert!(outcome == play(seed, true), "game {seed} saves other bytes for a restless player");
+        let outcome = play(seed, false, None);
+        assert!(outcome == play(seed, true, None), "game {seed} saves other bytes for a restless player");
+        let stored = play(seed, false, Some(Keeper::new(seed)));
+        assert_eq!((&stored.ids, &stored.notes), (&outcome.ids, &outcome.notes), "game {seed} in a store");
+        assert!(stored == outcome, "game {seed} saves other bytes in a store");
         changed += outcome.changed_squares;
         unnoticed += outcome.unnoticed_squares;
     }

@@ -142,6 +142,8 @@ pub struct State {
     /// The layer of the first floor, which the baseline ships if there is one, and of the floor that is made in play.
     pub layers: [Option<Layer>; 2],
     pub entities: BTreeMap<usize, Touched>,
+    /// One that was destroyed has no looks.
+    pub spawned: BTreeMap<tv_entity, Option<Looks>>,
 }
 
 #[derive(Default)]
@@ -150,8 +152,11 @@ pub struct Supplied {
     pub entities: BTreeMap<usize, Components>,
 }
 
+/// Nothing is generated in the last two.
+pub const CLUSTERS: [&str; 4] = ["west", "east", "camp", "title"];
+
 pub fn home_of(entity: usize) -> &'static str {
-    ["west", "east"][entity % 2]
+    CLUSTERS[entity % 2]
 }
 
 impl State {

@@ -110,6 +110,28 @@ impl Game {
         self.state.layers[which].as_mut().unwrap().accept(&self.supplied.terrains[which]);
     }
 
+    /// Each cell that differs from a snapshot is listed once.
+    pub(super) fn check_changes(&mut self) {
+        let Some((snapshot, then)) = self.random.choice(&self.snapshots) else { return };
+        let changes = self.world.changed_since(snapshot);
+        for which in 0..2 {
+            let Some((old, new)) = then.layers[which].as_ref().zip(self.state.layers[which].as_ref()) else {
+                continue;
+            };
+            let tile = |layer: &Layer, cell| layer.held.get(cell).map(|held| held.tile);
+            let cells = old.held.keys().chain(new.held.keys()).filter(|_| old.keep == new.keep);
+            for cell @ (x, y) in cells.filter(|cell| tile(old, cell) != tile(new, cell)) {
+                let is_within = |at: i32, first: i32, length: u32| at >= first && at.abs_diff(first) < length;
+                let has_it = |(floor, area): &&(String, Area)| {
+                    *floor == self.floor_id(which)
+                        && is_within(*x, area.0, area.2)
+                        && is_within(*y, area.1, area.3)
+                };
+                assert_eq!(changes.iter().filter(has_it).count(), 1, "{cell:?} in {changes:?}");
+            }
+        }
+    }
+
     pub(super) fn check_tiles(&mut self) {
         for which in 0..2 {
             let area @ (x, y, width, height) = self.area();
@@ -118,9 +140,7 @@ impl Game {
                 continue;
             };
             let (land, terrain) = (self.land(which), &self.supplied.terrains[which]);
-            let mut held = cells_of(land.0);
-            held.sort_unstable();
-            assert_eq!(held, Vec::from_iter(layer.held.iter().map(|(&(x, y), held)| (x, y, held.tile))));
+            assert_eq!(get!(tv_layer_count(land.0)), layer.held.len() as u64);
             for (x, y) in cells_in(area).chain(layer.held.keys().copied()).step_by(self.random.usize(1..12)) {
                 assert_eq!(land.get(x, y), layer.shown(terrain, (x, y)), "({x}, {y})");
             }
@@ -131,11 +151,15 @@ impl Game {
             assert_eq!(land.needs(area), expected.is_none());
             assert_eq!((status == TV_OK).then_some(tiles), expected);
 
+            let mut held = cells_of(land.0);
+            held.sort_unstable();
+            assert_eq!(held, Vec::from_iter(layer.held.iter().map(|(&(x, y), held)| (x, y, held.tile))));
+
             let found = Vec::from_iter(whole_plane().flat_map(|area| land.doubtful(area)));
             let found_in =
                 |square: Cell| found.iter().filter(|(x, y, _)| square_of((*x, *y)) == square).count();
             let squares = layer.checkable_squares(terrain);
-            assert_eq!(found.len(), squares.keys().copied().map(found_in).sum());
+            assert_eq!(found.len(), squares.keys().copied().map(found_in).sum::<usize>());
             for (square, cells) in squares.into_iter().filter(|(square, _)| !layer.unsure.contains(square)) {
                 let has_changed = cells.iter().any(|cell| layer.made_on[cell] != terrain[cell]);
                 let count = found_in(square);

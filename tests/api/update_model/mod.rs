@@ -10,6 +10,7 @@ mod rare_games;
 mod releases;
 
 use crate::parts::cluster_part;
+use crate::stores::disk::Store;
 use crate::support::*;
 use build::Build;
 use fastrand::Rng;
@@ -58,6 +59,8 @@ struct Game {
     floors_seen_in: [Vec<usize>; FLOORS],
     fresh_number: u64,
     log: Vec<String>,
+    /// A game that has one saves there, with all its clusters evicted.
+    store: Option<Store>,
 }
 
 impl Game {
@@ -81,6 +84,7 @@ impl Game {
             floors_seen_in: std::array::from_fn(|_| vec![0]),
             fresh_number: VALUES,
             log,
+            store: None,
         }
     }
 
@@ -269,7 +273,7 @@ impl Game {
         let (save, hash, level) =
             (self.build.world.save(TV_LEVEL_LOW), self.build.world.hash(), self.random.u32(0..3));
         let build = self.history.start(self.index);
-        build.world.load(&self.build.world.save(level));
+        build.world.take_over(&self.build.world, self.store.as_ref(), level, zeroed());
         (self.build, self.undo) = (build, Vec::new());
         assert_eq!(self.build.world.hash(), hash);
         assert_eq!(
@@ -287,7 +291,8 @@ impl Game {
         }
         let is_rollback = to < self.index && !self.history.has_reverse_records;
         let is_sure = !self.is_guess() && !is_rollback;
-        let (build, save) = (self.history.start(to), self.build.world.save(self.random.u32(0..3)));
+        let (mut build, level) = (self.history.start(to), self.random.u32(0..3));
+        let save = self.build.world.save(level);
         let mut on_update =
             if is_sure && self.random.bool() { self.random.u32(0..4) } else { TV_ON_UPDATE_MERGE };
         if on_update == TV_ON_UPDATE_REFUSE {
@@ -298,7 +303,19 @@ impl Game {
             on_update = TV_ON_UPDATE_MERGE;
         }
         self.log.push(format!("to release {to}, on_update {on_update}"));
-        let report = build.world.load_with(&save, tv_load_options { on_update, ..zeroed() });
+        let options = tv_load_options { on_update, ..zeroed() };
+        let report = build.world.load_with(&save, options);
+        if let Some(store) = &self.store {
+            let plain = std::mem::replace(&mut build, self.history.start(to));
+            assert_eq!(
+                build.world.take_over(&self.build.world, Some(store), level, options).notes(),
+                report.notes()
+            );
+            assert!(
+                build.world.save(TV_LEVEL_LOW) == plain.world.save(TV_LEVEL_LOW),
+                "a store gives other bytes"
+            );
+        }
         if is_sure {
             self.check_report(&report, to);
         }
@@ -466,6 +483,8 @@ fn the_last_edit_holds_in_every_release_that_has_its_thing() {
     let setting = |name, usual| std::env::var(name).map_or(usual, |number| number.parse().unwrap());
     let first = setting("TILEVAULT_FIRST_GAME", 0);
     for seed in first..first + setting("TILEVAULT_GAMES", 300) {
-        if seed % 2 == 0 { Game::new(seed).play() } else { Game::new(seed).play_with_moves_and_reverts() }
+        let mut game = Game::new(seed);
+        game.store = (seed % 5 == 4).then(Store::new);
+        if seed % 2 == 0 { game.play() } else { game.play_with_moves_and_reverts() }
     }
 }
