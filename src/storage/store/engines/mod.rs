@@ -1,5 +1,7 @@
 //! The engines that come with the library, and which of them a location asks for.
 
+#[cfg(feature = "postgres")]
+mod postgresql;
 #[cfg(all(feature = "sqlite", not(target_family = "wasm")))]
 mod sqlite;
 
@@ -15,39 +17,39 @@ pub struct StoreOptions {
     pub(crate) must_exist: bool,
 }
 
-/// What comes before `://`, if the location is a URL. One letter is a drive on Windows.
-fn scheme(location: &str) -> Option<&str> {
-    let is_scheme = |text: &&str| {
-        text.len() > 1 && text.chars().all(|letter| letter.is_ascii_alphanumeric() || "+- ".contains(letter))
-    };
-    location.split_once("://").map(|(scheme, _)| scheme).filter(is_scheme)
+/// A location that was meant as a URL may hold a password, so even a misspelt one must not reach a message as a path.
+fn is_url(location: &str) -> bool {
+    // One letter is a drive on Windows.
+    let is_scheme = |text: &str| text.len() > 1 && !text.contains(['/', '\\']);
+    let is_ours = |text: &str| ["postgres", "postgresql"].contains(&&*text.trim().to_ascii_lowercase());
+    location.split_once("://").is_some_and(|(start, _)| is_scheme(start))
+        || location.split_once(':').is_some_and(|(start, _)| is_ours(start))
 }
 
-/// Is the same for all locations of one store that exists, so that a process opens it only once.
-pub fn identity(location: &str, _options: &StoreOptions) -> Option<String> {
-    match scheme(location) {
+/// Is the same for all paths of one file that exists, and for equal URLs, so that a process opens a store only once.
+#[cfg_attr(not(feature = "postgres"), allow(unused_variables))]
+pub fn identity(location: &str, options: &StoreOptions) -> Option<String> {
+    match is_url(location) {
+        #[cfg(feature = "postgres")]
+        true => Some(postgresql::identity(location, options.name.as_deref())),
         #[cfg(all(feature = "sqlite", not(target_family = "wasm")))]
-        None => sqlite::identity(location.as_ref()),
+        false if options.name.is_none() => sqlite::identity(location.as_ref()),
         _ => None,
     }
 }
 
 pub fn open(location: &str, options: &StoreOptions) -> Result<Box<dyn StoreEngine>> {
-    match scheme(location) {
-        Some("postgres" | "postgresql") => open_database(location, options),
-        // The rest of it may hold a password, so it must not reach a message as a path.
-        Some(other) => {
-            Err(error!(InvalidArgument, "a store's URL starts with postgres://, not with {other:?}"))
-        }
-        None => {
-            ensure!(
-                options.name.is_none(),
-                InvalidArgument,
-                "a file holds one store, so the options can have no name"
-            );
-            open_file(location, options)
-        }
+    if is_url(location) {
+        let is_known = ["postgres://", "postgresql://"].iter().any(|start| location.starts_with(start));
+        ensure!(is_known, InvalidArgument, "a store's URL must start with postgres:// or postgresql://");
+        return open_database(location, options);
     }
+    ensure!(
+        options.name.is_none(),
+        InvalidArgument,
+        "a file holds one store, so the options can have no name"
+    );
+    open_file(location, options)
 }
 
 #[cfg(all(feature = "sqlite", not(target_family = "wasm")))]
@@ -63,6 +65,12 @@ fn open_file(_: &str, _: &StoreOptions) -> Result<Box<dyn StoreEngine>> {
     ))
 }
 
+#[cfg(feature = "postgres")]
+fn open_database(url: &str, options: &StoreOptions) -> Result<Box<dyn StoreEngine>> {
+    Ok(Box::new(postgresql::Postgres::open(url, options.name.as_deref(), options.must_exist)?))
+}
+
+#[cfg(not(feature = "postgres"))]
 fn open_database(_: &str, _: &StoreOptions) -> Result<Box<dyn StoreEngine>> {
     Err(error!(
         InvalidArgument,

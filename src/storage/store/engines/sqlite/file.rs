@@ -67,8 +67,9 @@ pub fn open_reader(path: &Path) -> rusqlite::Result<Connection> {
     configure(&connection).map(|()| connection)
 }
 
-/// Gives a connection that holds the file's shared lock.
-pub fn open(path: &Path, must_exist: bool) -> Result<Connection> {
+/// Gives a connection that holds the file's shared lock. If it `is_private`, it holds the exclusive lock instead, and keeps
+/// the index of the log in memory.
+pub fn open(path: &Path, must_exist: bool, is_private: bool) -> Result<Connection> {
     match fs::metadata(path) {
         // SQLite takes a file of one byte for an empty one.
         Ok(file) => ensure!(file.is_file() && file.len() != 1, Damaged, "{path:?} is not a store"),
@@ -81,11 +82,14 @@ pub fn open(path: &Path, must_exist: bool) -> Result<Connection> {
     let failed = |cause| failure(path, cause);
     let create = if must_exist { OpenFlags::empty() } else { OpenFlags::SQLITE_OPEN_CREATE };
     let mut connection = connect(path, create).map_err(failed)?;
+    if is_private {
+        connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE").map_err(failed)?;
+    }
     // Closing would fold another program's log into its database.
     let keep_log = |connection: &Connection, keeps| {
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, keeps).map_err(failed)
     };
-    keep_log(&connection, beside(&connection, path, "-wal").exists())?;
+    keep_log(&connection, fs::metadata(beside(&connection, path, "-wal")).is_ok_and(|log| log.len() > 0))?;
 
     let mut mark = connection.transaction().and_then(|all| read_mark(&all)).map_err(failed)?;
     if mark.is_none() && !must_exist {

@@ -9,7 +9,7 @@ mod tables;
 
 pub use file::identity;
 
-use crate::base::error::{Result, ensure};
+use crate::base::error::{Kind, Result, ensure};
 use crate::format::pages::PageId;
 use crate::storage::store::{Page, StoreEngine};
 use failure::{failure, is_busy};
@@ -24,6 +24,8 @@ pub struct Sqlite {
     writer: Mutex<(Connection, Leaf)>,
     path: PathBuf,
     identity: Option<String>,
+    /// The writer has had the exclusive lock from the start.
+    is_private: bool,
 }
 
 enum Reader {
@@ -37,8 +39,16 @@ impl Sqlite {
     pub fn open(path: &Path, must_exist: bool) -> Result<Self> {
         // SQLite takes an absolute path for neither a URI nor a database in memory.
         let path = std::path::absolute(path)?;
-        let writer = Mutex::new((file::open(&path, must_exist)?, Leaf::default()));
-        Ok(Self { reader: Mutex::new(Reader::Closed), writer, identity: identity(&path), path })
+        let (connection, is_private) = match file::open(&path, must_exist, false) {
+            // Sharing takes a small file, and a full disk must not keep a player from loading.
+            Err(error) if error.kind() == Kind::DiskFull => {
+                (file::open(&path, true, true).or(Err(error))?, true)
+            }
+            connection => (connection?, false),
+        };
+        let reader = Mutex::new(if is_private { Reader::Barred } else { Reader::Closed });
+        let writer = Mutex::new((connection, Leaf::default()));
+        Ok(Self { reader, writer, identity: identity(&path), path, is_private })
     }
 
     fn is_in_place(&self) -> bool {
@@ -131,6 +141,9 @@ impl StoreEngine for Sqlite {
     }
 
     fn run_alone(&self, work: &mut dyn FnMut() -> Result) -> Result<bool> {
+        if self.is_private {
+            return work().map(|()| true);
+        }
         *self.reader.lock() = Reader::Barred;
         let outcome = match self.with_writer(Self::try_lock) {
             Ok(true) => work().map(|()| true),
