@@ -28,7 +28,7 @@ install(FILES cmake/targets.cmake "${PROJECT_BINARY_DIR}/tilevault-config.cmake"
         DESTINATION "${package_folder}")
 
 file(RELATIVE_PATH pc_to_headers "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
-list(TRANSFORM system_libraries PREPEND -l OUTPUT_VARIABLE pc_private)
+list(TRANSFORM system_libraries PREPEND -l REGEX "^[^-]" OUTPUT_VARIABLE pc_private)
 list(JOIN pc_private " " pc_private)
 configure_file(cmake/tilevault.pc.in tilevault.pc @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/tilevault.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")

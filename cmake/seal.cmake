@@ -1,6 +1,6 @@
-# Cargo's archive defines the symbols of Rust's runtime and of zstd. They would clash with another Rust library's,
-# and a game's own zstd could take the place of ours and change the bytes of saves. This links the archive into one
-# ELF object in which only the tv_* functions are global.
+# Cargo's archive defines the symbols of Rust's runtime, of zstd and of SQLite. They would clash with another Rust
+# library's, and a game's own zstd or SQLite could take the place of ours and change what is saved. This links the
+# archive into one ELF object in which only the tv_* functions are global.
 function(tilevault_seal archive sealed)
     set(header "${PROJECT_SOURCE_DIR}/include/tilevault.h")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${header}")

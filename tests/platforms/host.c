@@ -1,4 +1,4 @@
-/* Runs the game where there is a C library, in the current folder, and also takes it through a slot. */
+/* Runs the game where there is a C library, in the current folder, and also takes it through a slot and a store. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +17,22 @@ void host_keep(const char *stage, const char *kind, const void *bytes, size_t le
     snprintf(path, sizeof path, "%s.%s", stage, kind);
     FILE *file = fopen(path, "wb");
     EXPECT(file && fwrite(bytes, 1, length, file) == length && fclose(file) == 0);
+}
+
+static void use_a_store(tv_world world, const tv_save_options *options, const char *name) {
+    tv_store store;
+    uint64_t saved, loaded;
+    bool is_done = false;
+    EXPECT(tv_store_open("uložené 存档/svět", NULL, &store) == TV_OK);
+    for (int64_t round = 0; round < 3; round++) {
+        EXPECT(tv_variable_set_int(world, "round", round) == TV_OK);
+        EXPECT(tv_world_save_store(world, TV_LEVEL_LOW, options, store, name) == TV_OK);
+    }
+    while (!is_done) EXPECT(tv_store_reclaim(store, 100, &is_done) == TV_OK);
+    EXPECT(tv_world_get_hash(world, &saved) == TV_OK && tv_world_reset(world) == TV_OK);
+    EXPECT(tv_world_load_store(world, store, name, NULL, NULL) == TV_OK);
+    EXPECT(tv_world_get_hash(world, &loaded) == TV_OK && loaded == saved);
+    EXPECT(tv_store_close(store) == TV_OK);
 }
 
 int main(void) {
@@ -41,5 +57,6 @@ int main(void) {
     EXPECT(tv_slot_delete(folder, "CON") == TV_OK);
     EXPECT(tv_slot_list(folder, &slots) == TV_OK && tv_catalog_get(slots, 0, &info) == TV_OK);
     EXPECT(info.status == TV_OK && strcmp(info.name, name) == 0);
+    use_a_store(world, &options, name);
     return tv_catalog_destroy(slots) || tv_world_destroy(world);
 }

@@ -51,6 +51,11 @@ impl Fuse {
         self.0.lock().pause.insert((after, Arc::new(Barrier::new(2)))).1.clone()
     }
 
+    #[cfg(feature = "postgres")]
+    pub fn is_burning(&self) -> bool {
+        self.0.lock().fault.is_some()
+    }
+
     /// Runs `work` with a fault after so many operations, and tells whether it got that far.
     pub fn burn<R>(&self, fault: Fault, after: usize, work: impl FnOnce() -> R) -> (R, bool) {
         *self.0.lock() = Countdown { fault: Some(fault), left: after, ..Countdown::default() };

@@ -95,6 +95,7 @@ fn a_long_wait_is_busy() {
 #[test]
 fn sslmode_is_honoured() {
     let schema = Schema::new();
+    drop(schema.open());
     // The server admits one of these users only with TLS, and the other only without.
     let [encrypted, plain] = ["encrypted:sesame", "plain:sesame"].map(|user| schema.url(user));
     let [authority, stranger] =

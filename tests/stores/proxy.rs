@@ -13,7 +13,7 @@ pub struct Proxy {
 }
 
 impl Proxy {
-    pub fn start(server: u16, fuse: Fuse, stop_server: fn()) -> Self {
+    pub fn start(server: u16, fuse: Fuse, stop_server: fn(&Fuse)) -> Self {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
         let proxy = Self { port: listener.local_addr().unwrap().port(), is_over: Arc::default() };
         let is_over = proxy.is_over.clone();
@@ -36,7 +36,7 @@ impl Drop for Proxy {
     }
 }
 
-fn relay(client: &TcpStream, server: &TcpStream, fuse: &Fuse, stop_server: fn()) {
+fn relay(client: &TcpStream, server: &TcpStream, fuse: &Fuse, stop_server: fn(&Fuse)) {
     let loses_answer = AtomicBool::new(false);
     thread::scope(|scope| {
         scope.spawn(|| {
@@ -51,7 +51,7 @@ fn relay(client: &TcpStream, server: &TcpStream, fuse: &Fuse, stop_server: fn())
             Some(Fault::LateFailure) => !loses_answer.swap(true, SeqCst),
             Some(Fault::Failure | Fault::FullDisk) => false,
             Some(Fault::PowerCut) => {
-                stop_server();
+                stop_server(fuse);
                 false
             }
         });

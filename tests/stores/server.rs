@@ -9,6 +9,7 @@ use std::process::Command;
 
 /// Some tests stop the server, so all take turns. This counts the schemas.
 static TURN: Mutex<u32> = Mutex::new(0);
+static CONTROL: Mutex<()> = Mutex::new(());
 
 pub fn file(name: &str) -> PathBuf {
     let folder = std::env::var_os("TILEVAULT_TEST_POSTGRES");
@@ -28,13 +29,20 @@ fn control(arguments: &[&str]) {
 }
 
 /// Ends the server's processes at once, with all that they hold only in memory.
-pub fn stop() {
-    if is_running() {
+pub fn stop_if(is_wanted: impl FnOnce() -> bool) {
+    let _control = CONTROL.lock();
+    if is_wanted() && is_running() {
         control(&["stop", "-m", "immediate"]);
     }
 }
 
+/// A request that nobody waits for may get here when the test has moved on.
+fn cut_power(fuse: &Fuse) {
+    stop_if(|| fuse.is_burning());
+}
+
 pub fn start() {
+    let _control = CONTROL.lock();
     if !is_running() {
         control(&["start"]);
     }
@@ -72,7 +80,7 @@ impl Place for Schema {
         *turn += 1;
         start();
         let (name, proxy) =
-            (format!("test_{}_{turn}", std::process::id()), Proxy::start(port(), fuse.clone(), stop));
+            (format!("test_{}_{turn}", std::process::id()), Proxy::start(port(), fuse.clone(), cut_power));
         let schema = Self { name, fuse, proxy, _turn: turn };
         schema.run(&format!("CREATE SCHEMA {}", schema.name));
         schema
@@ -87,7 +95,7 @@ impl Place for Schema {
     }
 
     fn reboot(&self, _: u64) {
-        stop();
+        stop_if(|| true);
         start();
     }
 

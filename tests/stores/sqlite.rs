@@ -218,7 +218,8 @@ fn a_store_on_a_full_disk_opens_and_loads() {
     Game::on_day(2).play_and_save(&store, 1);
     ok!(store.reclaim(1000));
     drop(store);
-    assert_eq!((disk.open().day_of("auto"), disk.files().len()), (3, 1));
+    assert_eq!(disk.open().day_of("auto"), 3);
+    assert_eq!(disk.files(), [disk.path()]);
 }
 
 #[test]
@@ -259,5 +260,6 @@ fn a_file_that_is_deleted_and_made_again_is_another_store() {
     drop((old, game));
     assert_eq!(Peer::at(&disk.location()).ask("load auto"), 0);
     drop(new);
-    assert_eq!((disk.open().day_of("auto"), disk.files().len()), (4, 1));
+    assert_eq!(disk.open().day_of("auto"), 4);
+    assert_eq!(disk.files(), [disk.path()]);
 }
