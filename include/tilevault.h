@@ -53,7 +53,7 @@
 // Structs    Zero one, and set struct_size to its sizeof, also if it is for a result. A zero field means the
 //            default. Structs only grow at the end, and a struct_size of 0 means the size in version 1.0.
 // Threads    Any thread may call. Calls on one world take turns, and worlds do not wait for each other. The
-//            library starts no threads and prints nothing.
+//            library prints nothing, and starts no threads, except one to look up a PostgreSQL host's name.
 // Memory     A bulk call, a save or a load first checks for the memory that it needs, and without it gives
 //            TV_ERROR_OUT_OF_MEMORY. The check errs on the safe side, so it may ask for a few times what is used.
 //            Lack of memory still aborts the process in these cases: under 2 MB are left; another thread takes the
