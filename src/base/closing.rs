@@ -1,29 +1,44 @@
 //! A store is closed when the last state that needs it is freed. That can be under a world's lock, where neither I/O nor
-//! the game's code may run. So what is to be closed waits here for a thread that holds no lock.
+//! the game's code may run. So what is to be closed waits here until its thread holds no lock. If another thread could take
+//! it, the call that freed it might return while the file is still open.
 
-use parking_lot::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::any::Any;
+use std::cell::RefCell;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-static WAITING: Mutex<Vec<Box<dyn Send>>> = Mutex::new(Vec::new());
-static IS_ANY_WAITING: AtomicBool = AtomicBool::new(false);
+thread_local! {
+    static WAITING: RefCell<Vec<Waiting>> = const { RefCell::new(Vec::new()) };
+}
 
-pub fn close_later(thing: Box<dyn Send>) {
-    let mut waiting = WAITING.lock();
-    waiting.push(thing);
-    IS_ANY_WAITING.store(true, Relaxed);
+/// Of all threads. It is quicker to read than a thread's own list.
+static WAITING_COUNT: AtomicUsize = AtomicUsize::new(0);
+
+struct Waiting {
+    _thing: Box<dyn Any>,
+}
+
+impl Drop for Waiting {
+    fn drop(&mut self) {
+        WAITING_COUNT.fetch_sub(1, Relaxed);
+    }
+}
+
+/// A thread that is ending may have lost its list, and then closes the thing at once.
+pub fn close_later(thing: Box<dyn Any>) {
+    WAITING_COUNT.fetch_add(1, Relaxed);
+    let thing = Waiting { _thing: thing };
+    WAITING.try_with(|waiting| waiting.borrow_mut().push(thing)).ok();
 }
 
 /// The caller must hold no lock.
 #[inline]
 pub fn close_waiting() {
     #[cold]
-    fn take() -> Vec<Box<dyn Send>> {
-        let mut waiting = WAITING.lock();
-        IS_ANY_WAITING.store(false, Relaxed);
-        std::mem::take(&mut waiting)
+    fn close() {
+        drop(WAITING.try_with(RefCell::take));
     }
-    if IS_ANY_WAITING.load(Relaxed) {
-        drop(take());
+    if WAITING_COUNT.load(Relaxed) > 0 {
+        close();
     }
 }
 

@@ -58,6 +58,30 @@ fn close_runs_once_when_nothing_needs_the_store() {
 }
 
 #[test]
+fn a_store_is_closed_by_the_thread_that_lets_go_of_it() {
+    thread_local! {
+        static CLOSED: std::cell::Cell<usize> = const { std::cell::Cell::new(0) };
+    }
+    unsafe extern "C" fn count(_: *mut c_void) {
+        CLOSED.set(CLOSED.get() + 1);
+    }
+    let player = std::thread::spawn(|| {
+        for _ in 0..100 {
+            let game = Game::new();
+            let (store, _folder) = changed(|table| table.close = Some(count));
+            game.play_and_save(&store, 1);
+            drop((store, game));
+        }
+        CLOSED.get()
+    });
+    let bystander = Game::new();
+    while !player.is_finished() {
+        bystander.day();
+    }
+    assert_eq!((player.join().unwrap(), CLOSED.get()), (100, 0));
+}
+
+#[test]
 fn a_status_that_means_nothing_for_storage_is_a_refusal() {
     unsafe extern "C" fn put<const STATUS: tv_status>(
         _: *mut c_void,
