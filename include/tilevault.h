@@ -1715,7 +1715,8 @@ typedef struct tv_load_options {
 // Nobody registered the section name. Its count bytes stay until tv_section_remove.
 #define TV_NOTE_SECTION_UNKNOWN 10
 
-// Nobody registered the type name. Its count values stay until tv_type_discard.
+// Nobody registered the type name. Its count values stay until tv_type_discard. The count leaves out
+// the clusters that stay in a store.
 #define TV_NOTE_TYPE_UNKNOWN 11
 
 // count bytes of the save are from a newer tilevault. They stay until tv_world_discard_aside.
@@ -2159,7 +2160,7 @@ tv_status tv_store_open_engine(const struct tv_store_engine *engine,
 // For each entity that is about to be saved. Components that it sets, such as custom data, are in the save.
 #define TV_HOOK_ENTITY_SAVE 16
 
-// For each entity that has been loaded, once all are.
+// For each entity that has been loaded, once all are. Like the hook above, it passes over what stays in a store.
 #define TV_HOOK_ENTITY_LOADED 32
 
 // Before a snapshot, a checkpoint, an undo, a redo or a hash looks at the state.

@@ -1,6 +1,7 @@
 //! Sequences of C calls, with handles and ids that may be stale, of another kind or of another world.
 
 use crate::game::{RECORD, World, get, ok, succeeds, zeroed};
+use crate::memory::Memory;
 use std::ffi::{CStr, c_char, c_void};
 use std::ptr::{null, null_mut};
 use tilevault::*;
@@ -11,6 +12,8 @@ const EDGES: [i32; 8] = [i32::MIN, i32::MIN + 9, -17, -1, 255, 1 << 20, i32::MAX
 #[derive(Default)]
 struct Player<'a> {
     input: &'a [u8],
+    /// No handle stands in for an entity's id, since each play has other handles.
+    is_repeatable: bool,
     floors: Vec<u64>,
     layers: Vec<u64>,
     types: Vec<u64>,
@@ -45,6 +48,11 @@ impl Player<'_> {
         let pools = [&self.floors, &self.layers, &self.types, &self.entities, &self.snapshots];
         let pool = if choice < 240 { pool(self) } else { pools[choice % pools.len()] };
         pool.iter().rev().nth(choice % pool.len().max(1)).copied().unwrap_or(0)
+    }
+
+    fn entity(&mut self) -> u64 {
+        let picked = self.pick(|all| &all.entities);
+        if self.is_repeatable && !self.entities.contains(&picked) { 0 } else { picked }
     }
 
     fn on_tiles(&mut self, world: tv_world, out: &mut u64) -> tv_status {
@@ -101,7 +109,7 @@ impl Player<'_> {
     }
 
     fn on_entities(&mut self, world: tv_world, out: &mut u64) -> tv_status {
-        let (of_type, ids) = (self.pick(|all| &all.types), [(); 2].map(|()| self.pick(|all| &all.entities)));
+        let (of_type, ids) = (self.pick(|all| &all.types), [(); 2].map(|()| self.entity()));
         let (call, name, size, small) = (self.below(31), self.name(), 4 * self.below(5), self.below(4));
         let (mut value, chunk) =
             ([ids[1], self.byte().into(), 0, 0], [0, 1, 1 << 23, TV_CHUNK_ANY][small as usize]);
@@ -201,7 +209,7 @@ impl Player<'_> {
     }
 
     fn save(&mut self, world: &World, name: *const c_char) -> tv_status {
-        let (kind, entity, chunk) = (self.below(8), self.pick(|all| &all.entities), self.below(2) << 23);
+        let (kind, entity, chunk) = (self.below(8), self.entity(), self.below(2) << 23);
         let options = tv_save_options {
             kind,
             flags: self.below(32),
@@ -225,9 +233,30 @@ impl Player<'_> {
     }
 }
 
+/// With a high first byte, the worlds evict all their clusters now and then. They must do the same with a store as without.
 pub fn calls(input: &[u8]) {
-    let (mut player, worlds) =
-        (Player { input, ..Player::default() }, [Some(0), Some(1), None].map(World::new));
+    let evicts = input.first().is_some_and(|first| *first >= 128);
+    let plain = play(input, evicts, None);
+    if evicts {
+        let store = Memory::default().open_in_c();
+        let stored = play(input, evicts, Some(store));
+        let difference =
+            plain.0.iter().zip(&stored.0).enumerate().find(|(_, (plain, stored))| plain != stored);
+        assert_eq!(difference, None, "a call has another outcome with a store");
+        assert!(plain.1 == stored.1, "a save has other bytes with a store");
+        ok(tv_store_close(store));
+    }
+}
+
+/// A call's input and status, and the hashes of the worlds after it.
+type Outcome = (Vec<u8>, tv_status, [u64; 3]);
+
+/// Also gives the saves that were made.
+fn play(input: &[u8], evicts: bool, store: Option<tv_store>) -> (Vec<Outcome>, Vec<Vec<u8>>) {
+    let (mut player, worlds) = (
+        Player { input, is_repeatable: evicts, ..Player::default() },
+        [Some(0), Some(1), None].map(World::new),
+    );
     worlds[1].add_update(RECORD);
     player.floors.push(get(|out| unsafe { tv_floor_find(worlds[0].0, c"town".as_ptr(), out) }));
     player.layers.push(get(|out| unsafe { tv_layer_find(player.floors[0], 0, out) }));
@@ -235,22 +264,26 @@ pub fn calls(input: &[u8]) {
     ok(unsafe { tv_layer_supply(generated, 0, 0, 40, 40, [1; 40 * 40].as_ptr(), 0) });
     player.layers.push(generated);
     player.entities.extend([1 << 32, 1 << 32 | 1]);
-    let level = player.below(3);
+    let (level, mut outcomes) = (player.below(3), Vec::new());
     while !player.input.is_empty() {
-        let (choice, before) = (player.below(12), worlds.each_ref().map(World::hash));
+        let (input, choice, before) = (player.input, player.below(12), worlds.each_ref().map(World::hash));
         let world = &worlds[[0, 0, 1, 2][choice as usize / 3]];
         let status = match choice % 3 {
             0 => player.on_tiles(world.0, &mut 0),
             1 => player.on_entities(world.0, &mut 0),
             _ => player.on_the_whole(world, &mut 0),
         };
-        assert!(
-            succeeds(status) || worlds.each_ref().map(World::hash) == before,
-            "a failed call changed a world"
-        );
+        let after = worlds.each_ref().map(World::hash);
+        assert!(succeeds(status) || after == before, "a failed call changed a world");
+        outcomes.push((input[..input.len() - player.input.len()].to_vec(), status, after));
+        if evicts && outcomes.len() % 7 == 0 {
+            NAMES.iter().for_each(|name| _ = unsafe { tv_cluster_evict(world.0, name.as_ptr()) });
+            store.into_iter().for_each(|store| world.save_in(store));
+        }
     }
     for world in &worlds {
         world.assert_round_trips(level);
     }
     player.snapshots.iter().for_each(|snapshot| _ = tv_snapshot_destroy(*snapshot));
+    (outcomes, player.saves)
 }

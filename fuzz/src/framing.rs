@@ -8,7 +8,7 @@ use tilevault::internals::format::bytes::{Input, Put};
 use tilevault::internals::format::container::{Incoming, SegmentType};
 use tilevault::internals::format::{Level, check};
 
-const SEPARATOR: &[u8] = b"\n==\n";
+pub const SEPARATOR: &[u8] = b"\n==\n";
 /// Below this, the tag of a segment that starts here. From here, this plus the tag of a nested one.
 const NESTED: u8 = 64;
 /// The tags of whole floors, floors, entities and events, each with its later version.

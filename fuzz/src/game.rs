@@ -1,5 +1,6 @@
 //! Worlds on the golden maps, and what must hold of any world.
 
+use std::cell::RefCell;
 use std::ffi::{CStr, c_void};
 use std::ptr::{null, null_mut};
 use std::sync::LazyLock;
@@ -49,7 +50,8 @@ unsafe extern "C" fn keep(user: *mut c_void, bytes: *const u8, length: usize) ->
     TV_OK
 }
 
-pub struct World(pub tv_world, Option<usize>);
+/// With its release and its update records.
+pub struct World(pub tv_world, Option<usize>, RefCell<Vec<Vec<u8>>>);
 
 impl Drop for World {
     fn drop(&mut self) {
@@ -60,7 +62,7 @@ impl Drop for World {
 impl World {
     /// A new game on one of the releases, or an empty world.
     pub fn new(release: Option<usize>) -> Self {
-        let world = Self(get(|out| unsafe { tv_world_create(out) }), release);
+        let world = Self(get(|out| unsafe { tv_world_create(out) }), release, RefCell::default());
         if let Some(release) = release {
             ok(tv_world_set_baseline(world.0, RELEASES[release]) | tv_world_reset(world.0));
         }
@@ -72,6 +74,7 @@ impl World {
         let added = succeeds(unsafe { tv_update_load(record.as_ptr(), record.len(), &mut update) })
             && succeeds(tv_world_add_update(self.0, update));
         ok(tv_update_destroy(update));
+        self.2.borrow_mut().extend(added.then(|| record.to_vec()));
         added
     }
 
@@ -102,15 +105,36 @@ impl World {
         loaded
     }
 
+    /// A new game of the same build. With other records, a load would try earlier releases' edits again, by other rules.
+    pub fn sibling(&self) -> Self {
+        let other = Self::new(self.1);
+        assert!(self.2.borrow().iter().all(|record| other.add_update(record)));
+        other
+    }
+
     /// However the world came to be as it is, it saves, and a new one loads that as the same state.
     pub fn assert_round_trips(&self, level: u32) {
         ok(tv_report_destroy(get(|out| unsafe { tv_world_list_aside(self.0, out) })));
-        // What is set aside is tried again by a world with other records, and may then fit.
+        // Then nothing that is set aside can come back in the load.
         ok(unsafe {
             tv_world_discard_aside(self.0, c"town".as_ptr()) | tv_world_discard_aside(self.0, null())
         });
-        let (save, other) = (self.save(level, null()).expect("a world saves"), Self::new(self.1));
+        let (save, other) = (self.save(level, null()).expect("a world saves"), self.sibling());
         ok(unsafe { tv_world_load(other.0, save.as_ptr(), save.len(), null(), null_mut()) });
         assert_eq!(other.hash(), self.hash(), "the save is of another state");
+    }
+
+    /// Saves in a store, from which a new game must load what it does from a plain save.
+    pub fn save_in(&self, store: tv_store) {
+        let (name, [plain, stored]) = (c"game".as_ptr(), [(); 2].map(|()| self.sibling()));
+        let Some(save) = self.save(TV_LEVEL_LOW, null()) else { return };
+        ok(unsafe { tv_world_save_store(self.0, TV_LEVEL_LOW, null(), store, name) });
+        let status = unsafe { tv_world_load(plain.0, save.as_ptr(), save.len(), null(), null_mut()) };
+        assert_eq!(unsafe { tv_world_load_store(stored.0, store, name, null(), null_mut()) }, status);
+        assert_eq!(stored.hash(), plain.hash(), "the store has another state");
+        assert!(
+            stored.save(TV_LEVEL_LOW, null()) == plain.save(TV_LEVEL_LOW, null()),
+            "the store has other bytes"
+        );
     }
 }

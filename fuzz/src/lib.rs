@@ -5,11 +5,14 @@
 mod calls;
 pub mod framing;
 mod game;
+mod memory;
+mod pages;
 mod reader;
 mod saves;
 mod texts;
 
 pub use calls::calls;
+pub use pages::{pages, stored_game, to_store};
 pub use reader::reader;
 pub use saves::{details, load, rolled_back, update};
 pub use texts::{maps, overrides};

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 use std::{env, fs};
-use tilevault_fuzz::framing::{from_save, to_save};
+use tilevault::Level;
+use tilevault_fuzz::framing::{SEPARATOR, from_save, to_save};
 
 fn files(folder: &str) -> Vec<(String, Vec<u8>)> {
     let entries = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).read_dir().into_iter().flatten();
@@ -25,6 +26,13 @@ fn seeds(saves: impl IntoIterator<Item = (String, Vec<u8>)>) -> Vec<(String, Vec
             [0, 66, 131, 44, 53].map(|choice| (format!("{name}-{choice}"), [&pieces[..], &[choice]].concat()))
         })
         .collect()
+}
+
+/// The seeds of random inputs. `TILEVAULT_GAMES` sets how many there are, and `TILEVAULT_FIRST_GAME` the first.
+fn random_seeds(usual: u64) -> std::ops::Range<u64> {
+    let setting = |name, usual| env::var(name).map_or(usual, |number| number.parse().unwrap());
+    let first = setting("TILEVAULT_FIRST_GAME", 0);
+    first..first + setting("TILEVAULT_GAMES", usual)
 }
 
 /// With TILEVAULT_CORPUS set, it also leaves the inputs there for the fuzzer to start from.
@@ -88,5 +96,47 @@ fn calls() {
         let mut random = fastrand::Rng::with_seed(seed);
         (format!("random-{seed}"), Vec::from_iter((0..1000).map(|_| random.u8(..))))
     };
-    replay("calls", tilevault_fuzz::calls, (0..100).map(seed).collect());
+    replay("calls", tilevault_fuzz::calls, random_seeds(100).map(seed).collect());
+}
+
+#[test]
+fn pages() {
+    let games = [(0, 3, Level::Low), (1, 3, Level::Low), (1, 2, Level::High), (1, 130, Level::Low)];
+    let games = games.map(|(release, regions, level)| {
+        (release as u8, tilevault_fuzz::stored_game(release, regions, level))
+    });
+    for (release, game) in &games {
+        assert!(
+            [*release, 62, 63]
+                .into_iter()
+                .all(|choice| tilevault_fuzz::pages(&[game, &[choice][..]].concat()))
+        );
+    }
+    let changed = |seed| {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (release, mut input) = games[if seed % 20 == 0 { 3 } else { random.usize(..3) }].clone();
+        for _ in 0..random.u8(1..3) {
+            let at = random.usize(..input.len());
+            input[at] = [random.u8(..), random.u8(..4), input[at] ^ 1 << random.u8(..8)][random.usize(..3)];
+        }
+        input.push(random.u8(..) & !3 | if random.u8(..4) == 0 { 2 } else { release });
+        (format!("changed-{seed}"), input)
+    };
+    replay("pages", |input| _ = tilevault_fuzz::pages(input), random_seeds(400).map(changed).collect());
+}
+
+/// Its last pages each list the one before 255 times, so it stands for 255 to the power of 7 pieces.
+#[test]
+fn a_small_store_that_claims_huge_contents_is_refused_at_once() {
+    for leaf in [&b"\0"[..], b"\0some bytes"] {
+        let mut pieces = vec![leaf.to_vec()];
+        pieces.extend(vec![[&[255][..], &[0; 255]].concat(); 7]);
+        pieces.push(vec![3, 0, 0, 0]);
+        let (store, world) =
+            (tilevault_fuzz::to_store(&pieces.join(SEPARATOR)).0, tilevault::World::new().unwrap());
+        let refusals =
+            [world.load_store(&store, "game", &Default::default()).err(), store.export("game").err()];
+        assert_eq!(refusals.map(|error| error.unwrap().kind()), [tilevault::ErrorKind::TooLarge; 2]);
+        assert!(store.list().unwrap()[0].fault.is_some() && store.traffic().read < 200_000);
+    }
 }

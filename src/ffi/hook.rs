@@ -14,7 +14,7 @@ pub const TV_HOOK_BEFORE_LOAD: u32 = 4;
 pub const TV_HOOK_AFTER_LOAD: u32 = 8;
 /// For each entity that is about to be saved. Components that it sets, such as custom data, are in the save.
 pub const TV_HOOK_ENTITY_SAVE: u32 = 16;
-/// For each entity that has been loaded, once all are.
+/// For each entity that has been loaded, once all are. Like the hook above, it passes over what stays in a store.
 pub const TV_HOOK_ENTITY_LOADED: u32 = 32;
 /// Before a snapshot, a checkpoint, an undo, a redo or a hash looks at the state.
 pub const TV_HOOK_BEFORE_SNAPSHOT: u32 = 64;

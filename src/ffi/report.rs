@@ -29,7 +29,8 @@ pub const TV_NOTE_LAYER_MOVED: u32 = 8;
 pub const TV_NOTE_SECTION_MISSING: u32 = 9;
 /// Nobody registered the section name. Its count bytes stay until tv_section_remove.
 pub const TV_NOTE_SECTION_UNKNOWN: u32 = 10;
-/// Nobody registered the type name. Its count values stay until tv_type_discard.
+/// Nobody registered the type name. Its count values stay until tv_type_discard. The count leaves out
+/// the clusters that stay in a store.
 pub const TV_NOTE_TYPE_UNKNOWN: u32 = 11;
 /// count bytes of the save are from a newer tilevault. They stay until tv_world_discard_aside.
 pub const TV_NOTE_NEWER_DATA: u32 = 12;

@@ -20,6 +20,9 @@ use std::sync::{Arc, Weak};
 /// The stores that this process has open. All handles of one share its pins, so none reclaims what another needs.
 static OPEN: Mutex<Vec<(String, Weak<Pages>)>> = Mutex::new(Vec::new());
 
+/// A save's description and its size.
+type Described = Result<(Head, u64)>;
+
 #[derive(Default)]
 struct Seen {
     /// One of these is the name's root unless another has changed it. A save that failed may have got through.
@@ -98,7 +101,7 @@ impl Handle {
     }
 
     /// Gives each save's description and size, by name.
-    pub fn list(&self) -> Result<Vec<(String, Result<(Head, u64)>)>> {
+    pub fn list(&self) -> Result<Vec<(String, Described)>> {
         let (mut roots, pin) = self.pages.in_turn(|_| {
             let roots = self.pages.engine().list_roots()?;
             let pin = Pin::new(&self.pages, roots.iter().map(|(_, id)| *id));

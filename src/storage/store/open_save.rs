@@ -22,7 +22,6 @@ pub const BLOBS: usize = 3;
 /// The part of a save that a load menu needs.
 pub struct Root {
     pub pin: Pin,
-    pub id: PageId,
     pub description: Head,
     /// Of all its pages, shared or not.
     pub size: u64,
@@ -45,7 +44,6 @@ impl Root {
         input.finish()?;
         Ok(Self {
             pin,
-            id,
             description,
             size: PageRef::to(&page.bytes, &page.children).size,
             children: page.children,
@@ -96,7 +94,9 @@ impl OpenSave {
     pub(super) fn clusters(&self, release: Option<Release>) -> Option<ClusterIndex> {
         let [clusters, chunks] = *self.root.children[BLOBS + self.directory.layers.len()..].first_chunk()?;
         let pin = self.root.pin.within([clusters.id, chunks.id]);
+        let schemas = self.directory.clusters.as_ref()?.schemas.iter().cloned().collect();
         Some(ClusterIndex {
+            schemas,
             pin,
             clusters: Some(clusters),
             chunks: Some(chunks),

@@ -131,12 +131,12 @@ impl Writer<'_> {
         let old = old_source.as_ref().map(|source| ClusterIndex::of(&**source));
         let clusters = self.change_index(old.and_then(|old| Some((&old.pin, old.clusters?))), &changes)?;
         let chunks = self.change_index(old.and_then(|old| Some((&old.pin, old.chunks?))), &relocated)?;
+        let schemas = Vec::from_iter(state.entities.schemas().cloned());
         if let Some(roots) = clusters.zip(chunks) {
-            let schemas = state.entities.schemas().cloned().collect();
             out.directory.clusters = Some(ClustersEntry {
                 totals: split.totals,
                 chunks: split.paged_chunks(),
-                schemas,
+                schemas: schemas.clone(),
                 in_use: split.in_use(),
             });
             out.indexes.extend(<[PageRef; 2]>::from(roots));
@@ -152,6 +152,7 @@ impl Writer<'_> {
                 pin: Pin::new(self.pages, pinned),
                 clusters,
                 chunks,
+                schemas: schemas.into_iter().collect(),
                 limits: Limits::default(),
                 release: out.adoption.release,
             }),

@@ -5,10 +5,11 @@ use super::pages::Pin;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::{Budget, Limits};
 use crate::base::{Name, Release};
-use crate::entity::{ClusterPage, ClusterPages, cluster_key};
+use crate::entity::{ClusterPage, ClusterPages, LIBRARY_PREFIX, SchemaRef, cluster_key};
 use crate::format::pages::{PageRef, Value, decode_cluster, decode_region, region_at, region_key};
 use crate::grid::{Grid, Region, RegionPages, Shape};
 use std::any::Any;
+use std::collections::BTreeSet;
 
 /// Far more than the cells of one region take.
 const REGION_BYTES: usize = 1 << 20;
@@ -65,6 +66,8 @@ pub struct ClusterIndex {
     pub clusters: Option<PageRef>,
     /// From the number of each chunk to its cluster's key.
     pub chunks: Option<PageRef>,
+    /// Every type of the game's that a page may have. A load checks these against what is registered.
+    pub schemas: BTreeSet<SchemaRef>,
     /// For each cluster. Those of a load hold for what it leaves to be read later too.
     pub limits: Limits,
     pub release: Option<Release>,
@@ -79,6 +82,15 @@ impl ClusterIndex {
     pub fn read_page(&self, key: u64, page: Value, budget: &mut Budget) -> Result<(ClusterPage, Vec<Name>)> {
         let (page, inhabited) = decode_cluster(&self.pin.pages.blob(&page.page()?, budget)?, budget)?;
         ensure!(cluster_key(&page.name) == key, Damaged, "its page is that of cluster {:?}", page.name);
+        for column in page.chunks.iter().flat_map(|(_, chunk)| &chunk.columns) {
+            let (schema, name) = (&column.schema, &page.name);
+            ensure!(
+                schema.key.starts_with(LIBRARY_PREFIX) || self.schemas.contains(schema),
+                Damaged,
+                "cluster {name:?} has a layout of type {:?} that the save does not list",
+                schema.key
+            );
+        }
         Ok((page, inhabited))
     }
 }

@@ -63,7 +63,7 @@ fn discarding_gives_up_only_what_is_damaged() {
 #[test]
 fn each_page_that_is_damaged_or_missing_is_noticed_and_the_game_can_go_on() {
     let disk = walked().1.1.clone();
-    let (pages, roots) = { (|it: &disk::Contents| (it.pages.clone(), it.roots.clone()))(&disk.contents()) };
+    let disk::Contents { pages, roots, .. } = std::mem::take(&mut *disk.contents());
     for (page, is_missing) in pages.keys().flat_map(|page| [(page, false), (page, true)]) {
         let (store, game) = (Store::new(), Game::new());
         store.1.contents().pages = pages.clone();

@@ -3,7 +3,8 @@
 use super::*;
 use crate::migration::widen;
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Barrier, Mutex, mpsc};
 
 /// In each callback, another thread must get a turn in the world. It gives the callbacks that have run.
 fn watch(disk: &Disk, world: tv_world) -> Arc<Mutex<BTreeSet<String>>> {
@@ -64,5 +65,34 @@ fn a_store_closes_under_no_lock_in_the_call_that_frees_its_last_page() {
         last_call(&game);
         assert_eq!(disk.contents().times_closed, 1);
         assert!(seen.lock().unwrap().iter().all(|callback| !callback.ends_with("lock")));
+    }
+}
+
+#[test]
+fn a_call_that_waits_for_a_page_sees_what_another_thread_has_saved_meanwhile() {
+    let calls: [fn(&Game) -> bool; 2] = [
+        |game| game.land.supply(region(1), ROCK).get(65, 1) == Some(AIR),
+        |game| byte(game.gold, game.find("chest 1")) == Some(7),
+    ];
+    for sees_the_edit in calls {
+        let (game, store, _) = walked();
+        let (turns, is_first) = (Arc::new(Barrier::new(2)), AtomicBool::new(true));
+        let theirs = turns.clone();
+        store.1.contents().watcher = Some(Arc::new(move |_| {
+            if is_first.swap(false, Relaxed) {
+                (0..2).for_each(|_| _ = theirs.wait());
+            }
+        }));
+        std::thread::scope(|scope| {
+            let waiting = scope.spawn(|| sees_the_edit(&game));
+            turns.wait();
+            put(game.gold, game.enter(1), &[7]);
+            game.land.set(65, 1, AIR);
+            ok!(tv_entity_set_cluster(game.0, game.enter(1), s!(cluster(2))));
+            (1..3).for_each(|column| game.leave(column));
+            game.save_in(&store, "game");
+            turns.wait();
+            assert!(waiting.join().unwrap());
+        });
     }
 }

@@ -115,9 +115,12 @@ fn pages_of(disk: &Disk, column: i32) -> [PageId; 2] {
     [of_region, of_cluster].map(|read| *read.last().unwrap())
 }
 
-/// How many of the regions' pages some work reads, and how many of the clusters'.
-fn pieces_read_by<R>(disk: &Disk, work: impl FnOnce() -> R) -> [usize; 2] {
+/// How many of these pages are those of regions, and how many those of clusters.
+fn pieces_among(disk: &Disk, read: &[PageId]) -> [usize; 2] {
     let pages = Vec::from_iter((0..REGIONS).map(|column| pages_of(disk, column)));
-    let read = disk.read_by(work);
     [0, 1].map(|kind| read.iter().filter(|id| pages.iter().any(|pages| pages[kind] == **id)).count())
+}
+
+fn pieces_read_by<R>(disk: &Disk, work: impl FnOnce() -> R) -> [usize; 2] {
+    pieces_among(disk, &disk.read_by(work))
 }

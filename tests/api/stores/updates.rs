@@ -5,20 +5,30 @@ use crate::migration::widen;
 use std::cell::Cell;
 
 /// Loads the store's save and a plain one into two worlds, which must agree. It gives the first, and the pages read.
-fn carried(old: &World, store: &Store, on_update: u32, next: impl Fn() -> World) -> (World, [usize; 2]) {
+fn carried_from(
+    old: &World,
+    store: &Store,
+    name: &str,
+    on_update: u32,
+    next: impl Fn() -> World,
+) -> (World, Vec<PageId>) {
     let (world, plain, options) = (next(), next(), tv_load_options { on_update, ..zeroed() });
     let expected = plain.load_with(&old.save(TV_LEVEL_LOW), options).notes();
-    let read = pieces_read_by(&store.1, || {
-        assert_eq!(
-            Report(get!(tv_world_load_store(world.0, store.0, s!("game"), &options))).notes(),
-            expected
-        );
+    let read = store.1.read_by(|| {
+        assert_eq!(Report(get!(tv_world_load_store(world.0, store.0, s!(name), &options))).notes(), expected);
     });
-    assert!(world.save(TV_LEVEL_LOW) == plain.save(TV_LEVEL_LOW));
+    assert_eq!(world.hash(), plain.hash(), "{expected:?}");
+    assert!(world.save(TV_LEVEL_LOW) == plain.save(TV_LEVEL_LOW), "{expected:?}");
     world.save_in(store, "updated");
     plain.load_from(store, "updated");
     assert!(world.save(TV_LEVEL_LOW) == plain.save(TV_LEVEL_LOW));
     (world, read)
+}
+
+/// For a game that has walked. It counts the regions and the clusters that the load reads.
+fn carried(old: &World, store: &Store, on_update: u32, next: impl Fn() -> World) -> (World, [usize; 2]) {
+    let (world, read) = carried_from(old, store, "game", on_update, next);
+    (world, pieces_among(&store.1, &read))
 }
 
 const ALL: usize = REGIONS as usize;
@@ -61,6 +71,49 @@ fn renames_shifts_and_renumbering_reach_every_region() {
             next
         });
         assert_eq!((read[0], cells_of(world.land(floor).0)[0]), (ALL, first_cell));
+    }
+}
+
+/// The player may have renamed a layer, or made it or its floor, and the release may have one in its place.
+#[test]
+fn a_layer_of_the_players_own_is_carried_as_from_a_plain_save() {
+    let (_, store, _) = walked();
+    let with_layers = |number, floor: &str, layers: &[(i32, &str)]| {
+        World::shipped(|world| {
+            world.add_layer("title", 0, "", (number, 1), 0);
+            world.add_land("land", TV_KEEP_EDITS);
+            call!(tv_floor_create(world.0, s!(floor), &mut 0));
+            for (z, name) in layers {
+                let layer = get!(tv_layer_create_generated(world.floor(floor), *z, TV_KEEP_EDITS));
+                ok!(tv_layer_set_name(layer, s!(name)));
+            }
+        })
+    };
+    let rules: [fn(tv_update) -> tv_status; 5] = [
+        |_| TV_OK,
+        |it| call!(tv_update_renumber(it, s!("land"), s!("ore"), 1, 10, 101)),
+        |it| call!(tv_update_shift(it, s!("land"), s!("ore"), 5, 0)),
+        |it| call!(tv_update_shift(it, s!("land"), null(), 5, 0)),
+        |it| call!(tv_update_rename_layer(it, s!("land"), s!("ore"), s!("mine"))),
+    ];
+    let layers: [&[_]; 5] = [&[], &[(1, "ore")], &[(1, "mine")], &[(2, "ore")], &[(1, "mine"), (2, "ore")]];
+    for (floor, is_shipped, name) in
+        [("land", true, "mine"), ("land", true, "ore"), ("land", false, "ore"), ("pit", false, "ore")]
+    {
+        let first = || with_layers(1, "land", layers[usize::from(is_shipped)]);
+        let old = first();
+        call!(tv_floor_create(old.0, s!(floor), &mut 0));
+        call!(tv_layer_create_generated(old.floor(floor), 1, TV_KEEP_EDITS, &mut 0));
+        ok!(tv_layer_set_name(old.layer(floor, 1), s!(name)));
+        Land(old.layer(floor, 1)).supply(region(0), ROCK).set(1, 1, TORCH);
+        old.save_in(&store, "own");
+        for (rule, layers) in rules.into_iter().flat_map(|rule| layers.map(|layers| (rule, layers))) {
+            carried_from(&old, &store, "own", TV_ON_UPDATE_MERGE, || {
+                let next = with_layers(2, floor, layers);
+                next.add_record(&first(), &next, |update| ok!(rule(update)));
+                next
+            });
+        }
     }
 }
 

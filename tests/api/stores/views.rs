@@ -4,10 +4,10 @@ use super::*;
 
 #[test]
 fn a_view_reads_what_is_away_and_the_world_keeps_it_away() {
-    let (game, _store, pets) = walked();
+    let (game, store, pets) = walked();
     game.land.supply(region(1), ROCK).pin((65, 1, 1, 1));
     game.leave(1);
-    game.save_in(&_store, "game");
+    game.save_in(&store, "game");
     let snapshot = game.snapshot();
     let view = std::mem::ManuallyDrop::new(World(get!(tv_snapshot_get_view(snapshot.0))));
     assert_eq!([65, 66].map(|x| view.land("land").get(x, 1)), [Some(TORCH), None]);
