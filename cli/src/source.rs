@@ -54,13 +54,16 @@ impl Location {
 
     /// What to say where a store was given in place of one of its saves.
     pub fn needs_name(&self) -> anyhow::Error {
-        if let Self::Server(url) = self
-            && let Err(unclear) = url.check()
-        {
-            return unclear;
-        }
+        let store = match self {
+            Self::File(path) => path.display().to_string(),
+            // As it is shown, a URL lacks its user and its password.
+            Self::Server(url) => match url.check() {
+                Ok(()) => "URL".into(),
+                Err(unclear) => return unclear,
+            },
+        };
         anyhow!(
-            "this is a store; type {self}#NAME for one of its saves, or `tilevault store list {self}` to see them"
+            "this is a store; type {store}#NAME for one of its saves, or `tilevault store list {store}` to see them"
         )
     }
 }
