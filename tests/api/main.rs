@@ -19,6 +19,8 @@ mod golden_game;
 mod golden_generated;
 mod golden_kept;
 mod golden_rare;
+#[cfg(all(feature = "sqlite", not(target_family = "wasm")))]
+mod golden_store;
 mod history;
 mod limits;
 mod migration;

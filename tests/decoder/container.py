@@ -90,7 +90,7 @@ def read_file(data):
     require(first.type == ChunkType.HEAD and first.required, "the first chunk is not Head")
     if not first.known:
         raise NeedsNewer(f"Head in version {first.version}")
-    head = _head(first.contents)
+    head = read_head(first.contents)
     require(head.following == reader.left, "the file has another length than its Head states")
     return head, list(chunks)
 
@@ -135,7 +135,7 @@ def _checked_chunks(reader):
             return
 
 
-def _head(contents):
+def read_head(contents):
     with Reader(contents) as reader:
         kind, level = reader.u8(), reader.u8()
         if kind >= len(KINDS) or level >= len(LEVELS):

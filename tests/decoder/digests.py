@@ -38,7 +38,7 @@ def rest(baseline):
     for floor in baseline.floors:
         digest.text(floor.id).numbers(floor.active)
     digest.sum(itertools.starmap(_variable, baseline.variables.items()))
-    return digest.sum([*map(_entity_chunk, baseline.entities), _dropped(baseline.dropped or [])]).value & U32
+    return digest.sum([*map(entity_chunk, baseline.entities), _dropped(baseline.dropped or [])]).value & U32
 
 
 def _dropped(runs: list[range]) -> int:
@@ -60,7 +60,7 @@ def part(scope, delta):
         digest.numbers(number).bytes(_mask(slots))
     for chunk in sorted(delta.entities, key=lambda chunk: chunk.number):
         reborn = chunk.occupied | set(chunk.reuses) if chunk.fate is Fate.NEW else chunk.reborn
-        digest.numbers(_entity_chunk(chunk)).bytes(_mask(reborn))
+        digest.numbers(entity_chunk(chunk)).bytes(_mask(reborn))
         for key, slots in chunk.removed_components:
             digest.text(key).bytes(_mask(slots))
     return digest.value
@@ -74,12 +74,16 @@ def _floor(floor):
         shape = layer.shape
         digest.numbers(layer.z & U32).text(layer.name)
         if shape.keep:
-            digest.numbers(2, KEEPS.index(shape.keep)).sum(_pins(layer))
+            digest.numbers(2, KEEPS.index(shape.keep)).sum(pins(layer))
         else:
             digest.numbers(*((1, shape.empty_tile) if shape.sparse else (0, shape.width, shape.height)))
-        filled = {Square.around(*cell) for cell, tile in layer.cells.items() if tile != shape.empty_tile}
-        digest.sum(_square(layer, square) for square in filled)
+        digest.sum(squares(layer))
     return digest.value
+
+
+def squares(layer):
+    filled = {Square.around(*cell) for cell, tile in layer.cells.items() if tile != layer.shape.empty_tile}
+    return (_square(layer, square) for square in filled)
 
 
 def ground(cells, terrain):
@@ -88,7 +92,7 @@ def ground(cells, terrain):
     return sum(each) % 65535 + 1
 
 
-def _pins(layer):
+def pins(layer):
     for square in {Square.around(*cell) for cell, pin in layer.pins.items() if pin}:
         pinned = [i for i in range(256) if layer.pins.get(square.numbered_cell(i))]
         yield _start(layer.shape, square).bytes(_mask(pinned)).value
@@ -120,7 +124,7 @@ def _variable(name, value):
     return Digest().text(name).numbers(mark).bytes(raw).value
 
 
-def _entity_chunk(chunk):
+def entity_chunk(chunk):
     digest = Digest(chunk.number).text(chunk.cluster).numbers(chunk.foreign)
     digest.bytes(_mask(chunk.occupied), _mask(chunk.unloaded), _mask(chunk.disabled))
     last_reused = max((slot for slot, count in chunk.reuses.items() if count), default=-1)

@@ -60,7 +60,7 @@ def read_floors(reader, whole, version=1):
     else:
         _read_from_whole(reader, kept, whole)
     with Reader(notes) as contents:
-        _read_notes(contents, [layer for _, layer in kept])
+        read_notes(contents, [layer for _, layer in kept])
     return floors
 
 
@@ -72,7 +72,7 @@ def _read_from_whole(reader, kept, whole):
         layer.cells = {cell: source.tile(*cell) for cell in _places(reader, layer.shape)}
 
 
-def _read_notes(reader, layers):
+def read_notes(reader, layers):
     """The layers must have their cells."""
     layers = [layer for layer in layers if layer.shape.keep == "edits"]
     if not layers:
@@ -149,5 +149,5 @@ def _whole_layer(reader, version):
     shape = reader.shape(reader.u8(), version)
     cells = _places(reader, shape) if shape.sparse else ((x, y) for y in shape.rows for x in shape.columns)
     layer = Layer(Fate.NEW, z, name, shape, cells={cell: reader.u32() for cell in cells})
-    _read_notes(reader, [layer])
+    read_notes(reader, [layer])
     return layer

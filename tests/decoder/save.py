@@ -84,7 +84,7 @@ def decode(data):
                 case ChunkType.WHOLE:
                     save.whole = read_whole(reader, chunk.version)
                 case ChunkType.SHIPPED:
-                    save.shipped = _nested_delta(reader, IN_SHIPPED, save)
+                    save.shipped = nested_delta(reader, IN_SHIPPED, save)
                 case ChunkType.RULES:
                     save.rules = read_rules(reader)
                 case ChunkType.ASIDE:
@@ -116,10 +116,10 @@ def decode(data):
 def _aside(reader, save):
     kind, release, tried = reader.u8(), reader.u64(), reader.u64()
     require(kind < len(ASIDE_KINDS), "an Aside is of no known kind")
-    return Aside(ASIDE_KINDS[kind], release, tried, _nested_delta(reader, IN_DELTA, save))
+    return Aside(ASIDE_KINDS[kind], release, tried, nested_delta(reader, IN_DELTA, save))
 
 
-def _nested_delta(reader, allowed, save):
+def nested_delta(reader, allowed, save):
     known, unknown = sift(read_nested(reader), allowed)
     save.unknown += unknown
     delta = Delta()

@@ -31,3 +31,15 @@ fn golden_files_export_as_recorded() {
         assert!(contains(&export, &expected), "{path:?}");
     }
 }
+
+#[test]
+#[cfg(feature = "sqlite")]
+fn the_golden_store_exports_as_recorded() {
+    let (project, folder) = (Project::new(), checkout().join("tests/golden/store"));
+    project.write("world.db", std::fs::read(folder.join("world.db")).unwrap());
+    for name in ["low", "high"] {
+        let expected =
+            serde_json::from_slice(&std::fs::read(folder.join(format!("{name}.json"))).unwrap()).unwrap();
+        assert!(contains(&project.ok(&format!("export world.db#{name}")).json(), &expected), "{name}");
+    }
+}
