@@ -6,7 +6,7 @@ mod postgresql;
 mod sqlite;
 
 use super::StoreEngine;
-use crate::base::error::{Result, ensure, error};
+use crate::base::error::{Result, ensure};
 
 /// How to open a store.
 #[derive(Clone, Debug, Default)]
@@ -59,6 +59,7 @@ fn open_file(path: &str, options: &StoreOptions) -> Result<Box<dyn StoreEngine>>
 
 #[cfg(not(all(feature = "sqlite", not(target_family = "wasm"))))]
 fn open_file(_: &str, _: &StoreOptions) -> Result<Box<dyn StoreEngine>> {
+    use crate::base::error::error;
     Err(error!(
         InvalidArgument,
         "this build of tilevault lacks the feature `sqlite`, which a store in a file needs"
@@ -72,6 +73,7 @@ fn open_database(url: &str, options: &StoreOptions) -> Result<Box<dyn StoreEngin
 
 #[cfg(not(feature = "postgres"))]
 fn open_database(_: &str, _: &StoreOptions) -> Result<Box<dyn StoreEngine>> {
+    use crate::base::error::error;
     Err(error!(
         InvalidArgument,
         "this build of tilevault lacks the feature `postgres`, which such a URL needs"
