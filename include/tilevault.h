@@ -1928,13 +1928,13 @@ typedef uint64_t tv_catalog;
 // One save of a catalog. Its strings are valid until the catalog is destroyed.
 typedef struct tv_save_info {
   size_t struct_size;
-  // The slot's name.
+  // The name of the slot, or of the save in a store.
   const char *name;
   // Why status is not TV_OK, or "".
   const char *message;
-  // TV_OK, or why the slot's own file cannot be loaded, such as TV_ERROR_DAMAGED.
+  // TV_OK, or why the save itself cannot be loaded, such as TV_ERROR_DAMAGED.
   tv_status status;
-  // Not 0 if the file cannot be loaded but its backup can. The fields below and the details are then the backup's.
+  // Not 0 if a slot's file cannot be loaded but its backup can. The fields below and the details are then the backup's.
   uint32_t from_backup;
   // One of TV_KIND_*.
   uint32_t kind;
@@ -1942,7 +1942,7 @@ typedef struct tv_save_info {
   uint32_t level;
   // The release that it was made on, or 0 if it stands alone.
   uint64_t release;
-  // In bytes.
+  // In bytes. In a store, that includes the pages that it shares.
   uint64_t size;
 } tv_save_info;
 
@@ -2030,8 +2030,9 @@ tv_status tv_store_close(tv_store store);
 // Like tv_world_save_slot, to a store. After a crash, a power cut or a full disk, the old or the new save loads. The
 // regions and the clusters that are evicted then leave memory. There is no backup but those that tv_store_copy makes.
 //
-// If another writer has changed the save since this handle loaded or saved it, that is TV_ERROR_CONFLICT. A save that
-// this handle failed to load, as too new or as damaged, is first kept as "<name> (kept 1)" or the next free number.
+// If another writer has changed the save since this handle loaded or saved it, that is TV_ERROR_CONFLICT. An old save
+// that this game cannot read, or that this handle found damaged when it tried to load it, is first kept as
+// "<name> (kept 1)" or the next free number.
 // TV_SAVE_UNLOAD is refused. A save that is filtered, that ignores the baseline or that is at TV_LEVEL_NONE needs the
 // whole world in memory, and frees nothing.
 tv_status tv_world_save_store(tv_world world,

@@ -90,7 +90,7 @@ impl Store {
     /// Deletes a save. Its pages stay until they are [reclaimed](Self::reclaim).
     pub fn delete(&self, name: &str) -> Result {
         check_name("name", name)?;
-        self.0.delete(name)
+        self.0.delete(name).map_err(of_save(name))
     }
 
     /// Does one step of deleting the pages that nothing needs, in which it looks at no more than `most_pages`.
@@ -144,8 +144,8 @@ impl World {
     /// Like [`Self::save_slot`], to a store. After a crash, a power cut or a full disk, the old or the new save loads.
     ///
     /// If another writer has changed the save since this [`Store`] loaded or saved it, that is a
-    /// [`Conflict`](crate::ErrorKind::Conflict). A save that it failed to load, as too new or as damaged, is first kept as
-    /// `NAME (kept 1)` or the next free number.
+    /// [`Conflict`](crate::ErrorKind::Conflict). An old save that this game cannot read, or that it found damaged when it
+    /// tried to load it, is first kept as `NAME (kept 1)` or the next free number.
     pub fn save_store(&self, store: &Store, name: &str, options: impl Into<SaveOptions>) -> Result {
         vault::save_world_to_store(&self.key, &prepared(name, options.into())?, &store.0, name)
             .map_err(of_save(name))

@@ -13,13 +13,13 @@ pub type tv_catalog = u64;
 #[derive(Clone, Copy)]
 pub struct tv_save_info {
     pub struct_size: usize,
-    /// The slot's name.
+    /// The name of the slot, or of the save in a store.
     pub name: *const c_char,
     /// Why status is not TV_OK, or "".
     pub message: *const c_char,
-    /// TV_OK, or why the slot's own file cannot be loaded, such as TV_ERROR_DAMAGED.
+    /// TV_OK, or why the save itself cannot be loaded, such as TV_ERROR_DAMAGED.
     pub status: tv_status,
-    /// Not 0 if the file cannot be loaded but its backup can. The fields below and the details are then the backup's.
+    /// Not 0 if a slot's file cannot be loaded but its backup can. The fields below and the details are then the backup's.
     pub from_backup: u32,
     /// One of TV_KIND_*.
     pub kind: u32,
@@ -27,7 +27,7 @@ pub struct tv_save_info {
     pub level: u32,
     /// The release that it was made on, or 0 if it stands alone.
     pub release: u64,
-    /// In bytes.
+    /// In bytes. In a store, that includes the pages that it shares.
     pub size: u64,
 }
 

@@ -64,8 +64,9 @@ pub extern "C" fn tv_store_close(store: tv_store) -> tv_status {
 /// Like tv_world_save_slot, to a store. After a crash, a power cut or a full disk, the old or the new save loads. The
 /// regions and the clusters that are evicted then leave memory. There is no backup but those that tv_store_copy makes.
 ///
-/// If another writer has changed the save since this handle loaded or saved it, that is TV_ERROR_CONFLICT. A save that
-/// this handle failed to load, as too new or as damaged, is first kept as "<name> (kept 1)" or the next free number.
+/// If another writer has changed the save since this handle loaded or saved it, that is TV_ERROR_CONFLICT. An old save
+/// that this game cannot read, or that this handle found damaged when it tried to load it, is first kept as
+/// "<name> (kept 1)" or the next free number.
 /// TV_SAVE_UNLOAD is refused. A save that is filtered, that ignores the baseline or that is at TV_LEVEL_NONE needs the
 /// whole world in memory, and frees nothing.
 #[unsafe(no_mangle)]

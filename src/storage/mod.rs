@@ -5,6 +5,7 @@ mod files;
 mod lock;
 mod only_copy;
 mod patience;
+mod readable;
 mod replace;
 pub mod slots;
 pub mod store;

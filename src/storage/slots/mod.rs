@@ -1,7 +1,6 @@
 //! Named slots in a folder: one file each, and one backup.
 
 mod names;
-mod readable;
 mod write;
 
 pub use names::path_of;

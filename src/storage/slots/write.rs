@@ -1,12 +1,12 @@
 //! Writing a slot, and what becomes of the saves that it held.
 
 use super::names::{BACKUP, kept_name, path_of};
-use super::readable::{Verdict, judge};
 use crate::base::error::{Kind, Result};
 use crate::state::Versions;
 use crate::storage::files::{
     Storage, failure, folder_of, locate, read_file, remove_if_there, sync_folder_of, with_suffix,
 };
+use crate::storage::readable::{Verdict, judge};
 use crate::storage::replace::{Replacement, TEMPORARY};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};

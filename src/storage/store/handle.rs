@@ -1,6 +1,7 @@
 //! One opening of a store: its saves by name, and what it has last seen of each.
 
 use super::blob::Pieces;
+use super::kept::{NewSave, keep_aside, keep_if_unreadable};
 use super::open_save::{Root, no_such_save};
 use super::page_out::PagedOut;
 use super::pages::{Pages, Pin};
@@ -95,7 +96,7 @@ impl Handle {
 
     fn pin_root(&self, name: &str) -> Result<(Pin, PageId)> {
         self.pages.in_turn(|_| {
-            let id = self.pages.engine().get_root(name)?.ok_or_else(|| no_such_save(name))?;
+            let id = self.pages.engine().get_root(name)?.ok_or_else(no_such_save)?;
             Ok((Pin::new(&self.pages, [id]), id))
         })
     }
@@ -165,7 +166,12 @@ impl Handle {
             let mut save = Save { is_raw: true, ..select(&rest)? };
             // The details change with each save, and the head's pages should not.
             let description = Head { details: save.head.details.take(), ..save.head.clone() };
-            let root = self.write_root(writer, &description, &encode(&save)?.to_vec()?, &out)?;
+            let head = encode(&save)?.to_vec()?;
+            if !self.seen.lock().contains_key(name) {
+                let new = NewSave { head: &head, directory: &out.directory, versions: &snapshot.versions };
+                keep_if_unreadable(&self.pages, name, &new)?;
+            }
+            let root = self.write_root(writer, &description, &head, &out)?;
             Ok((root, out.adoption))
         })
     }
@@ -213,7 +219,7 @@ impl Handle {
             let (is_as_seen, is_unreadable) = seen.unwrap_or((true, false));
             ensure!(is_as_seen, Conflict, "{CHANGED}");
             if let Some(old) = old.filter(|_| is_unreadable) {
-                self.keep_aside(name, &old)?;
+                keep_aside(&self.pages, name, &old)?;
             }
             let mut writer = Writer::new(&self.pages, level);
             let written = build(&mut writer).and_then(|(root, result)| {
@@ -229,15 +235,6 @@ impl Handle {
         })
     }
 
-    fn keep_aside(&self, name: &str, root: &PageId) -> Result {
-        for number in 1.. {
-            if self.pages.engine().swap_root(&format!("{name} (kept {number})"), None, Some(root), &[])? {
-                break;
-            }
-        }
-        Ok(())
-    }
-
     /// Copies a save to a name in any store, whatever that name held.
     pub fn copy(&self, name: &str, to: &Self, new_name: &str) -> Result {
         let (pin, root) = self.pin_root(name)?;
@@ -248,7 +245,7 @@ impl Handle {
     pub fn delete(&self, name: &str) -> Result {
         self.pages.in_turn(|_| {
             loop {
-                let old = self.pages.engine().get_root(name)?.ok_or_else(|| no_such_save(name))?;
+                let old = self.pages.engine().get_root(name)?.ok_or_else(no_such_save)?;
                 if self.pages.engine().swap_root(name, Some(&old), None, &[])? {
                     self.seen.lock().remove(name);
                     return Ok(());

@@ -6,6 +6,7 @@ mod engines;
 mod handle;
 mod index;
 mod join;
+mod kept;
 mod open_save;
 mod page_out;
 mod pages;

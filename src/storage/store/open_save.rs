@@ -5,7 +5,7 @@ use super::pages::Pin;
 use super::salvage::{check_clusters, check_regions};
 use super::sources::{ClusterIndex, RegionIndex};
 use crate::base::Release;
-use crate::base::error::{Kind, Result, ensure, error};
+use crate::base::error::{Error, Kind, Result, ensure, error};
 use crate::base::limits::{Budget, Limits};
 use crate::entity::{Arrivals, ClusterPages, Paging};
 use crate::format::bytes::Input;
@@ -154,13 +154,13 @@ impl OpenSave {
     }
 }
 
-pub fn no_such_save(name: &str) -> crate::base::error::Error {
-    error!(NotFound, "the store has no save {name:?}")
+pub fn no_such_save() -> Error {
+    error!(NotFound, "the store has no save of this name")
 }
 
 impl OpenSave {
     /// Reads and decodes every page, and keeps none. It gives what is damaged.
-    pub fn verify(&self) -> Result<Vec<crate::base::error::Error>> {
+    pub fn verify(&self) -> Result<Vec<Error>> {
         decode(&self.head, &mut Budget::default())?;
         let mut damage = Vec::new();
         for (layer, entry) in self.directory.layers.iter().enumerate() {

@@ -4,6 +4,7 @@ mod clusters;
 mod damage;
 pub mod disk;
 mod history;
+mod kept;
 mod locks;
 mod regions;
 mod saving;

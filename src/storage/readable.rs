@@ -39,6 +39,12 @@ pub fn judge(old_save: &[u8], new_save: &[u8], game: &Versions) -> Result<Verdic
     Ok(if refused.is_empty() { Verdict::Readable } else { Verdict::Unreadable })
 }
 
+/// Whether a load may refuse components of this layout, where their values are not at hand.
+pub fn may_refuse(game: &Versions, schema: &SchemaRef) -> bool {
+    let stored = Versioned::Type(schema.clone());
+    refuses(game, &stored) || narrowing(game, &stored)
+}
+
 /// What is not registered is never refused: a load keeps it for later saves.
 fn refuses(game: &Versions, stored: &Versioned) -> bool {
     match stored {
