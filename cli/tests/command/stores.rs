@@ -150,7 +150,7 @@ fn no_store_is_created_by_mistake() {
     project.fails("store copy world.db#007 new.db#a", &["new.db", "--create"]);
     project.fails("store copy plain.sav new.db#a", &["new.db", "--create"]);
     project.fails("store copy world.db#007 new.db --create", &["new.db#NAME"]);
-    project.fails("store copy world.db#008 new.db#a --create", &["no save \"008\""]);
+    project.fails("store copy world.db#008 new.db#a --create", &["\"008\"", "no save"]);
     project.fails("store copy missing.sav new.db#a --create", &["missing.sav"]);
     project.fails("store copy plain.sav new.db", &["STORE#NAME"]);
     for line in ["store list", "store verify", "store reclaim"] {
@@ -179,7 +179,7 @@ fn no_input_is_written_over() {
 fn delete_takes_all_or_none_and_reclaim_takes_only_what_is_left_over() {
     let project = played();
     let first = contents(&project, "world.db#007");
-    project.fails("store delete world.db#007 world.db#008", &["no save \"008\""]);
+    project.fails("store delete world.db#007 world.db#008", &["\"008\"", "no save"]);
     assert_eq!(project.ok("store reclaim world.db --json").json()["pages"], 0);
     let report = project.ok("store delete 'world.db#day #2' './world.db#day #2' --json").json();
     assert_eq!(report["deleted"], json!(["world.db#day #2"]));
