@@ -145,7 +145,8 @@ impl Directory<'_> {
         let mut shelves: Vec<Draft> = Vec::new();
         let mut filled: Vec<usize> = Vec::new();
         let mut latest: HashMap<(Name, u8), usize> = HashMap::new();
-        let mut last_entry = None;
+        // No entry has these flags. Valgrind would report the optimised test of an `Option` here.
+        let mut last_entry = (!KEYED, 0);
         let mut key = Vec::new();
         for _ in 0..self.entries_left {
             let flags = self.input.flags(CHUNK_FLAGS & !FOREIGN)?;
@@ -157,7 +158,7 @@ impl Directory<'_> {
             }
             let has_same_cluster = self.take_cluster(budget)?;
             let known = match last_entry {
-                Some((its_flags, at)) if has_same_cluster && its_flags == flags => Some(at),
+                (its_flags, at) if has_same_cluster && its_flags == flags => Some(at),
                 _ => latest.get(&(self.cluster.clone(), flags)).copied(),
             };
             let at = known.filter(|at| filled[*at] < SLOTS).unwrap_or(shelves.len());
@@ -170,7 +171,7 @@ impl Directory<'_> {
                 filled.push(0);
                 latest.insert((self.cluster.clone(), flags), at);
             }
-            last_entry = Some((flags, at));
+            last_entry = (flags, at);
             shelves[at].body.push_key(filled[at], &key);
             shelves[at].take_entry(
                 &mut self.input,
