@@ -2,16 +2,14 @@
 //!
 //! They are cut where their content says, so after a change most pieces are those of the save before.
 
+use super::cuts::{LEAST_BYTES, pieces_of};
 use super::pages::{Fetched, Pages};
 use super::writer::Writer;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::{Budget, with_capacity};
 use crate::format::pages::{PageId, PageRef, page_id};
-use fastcdc::v2020::FastCDC;
 use std::collections::HashMap;
 
-/// The least, the usual and the most bytes of a piece.
-const PIECE_BYTES: [usize; 3] = [4 << 10, 16 << 10, 64 << 10];
 /// About how many children a page has, and the most that it may.
 const USUAL_CHILDREN: u8 = 64;
 const MAX_CHILDREN: usize = 1024;
@@ -27,10 +25,8 @@ impl Writer<'_> {
 
     /// The store must have the `known` pieces. All of this blob's are added to `pieces`.
     pub fn blob_after(&mut self, bytes: &[u8], known: &Pieces, pieces: &mut Pieces) -> Result<PageRef> {
-        let [least, usual, most] = PIECE_BYTES;
         let mut row = Vec::new();
-        for cut in FastCDC::new(bytes, least, usual, most) {
-            let piece = &bytes[cut.offset..][..cut.length];
+        for piece in pieces_of(bytes) {
             let hash = page_id(piece);
             let page = known.get(&hash).map_or_else(|| self.page(&[], piece), |page| Ok(*page))?;
             pieces.insert(hash, page);
@@ -70,7 +66,7 @@ impl Pages {
     ) -> Result<Vec<u8>> {
         let mut read = HashMap::new();
         let size = self.measure(root, 0, &mut read, budget)?;
-        budget.spend(size.listings, PIECE_BYTES[0])?;
+        budget.spend(size.listings, LEAST_BYTES)?;
         budget.spend(size.bytes, 1)?;
         let (mut bytes, mut unread) =
             (with_capacity(size.bytes.try_into().unwrap_or(usize::MAX))?, vec![*root]);

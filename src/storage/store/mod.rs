@@ -1,6 +1,7 @@
 //! Stores: saves as trees of immutable pages, and a few names that move. `docs/architecture.md` has the design.
 
 mod blob;
+mod cuts;
 mod engine;
 mod engines;
 mod handle;
