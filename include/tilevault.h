@@ -33,6 +33,8 @@
 //   Slots, and the catalog for a load menu
 //   Stores
 //   Engines
+//   Patches
+//   Replays
 //   Hooks
 //   Updates, and what they set aside
 //
@@ -42,7 +44,8 @@
 //            nothing and writes no result, except a length that says how large a buffer must be.
 // Handles    They are checked: a stale, forged or wrong one is an error, never a crash. 0 is none, and
 //            destroying it succeeds. Destroy each world, snapshot, changes, cursor, report, catalog, names,
-//            update, writer and reader that a call gave you. Floors, layers and types belong to their world.
+//            update, recorder, writer and reader that a call gave you, and close each store and replay. Floors,
+//            layers and types belong to their world.
 // Removing   A call named remove or discard succeeds if the thing is not there, except tv_hook_remove.
 // Pointers   Each is valid for what its type and its size argument say, or else NULL. NULL is an error unless
 //            the comment allows it or the size is 0. The library keeps no pointer but callbacks and `user`.
@@ -175,6 +178,9 @@ extern "C" {
 
 // Another process or thread was still writing the same slot or file after four seconds. Try again later.
 #define TV_ERROR_BUSY 29
+
+// The world is not in the state that the patch starts from, as after a lost or a repeated packet.
+#define TV_ERROR_OUT_OF_SYNC 30
 
 // TV_OK or one of the TV_ERROR_* numbers, which never change. Later versions may add more.
 typedef int32_t tv_status;
@@ -1593,6 +1599,9 @@ tv_status tv_map_get_string(tv_floor floor,
 // Lets TV_LEVEL_HIGH take seconds over layers that no baseline has, for fewer bytes. It is for packing maps.
 #define TV_SAVE_SMALLEST 64
 
+// Only for a patch: make one that a world in any state can apply. See tv_patch_save.
+#define TV_SAVE_CATCH_UP 128
+
 // A flag of tv_load_options: only fill in the report. Nothing changes, and no callback runs.
 #define TV_LOAD_PREVIEW 1
 
@@ -1631,6 +1640,16 @@ typedef struct tv_details {
   uint64_t play_time_ms;
 } tv_details;
 
+// A rectangle of each layer of a floor, to which a patch is limited.
+typedef struct tv_area {
+  size_t struct_size;
+  const char *floor;
+  int32_t x;
+  int32_t y;
+  uint32_t width;
+  uint32_t height;
+} tv_area;
+
 // What to save. All zeros, like a NULL pointer to it, means the whole world.
 typedef struct tv_save_options {
   size_t struct_size;
@@ -1658,6 +1677,12 @@ typedef struct tv_save_options {
   uint32_t owner;
   // Must be 0.
   uint32_t reserved;
+  // Only for a patch: at most 256 rectangles. This field and those after it need struct_size to be set.
+  const struct tv_area *areas;
+  size_t area_count;
+  // Only for a patch: the keys of the types whose components and events it holds. With none it holds all.
+  const char *const *types;
+  size_t type_count;
 } tv_save_options;
 
 // How to load. All zeros, like a NULL pointer to it, means merge, within the default limits.
@@ -2140,6 +2165,139 @@ typedef struct tv_store_engine {
 // open on the same storage count as two processes.
 tv_status tv_store_open_engine(const struct tv_store_engine *engine,
                                tv_store *out);
+
+// =================================================================================================================
+// Patches
+// =================================================================================================================
+
+// Like tv_snapshot_save, for what differs between any two snapshots. Swap them for the reverse patch.
+//
+// The options can limit it. With TV_KIND_WORLD it holds everything, and floors, areas, clusters and types each narrow it
+// if they are given. With TV_KIND_FLOORS or TV_KIND_CLUSTERS it holds only the floors, areas and clusters that are
+// given, and no variables, sections, events or tracking. An entity that leaves the clusters becomes unloaded.
+//
+// With TV_SAVE_CATCH_UP, from is not used and may be 0. The patch then makes its scope what it is in `to`, whatever
+// state a world is in: for a client that joins, has lost a packet, or comes to see a new area. That world needs the
+// same baseline, unless TV_SAVE_STANDALONE is set too.
+tv_status tv_patch_save(tv_snapshot from,
+                        tv_snapshot to,
+                        uint32_t level,
+                        const struct tv_save_options *options,
+                        uint8_t *buffer,
+                        size_t capacity,
+                        size_t *length);
+
+// Like tv_patch_save, but hands the patch to a callback, so that it is made once whatever its size.
+tv_status tv_patch_save_to(tv_snapshot from,
+                           tv_snapshot to,
+                           uint32_t level,
+                           const struct tv_save_options *options,
+                           tv_write_fn write,
+                           void *user);
+
+// Takes a world in the state `from` to the state `to`, within the patch's scope. In any other state it fails with
+// TV_ERROR_OUT_OF_SYNC, and changes nothing. Which events the world's receivers have read does not matter.
+// The sections that it changes get their load callback and executor. The hooks before a snapshot and after a restore run,
+// and the undo history stays. Of the options, which may be NULL, it takes the limits and TV_LOAD_PREVIEW.
+tv_status tv_world_apply_patch(tv_world world,
+                               const uint8_t *bytes,
+                               size_t length,
+                               const struct tv_load_options *options);
+
+// =================================================================================================================
+// Replays
+// =================================================================================================================
+
+// Records a game as a replay, a step for each turn or tick. It takes snapshots and holds no world's lock, so it can run
+// on a worker. It does one call at a time, and a second one meanwhile is TV_ERROR_BUSY.
+typedef uint64_t tv_recorder;
+
+// A recorded game. Playing it needs the baseline, but none of the game's logic.
+typedef uint64_t tv_replay;
+
+// What a replay says of itself.
+typedef struct tv_replay_info {
+  size_t struct_size;
+  // Whether only a world with the game's baseline can play it.
+  bool needs_baseline;
+  // 0, unless a recorder in memory has dropped older steps.
+  uint64_t first_step;
+  uint64_t last_step;
+  // How many steps hold the whole state, from which a seek starts.
+  uint64_t key_frames;
+  // In bytes.
+  uint64_t size;
+  // The bytes after the last whole step, which are there if the file is cut short or damaged.
+  uint64_t unread_bytes;
+} tv_replay_info;
+
+// Creates a recorder that writes each step to a file as it is added, and replaces a file that is there. After a crash,
+// the file plays up to its last whole step. options may be NULL, or have TV_SAVE_STANDALONE for a replay that plays
+// without the baseline.
+tv_status tv_recorder_create_file(uint32_t level,
+                                  const struct tv_save_options *options,
+                                  const char *path,
+                                  tv_recorder *out);
+
+// Like tv_recorder_create_file, but gives `write` the bytes of each step, in one call. The replay is all of them end to
+// end. If it fails, it must keep none of them, and the step is not recorded.
+tv_status tv_recorder_create_to(uint32_t level,
+                                const struct tv_save_options *options,
+                                tv_write_fn write,
+                                void *user,
+                                tv_recorder *out);
+
+// Like tv_recorder_create_file, but keeps only the last `steps`, in memory, to be saved when a bug has shown.
+tv_status tv_recorder_create_in_memory(uint32_t level,
+                                       const struct tv_save_options *options,
+                                       size_t steps,
+                                       tv_recorder *out);
+
+// Frees the recorder, and closes its file. Every step has been written already.
+tv_status tv_recorder_destroy(tv_recorder recorder);
+
+// Adds a step that leads to the snapshot, with any bytes of the game's own, such as its input. The first is step 0.
+// The snapshot may be destroyed afterwards.
+tv_status tv_recorder_add(tv_recorder recorder,
+                          tv_snapshot snapshot,
+                          const void *bytes,
+                          size_t length);
+
+// Hands the steps that a recorder in memory has now to a callback, as one replay. They keep their numbers.
+tv_status tv_recorder_save_to(tv_recorder recorder, tv_write_fn write, void *user);
+
+// Like tv_recorder_save_to, to a file. After a crash the file is the old or the new one.
+tv_status tv_recorder_save_file(tv_recorder recorder, const char *path);
+
+// Opens a copy of a replay's bytes. One that is cut short or damaged has the whole steps before that place.
+// Of the options, which may be NULL, it takes the limits, and those hold for each seek.
+tv_status tv_replay_open(const uint8_t *bytes,
+                         size_t length,
+                         const struct tv_load_options *options,
+                         tv_replay *out);
+
+// Like tv_replay_open, from a file, which is read whole.
+tv_status tv_replay_open_file(const char *path, const struct tv_load_options *options, tv_replay *out);
+
+// Frees the replay.
+tv_status tv_replay_close(tv_replay replay);
+
+// Gives its steps and its size.
+tv_status tv_replay_get_info(tv_replay replay, struct tv_replay_info *out);
+
+// Gives the game's own bytes of a step.
+tv_status tv_replay_get_data(tv_replay replay, uint64_t step, void *buffer, size_t capacity, size_t *length);
+
+// Makes a world what the game was at a step, as tv_world_restore would. The step after the last seek's costs one patch,
+// and the one before it a few. Any other starts from a key frame.
+tv_status tv_replay_seek(tv_replay replay,
+                         tv_world world,
+                         uint64_t step);
+
+// Gives the first step that both replays have, and at which their states differ. With none it is TV_ERROR_NOT_FOUND.
+tv_status tv_replay_find_difference(tv_replay replay,
+                                    tv_replay other,
+                                    uint64_t *out);
 
 // =================================================================================================================
 // Hooks

@@ -21,7 +21,7 @@ impl From<Level> for SaveOptions {
     }
 }
 
-fn names(names: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Name> {
+pub(super) fn names(names: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Name> {
     names.into_iter().map(|name| name.as_ref().into()).collect()
 }
 
@@ -117,6 +117,8 @@ impl SaveOptions {
     pub(super) fn check_texts(&self) -> Result {
         self.floors.iter().try_for_each(|id| check_name("floors", id))?;
         self.clusters.iter().try_for_each(|name| check_name("clusters", name))?;
+        self.areas.iter().try_for_each(|(id, _)| check_name("an area's floor", id))?;
+        self.types.iter().try_for_each(|key| check_name("types", key))?;
         self.group.iter().try_for_each(|name| check_name("group", name))?;
         let Some(details) = &self.details else { return Ok(()) };
         Details::check_sizes(details.pairs.len(), details.thumbnail.len())?;

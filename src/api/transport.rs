@@ -132,7 +132,7 @@ pub(super) fn delete_slot(folder: &Path, name: &str) -> Result {
     slots::delete(STORAGE, checked("folder", folder)?, name)
 }
 
-fn checked<'a>(what: &str, path: &'a Path) -> Result<&'a Path> {
+pub(super) fn checked<'a>(what: &str, path: &'a Path) -> Result<&'a Path> {
     ensure!(!path.as_os_str().is_empty(), InvalidArgument, "{what} is empty");
     Ok(path)
 }

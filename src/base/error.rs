@@ -61,6 +61,8 @@ pub enum Kind {
     Panic = 27,
     /// Another writer held the folder's lock for too long.
     Busy = 29,
+    /// The world is not in the state that the patch starts from.
+    OutOfSync = 30,
 }
 
 /// A failure: its [kind](Error::kind), and a message that names the cause.

@@ -20,6 +20,8 @@ pub const MAX_COMPONENT_BYTES: usize = 1 << 23;
 pub const MAX_COMPONENT_TYPES: usize = 4096;
 /// The fields of one type.
 pub const MAX_FIELDS: usize = 1024;
+/// The rectangles to which one patch is limited.
+pub const MAX_PATCH_AREAS: usize = 256;
 pub const MAX_SEGMENT_NESTING: usize = 64;
 pub const DEFAULT_DECODED_BYTES: u64 = if usize::BITS > 32 { 4 << 30 } else { 1 << 30 };
 

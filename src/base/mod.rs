@@ -14,7 +14,7 @@ mod trie;
 
 pub use marks::{Marks, Source};
 pub use mask::Mask;
-pub use name_map::{Name, NameMap};
+pub use name_map::{Name, NameMap, tag_of_name};
 pub use release::Release;
 pub use residence::{Moves, Totals};
 pub use slab::Slab;

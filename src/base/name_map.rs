@@ -35,6 +35,14 @@ fn hash(name: &str) -> u64 {
     twox_hash::XxHash3_64::oneshot(name.as_bytes()) >> 4
 }
 
+/// The bits of a [`hash`] that are not in a name's tag.
+const BITS_BELOW_TAG: u32 = 36;
+
+/// The 24 bits that stand for a name in a patch. The format fixes them.
+pub fn tag_of_name(name: &str) -> u32 {
+    (hash(name) >> BITS_BELOW_TAG) as u32
+}
+
 fn search<V>(bucket: &[(Name, V)], name: &str) -> Result<usize, usize> {
     bucket.binary_search_by(|(its, _)| (**its).cmp(name))
 }
@@ -51,6 +59,14 @@ impl<V: Clone> NameMap<V> {
 
     pub fn get(&self, name: &str) -> Option<&V> {
         find(self.0.get(hash(name)), name)
+    }
+
+    /// The entry whose name has this [tag](tag_of_name), if there is just one.
+    pub fn only_with_tag(&self, tag: u32) -> Option<&(Name, V)> {
+        let buckets = self.0.iter_from(u64::from(tag) << BITS_BELOW_TAG);
+        let tagged = buckets.take_while(|(key, _)| key >> BITS_BELOW_TAG == tag.into());
+        let mut entries = tagged.flat_map(|(_, bucket)| &bucket.entries);
+        entries.next().filter(|_| entries.next().is_none())
     }
 
     pub fn get_mut(&mut self, name: &str) -> Option<&mut V> {

@@ -10,9 +10,14 @@ use triomphe::Arc;
 
 impl Delta {
     pub fn applied_to(mut self, base: &State) -> Result<State> {
-        self.probe_applying(&base.entities)?;
         let mut state = base.clone();
         self.apply_to_all_releases(&mut state);
+        self.apply_edits(&mut state).map(|()| state)
+    }
+
+    /// Applies the floors, the variables and the entities. After a failure, the state must be thrown away.
+    pub(super) fn apply_edits(self, state: &mut State) -> Result {
+        self.probe_applying(&state.entities)?;
         let mut next_rank = 0;
         for mut floor in self.floors {
             let rank = floor.apply(&mut state.floors, next_rank);
@@ -31,8 +36,7 @@ impl Delta {
                 (false, _) => chunk.apply(&mut state.entities)?,
             }
         }
-        state.entities.add_shelves(new_shelves).map_err(|cause| misfit(format_args!("a key"), &cause))?;
-        Ok(state)
+        state.entities.add_shelves(new_shelves).map_err(|cause| misfit(format_args!("a key"), &cause))
     }
 
     /// Moves the sections, the dropped chunks, the events and the tracking log into `state`. They fit every release.
@@ -45,19 +49,19 @@ impl Delta {
         }
         state.events = Events::default();
         for queue in self.events.drain(..) {
-            state.events.0.insert(&queue.schema.key.clone(), queue);
+            state.events.by_key.insert(&queue.schema.key.clone(), queue);
         }
         state.tracking = std::mem::take(&mut self.tracking);
     }
 }
 
 fn misfit(what: std::fmt::Arguments, cause: &Error) -> Error {
-    error!(Damaged, "{what} does not fit the baseline that the save names: {cause}")
+    error!(Damaged, "{what} does not fit the state that it was made from: {cause}")
 }
 
 impl FloorDelta {
     /// Gives the floor's rank. Trying `likely_rank` first is quicker than a search by id.
-    fn apply(&mut self, floors: &mut Floors, likely_rank: u64) -> Result<u64> {
+    pub(super) fn apply(&mut self, floors: &mut Floors, likely_rank: u64) -> Result<u64> {
         let is_there = floors.by_rank().get(likely_rank).is_some_and(|floor| floor.id == self.id);
         let rank = match self.fate {
             Fate::New => floors.push(Floor::new(&self.id))?,
@@ -73,8 +77,8 @@ impl FloorDelta {
             }
         };
         let floor = floors.at_mut(rank).expect("found or pushed above");
-        floor.background = self.background.unwrap_or(floor.background);
-        floor.active = self.active.unwrap_or(floor.active);
+        floor.set_background(self.background.unwrap_or(floor.background));
+        floor.set_active(self.active.unwrap_or(floor.active));
         if let Some(tilesets) = self.tilesets.take() {
             floor.tilesets = tilesets;
         }

@@ -4,6 +4,7 @@ mod apply;
 mod entities;
 mod fields;
 mod floors;
+pub mod patch;
 mod redraw;
 mod room;
 mod scope;

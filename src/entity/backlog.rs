@@ -2,6 +2,7 @@
 
 use super::Bytes;
 use crate::base::Trie;
+use crate::base::digest::Digest;
 use std::collections::VecDeque;
 use triomphe::Arc;
 
@@ -15,6 +16,12 @@ pub struct Backlog {
     /// The number of the oldest event.
     first: u64,
     len: usize,
+    /// Of the events' digests.
+    sum: u64,
+}
+
+fn digest_of(event: &[u8]) -> u64 {
+    Digest::default().bytes(event).0
 }
 
 impl Backlog {
@@ -37,7 +44,14 @@ impl Backlog {
         self.blocks.values().flat_map(|block| block.iter())
     }
 
+    /// Stands for the events, whatever their number. Of their order it covers only which is the newest.
+    pub fn summary(&self) -> Digest {
+        let newest = self.len.checked_sub(1).and_then(|last| self.get(last));
+        Digest(self.sum).number(self.len as u64).bytes(newest.map_or(&[], |event| event))
+    }
+
     pub fn push(&mut self, event: Bytes) {
+        self.sum = self.sum.wrapping_add(digest_of(&event));
         let block = (self.first + self.len as u64) / BLOCK_EVENTS;
         Arc::make_mut(self.blocks.get_or_insert(block, Arc::default)).push_back(event);
         self.len += 1;
@@ -46,7 +60,7 @@ impl Backlog {
     pub fn drop_oldest(&mut self) {
         let number = self.first / BLOCK_EVENTS;
         let Some(block) = self.blocks.get_mut(number).map(Arc::make_mut) else { return };
-        block.pop_front();
+        self.sum = self.sum.wrapping_sub(block.pop_front().map_or(0, |event| digest_of(&event)));
         if block.is_empty() {
             self.blocks.remove(number);
         }

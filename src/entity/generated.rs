@@ -201,7 +201,7 @@ impl Entities {
     }
 
     /// The numbers of the chunks that may differ between two sets, where each entity with a key has a chunk to itself.
-    pub(super) fn changed_numbers(&self, other: &Self) -> Vec<u64> {
+    pub fn changed_numbers(&self, other: &Self) -> Vec<u64> {
         let mut numbers = Vec::new();
         self.diff(other, |number, old, new| {
             if number < FIRST_SHELF {

@@ -51,6 +51,32 @@ impl IdSet {
         self.0.insert(bucket(first), Arc::new(all));
     }
 
+    pub fn remove(&mut self, id: Id) {
+        let Some(ids) = self.0.get_mut(bucket(id)).map(Arc::make_mut) else { return };
+        if let Ok(at) = ids.binary_search_by_key(&order(&id), order) {
+            ids.remove(at);
+        }
+        if ids.is_empty() {
+            self.0.remove(bucket(id));
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The ids that `other` lacks, in rising order. It takes time for what the two do not share.
+    pub fn difference(&self, other: &Self) -> Vec<Id> {
+        let mut ids = Vec::new();
+        self.0.diff(&other.0, |_, ours, theirs| {
+            let theirs = theirs.map_or(&[][..], |theirs| theirs);
+            let is_lacking = |id: &&Id| theirs.binary_search_by_key(&order(id), order).is_err();
+            ids.extend(ours.into_iter().flat_map(|ours| ours.iter()).filter(is_lacking));
+        });
+        ids.sort();
+        ids
+    }
+
     /// The ids in no particular order.
     pub fn iter(&self) -> impl Iterator<Item = Id> {
         self.0.values().flat_map(|ids| ids.iter().copied())

@@ -31,7 +31,7 @@ pub use bulk::{Values, Write};
 pub use chunk::EntityChunk;
 pub use column::{Column, Component};
 pub use conversion::{Conversion, DroppedFields, convert_field};
-pub use events::{Events, Queue};
+pub use events::{Events, Queue, Unread};
 pub use field::{Field, FieldKind, Fields, text_in};
 pub use generated::Generated;
 pub use id::{CHUNKS, FIRST_SHELF, Id, IdMap, MAX_REUSES, SLOTS};

@@ -56,6 +56,9 @@ pub trait ClusterPages: Any + Send + Sync + std::fmt::Debug {
 
     /// The keys of the clusters that have a page.
     fn list(&self) -> Result<Vec<u64>>;
+
+    /// The keys of the clusters whose pages are not the same in both. It reads no cluster.
+    fn differing(&self, other: &dyn ClusterPages) -> Result<Vec<u64>>;
 }
 
 #[derive(Clone, Debug)]

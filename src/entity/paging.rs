@@ -196,6 +196,38 @@ impl Paging {
         Ok(())
     }
 
+    /// The keys of the clusters that both must have in memory before their entities can be compared.
+    pub fn keys_to_compare(&self, other: &Self) -> Result<Vec<u64>> {
+        if self.is(other) || self.away().pages == 0 && other.away().pages == 0 {
+            return Ok(Vec::new());
+        }
+        match [self, other].map(|paging| paging.paged.as_ref()) {
+            [Some(ours), Some(theirs)] => {
+                let has_same_pages = Arc::ptr_eq(&ours.source, &theirs.source);
+                let mut keys =
+                    if has_same_pages { Vec::new() } else { ours.source.differing(&*theirs.source)? };
+                ours.resident.diff(&theirs.resident, |key, _, _| keys.push(key));
+                Ok(keys)
+            }
+            [ours, theirs] => ours.or(theirs).map_or(Ok(Vec::new()), |only| only.source.list()),
+        }
+    }
+
+    /// Like [`Self::bring`], for clusters by their keys.
+    pub fn bring_keys(&mut self, entities: &mut Entities, keys: &[u64]) -> Result {
+        let Some(paged) = &self.paged else { return Ok(()) };
+        let mut arrived = Arrivals::of(&paged.source, Vec::new());
+        for key in keys.iter().copied().filter(|key| paged.may_lack(*key)) {
+            arrived
+                .pages
+                .push((key, paged.source.read(key).map_err(|error| error.within("an evicted cluster"))?));
+        }
+        if arrived.has_pages() {
+            self.receive(entities, &mut arrived);
+        }
+        Ok(())
+    }
+
     /// For entities that a load has made of a save's head. All pages are away.
     pub fn attached(head: &Entities, source: Arc<dyn ClusterPages>, totals: Totals) -> Self {
         let (resident, clean, head) = (Trie::default(), head.clone(), head.clone());

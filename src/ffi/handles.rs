@@ -20,7 +20,7 @@ macro_rules! handle_kinds {
 
 handle_kinds!(
     World, Floor, Layer, Type, Snapshot, Changes, Cursor, Report, Catalog, Names, Writer, Reader, Update,
-    Store
+    Store, Recorder, Replay
 );
 
 impl HandleKind {

@@ -78,13 +78,17 @@ mod store;
 
 mod engine;
 
+mod patch;
+
+mod replay;
+
 mod hook;
 
 mod update;
 
 pub use self::{
     changes::*, chunk::*, component::*, engine::*, entity::*, event::*, field::*, floor::*, generated::*,
-    history::*, hook::*, layer::*, map::*, names::*, object::*, options::*, reader::*, report::*, revert::*,
-    save::*, section::*, slot::*, snapshot::*, status::*, store::*, tiles::*, tracking::*, types::*,
-    update::*, variable::*, world::*, writer::*,
+    history::*, hook::*, layer::*, map::*, names::*, object::*, options::*, patch::*, reader::*, replay::*,
+    report::*, revert::*, save::*, section::*, slot::*, snapshot::*, status::*, store::*, tiles::*,
+    tracking::*, types::*, update::*, variable::*, world::*, writer::*,
 };

@@ -1,7 +1,7 @@
 //! Levels, and the options of saves and loads
 
 use super::prelude::*;
-use crate::api::{Details, Level, Limits, LoadOptions, OnUpdate, SaveKind, SaveOptions};
+use crate::api::{Details, Level, Limits, LoadOptions, OnUpdate, Rect, SaveKind, SaveOptions};
 
 /// A level changes size and speed, never the result. This one holds every active or changed floor whole and
 /// uncompressed, and loads without a baseline too: for debugging and export.
@@ -46,6 +46,8 @@ pub const TV_SAVE_UNLOAD: u32 = 16;
 pub const TV_SAVE_WITHOUT_BACKUP: u32 = 32;
 /// Lets TV_LEVEL_HIGH take seconds over layers that no baseline has, for fewer bytes. It is for packing maps.
 pub const TV_SAVE_SMALLEST: u32 = 64;
+/// Only for a patch: make one that a world in any state can apply. See tv_patch_save.
+pub const TV_SAVE_CATCH_UP: u32 = 128;
 
 /// A flag of tv_load_options: only fill in the report. Nothing changes, and no callback runs.
 pub const TV_LOAD_PREVIEW: u32 = 1;
@@ -86,6 +88,22 @@ impl Growing for tv_details {
     const FIRST_SIZE: usize = args::size_through!(play_time_ms);
 }
 
+/// A rectangle of each layer of a floor, to which a patch is limited.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct tv_area {
+    pub struct_size: usize,
+    pub floor: *const c_char,
+    pub x: i32,
+    pub y: i32,
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Growing for tv_area {
+    const FIRST_SIZE: usize = args::size_through!(height);
+}
+
 /// What to save. All zeros, like a NULL pointer to it, means the whole world.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -115,6 +133,12 @@ pub struct tv_save_options {
     pub owner: u32,
     /// Must be 0.
     pub reserved: u32,
+    /// Only for a patch: at most 256 rectangles. This field and those after it need struct_size to be set.
+    pub areas: *const tv_area,
+    pub area_count: usize,
+    /// Only for a patch: the keys of the types whose components and events it holds. With none it holds all.
+    pub types: *const *const c_char,
+    pub type_count: usize,
 }
 
 impl Growing for tv_save_options {
@@ -165,8 +189,22 @@ unsafe fn details(given: tv_details) -> Result<Details> {
 }
 
 pub(super) unsafe fn save_options(level: u32, options: *const tv_save_options) -> Result<SaveOptions> {
+    let (options, is_catch_up) = patch_options(level, options)?;
+    ensure!(
+        !is_catch_up,
+        InvalidArgument,
+        "the flag TV_SAVE_CATCH_UP ({TV_SAVE_CATCH_UP:#x}) goes only with a patch"
+    );
+    Ok(options)
+}
+
+/// Also gives whether they ask for a catch-up patch.
+pub(super) unsafe fn patch_options(
+    level: u32,
+    options: *const tv_save_options,
+) -> Result<(SaveOptions, bool)> {
     let level = args::known(Level::from_number(level), level, "TV_LEVEL_*")?;
-    let Some(given) = args::optional_struct(options, "options")? else { return Ok(level.into()) };
+    let Some(given) = args::optional_struct(options, "options")? else { return Ok((level.into(), false)) };
     args::check_reserved(given.reserved, "the options'")?;
     let flags = [
         TV_SAVE_ACTIVE_FLOORS_ONLY,
@@ -176,6 +214,7 @@ pub(super) unsafe fn save_options(level: u32, options: *const tv_save_options) -
         TV_SAVE_UNLOAD,
         TV_SAVE_WITHOUT_BACKUP,
         TV_SAVE_SMALLEST,
+        TV_SAVE_CATCH_UP,
     ];
     let has = args::flags(given.flags, &flags, "TV_SAVE_*")?;
     let options = SaveOptions {
@@ -192,11 +231,17 @@ pub(super) unsafe fn save_options(level: u32, options: *const tv_save_options) -
         details: args::optional_struct(given.details, "details")?.map(|given| details(given)).transpose()?,
         ..SaveOptions::new(level)
     };
-    Ok(options
+    let mut options = options
         .floors(args::texts(given.floors, given.floor_count, "floors")?)
         .clusters(args::texts(given.clusters, given.cluster_count, "clusters")?)
         .chunks(args::slice(given.chunks, given.chunk_count, "chunks")?)
-        .entities(args::entities(given.entities, given.entity_count)?))
+        .entities(args::entities(given.entities, given.entity_count)?)
+        .types(args::texts(given.types, given.type_count, "types")?);
+    for area in args::structs(given.areas, given.area_count, "areas")? {
+        let rect = Rect::new(area.x, area.y, area.width, area.height);
+        options = options.area(args::text(area.floor, "an area's floor")?, rect);
+    }
+    Ok((options, has(TV_SAVE_CATCH_UP)))
 }
 
 pub(super) unsafe fn load_options(options: *const tv_load_options) -> Result<LoadOptions> {

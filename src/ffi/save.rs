@@ -134,7 +134,7 @@ unsafe fn room<'a>(buffer: *mut u8, capacity: usize, length: *mut usize) -> Resu
     Ok(Target::Room(Box::new(|length| buffer.claim(length, 0))))
 }
 
-unsafe fn callback(write: tv_write_fn, user: *mut c_void) -> Result<impl Fn(&[u8]) -> Result> {
+pub(super) unsafe fn callback(write: tv_write_fn, user: *mut c_void) -> Result<impl Fn(&[u8]) -> Result> {
     let write = write.ok_or_else(|| error!(NullPointer, "write is NULL"))?;
     Ok(move |bytes: &[u8]| accepted(write(user, bytes.as_ptr(), bytes.len())))
 }

@@ -67,6 +67,8 @@ pub const TV_ERROR_OUT_OF_MEMORY: tv_status = 26;
 pub const TV_ERROR_PANIC: tv_status = 27;
 /// Another process or thread was still writing the same slot or file after four seconds. Try again later.
 pub const TV_ERROR_BUSY: tv_status = 29;
+/// The world is not in the state that the patch starts from, as after a lost or a repeated packet.
+pub const TV_ERROR_OUT_OF_SYNC: tv_status = 30;
 
 /// The version of the library that is linked in, such as "1.0.0".
 #[unsafe(no_mangle)]
@@ -120,6 +122,7 @@ pub extern "C" fn tv_status_name(status: tv_status) -> *const c_char {
         c"TV_ERROR_PANIC",
         c"unknown", // No status has the number 28.
         c"TV_ERROR_BUSY",
+        c"TV_ERROR_OUT_OF_SYNC",
     ];
     NAMES.get(status as usize).unwrap_or(&c"unknown").as_ptr()
 }

@@ -126,6 +126,10 @@ impl<'a> Input<'a> {
         Ok(self.take(1)?[0])
     }
 
+    pub fn u32(&mut self) -> Result<u32> {
+        self.array().map(u32::from_le_bytes)
+    }
+
     pub fn u64(&mut self) -> Result<u64> {
         self.array().map(u64::from_le_bytes)
     }

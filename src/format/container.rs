@@ -10,6 +10,8 @@ use crate::state::Carried;
 use std::borrow::Cow;
 
 pub const MAGIC: &[u8; 4] = b"TVLT";
+pub const PATCH_MAGIC: &[u8; 4] = b"TVpa";
+pub const REPLAY_MAGIC: &[u8; 4] = b"TVre";
 pub const FORMAT_VERSION: u8 = 1;
 /// The version that a segment has, unless it needs a later one.
 pub const FIRST_VERSION: u32 = 1;
@@ -96,17 +98,16 @@ impl<'a> Outgoing<'a> {
 
     /// A segment whose contents are `body` and then other segments, which have no checksums of their own.
     pub fn nesting(of: SegmentType, mut body: Vec<u8>, segments: &[Outgoing]) -> Result<Self> {
-        crate::base::limits::reserve(
-            &mut body,
-            segments.iter().map(|segment| segment.size() + MAX_HEADER_BYTES).sum(),
-        )?;
-        for segment in segments {
-            body.put(&segment.header());
-            for piece in segment.pieces() {
-                body.put(piece);
-            }
-        }
+        segments.iter().try_for_each(|segment| segment.put_nested(&mut body))?;
         Ok(Self::new(of, body))
+    }
+
+    /// Writes the segment without a checksum.
+    pub fn put_nested(&self, out: &mut Vec<u8>) -> Result {
+        crate::base::limits::reserve(out, self.size() + MAX_HEADER_BYTES)?;
+        out.put(&self.header());
+        self.pieces().for_each(|piece| out.put(piece));
+        Ok(())
     }
 
     /// The contents of a segment that has no tail.
@@ -252,6 +253,8 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// Gives the first segment too.
     pub fn open(bytes: &'a [u8]) -> Result<(Self, Incoming<'a>)> {
+        ensure!(!bytes.starts_with(PATCH_MAGIC), WrongType, "this is a patch, not a save");
+        ensure!(!bytes.starts_with(REPLAY_MAGIC), WrongType, "this is a replay, not a save");
         ensure!(
             bytes.len() > MAGIC.len() && bytes.starts_with(MAGIC),
             Damaged,

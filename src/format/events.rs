@@ -4,17 +4,17 @@ use super::bytes::{Input, Put};
 use super::types::{put_schema, take_schema};
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::Budget;
-use crate::entity::{Change, Id, Queue, TickLog, Tracking};
+use crate::entity::{Bytes, Change, Id, Queue, Schema, TickLog, Tracking};
 use triomphe::Arc;
 
 // About what each takes in memory, beside its events or ids.
-const QUEUE_BYTES: usize = 512;
-const TICK_BYTES: usize = 1024;
+pub(super) const QUEUE_BYTES: usize = 512;
+pub(super) const TICK_BYTES: usize = 1024;
 const TICK_ENTRY_BYTES: usize = 256;
 /// An id that lies far from all others has a bucket to itself.
 const TRACKED_ID_BYTES: usize = 128;
 
-const MAX_VARINT_BYTES: usize = 10;
+pub(super) const MAX_VARINT_BYTES: usize = 10;
 
 /// Room for the events, and for a usual description of each type.
 pub fn most_queue_bytes(queues: &[Arc<Queue>]) -> usize {
@@ -48,11 +48,7 @@ pub fn take_queues(input: &mut Input, version: u32, budget: &mut Budget) -> Resu
     let queues = input.list(budget, |input, budget| {
         budget.spend_bytes(QUEUE_BYTES)?;
         let schema = take_schema(input, version, budget)?;
-        let events = input.list(budget, |input, _| {
-            let event = input.blob()?;
-            schema.check_length(event.len()).map_err(|error| error!(Damaged, "{error}"))?;
-            Ok(event.into())
-        })?;
+        let events = take_events(input, &schema, budget)?;
         let cursors = input.list(budget, |input, _| Ok((input.name()?, input.varint()?)))?;
         let sound = !events.is_empty() && cursors.iter().all(|(_, read)| (1..=events.len()).contains(read));
         ensure!(sound, Damaged, "the queue of type {:?} is empty, or read past its end", schema.key);
@@ -76,13 +72,7 @@ pub fn put_tracking(out: &mut Vec<u8>, tracking: &Tracking) {
         for ((change, key), ids) in log.iter() {
             out.put_u8(*change as u8);
             out.put_optional_name(key);
-            let ids = ids.sorted();
-            out.put_count(ids.len());
-            let mut before = 0;
-            for id in ids {
-                out.put_varint(id.0 - before);
-                before = id.0;
-            }
+            put_ids(out, &ids.sorted());
         }
     }
 }
@@ -96,18 +86,43 @@ pub fn take_tracking(input: &mut Input, budget: &mut Budget) -> Result<Tracking>
         ensure!(age <= tracking.tick - tracking.oldest, Damaged, "a tick is outside the history");
         let entries = input.list(budget, |input, budget| {
             budget.spend_bytes(TICK_ENTRY_BYTES)?;
-            let change = Change::from_number(input.u8()?.into())
-                .ok_or_else(|| error!(Damaged, "a change is unknown"))?;
-            let key = input.optional_name()?;
-            let mut id = 0u64;
-            let ids = input.list(budget, |input, budget| {
-                budget.spend_bytes(TRACKED_ID_BYTES)?;
-                id = id.wrapping_add(input.varint()?);
-                Ok(Id(id))
-            })?;
-            Ok(((change, key), ids.into_iter().collect()))
+            Ok((
+                (take_change(input)?, input.optional_name()?),
+                take_ids(input, budget)?.into_iter().collect(),
+            ))
         })?;
         tracking.log.insert(tracking.tick - age, Arc::<TickLog>::new(entries.into_iter().collect()));
     }
     Ok(tracking)
+}
+
+pub(super) fn take_events(input: &mut Input, schema: &Schema, budget: &mut Budget) -> Result<Vec<Bytes>> {
+    input.list(budget, |input, _| {
+        let event = input.blob()?;
+        schema.check_length(event.len()).map_err(|error| error!(Damaged, "{error}"))?;
+        Ok(event.into())
+    })
+}
+
+pub(super) fn take_change(input: &mut Input) -> Result<Change> {
+    Change::from_number(input.u8()?.into()).ok_or_else(|| error!(Damaged, "a change is unknown"))
+}
+
+/// The ids must rise.
+pub(super) fn put_ids(out: &mut Vec<u8>, ids: &[Id]) {
+    out.put_count(ids.len());
+    let mut before = 0;
+    for id in ids {
+        out.put_varint(id.0 - before);
+        before = id.0;
+    }
+}
+
+pub(super) fn take_ids(input: &mut Input, budget: &mut Budget) -> Result<Vec<Id>> {
+    let mut id = 0u64;
+    input.list(budget, |input, budget| {
+        budget.spend_bytes(TRACKED_ID_BYTES)?;
+        id = id.wrapping_add(input.varint()?);
+        Ok(Id(id))
+    })
 }

@@ -17,6 +17,8 @@ mod map_info;
 mod notes;
 pub mod object;
 pub mod pages;
+pub mod patch;
+pub mod replay;
 mod rules;
 mod save;
 mod stored_versions;

@@ -12,7 +12,11 @@ type Entries<T> = Vec<(Name, Option<T>)>;
 /// What an entry costs in a world's map.
 const ENTRY_BYTES: usize = 256;
 
-fn put_entries<T>(out: &mut Vec<u8>, entries: &[(Name, Option<T>)], put: impl Fn(&mut Vec<u8>, &T)) {
+pub(super) fn put_entries<T>(
+    out: &mut Vec<u8>,
+    entries: &[(Name, Option<T>)],
+    put: impl Fn(&mut Vec<u8>, &T),
+) {
     out.put_count(entries.len());
     let mut before = "";
     for (name, value) in entries {
@@ -44,17 +48,17 @@ pub fn most_section_bytes(sections: &[(Name, Option<Section>)]) -> usize {
     most_bytes(sections, |section| section.group.as_deref().map_or(0, str::len) + section.bytes.len())
 }
 
-fn take_entries<T>(
+pub(super) fn take_entries<T>(
     input: &mut Input,
     budget: &mut Budget,
-    take: impl Fn(u8, &mut Input) -> Result<T>,
+    take: impl Fn(u8, &mut Input, &mut Budget) -> Result<T>,
 ) -> Result<Entries<T>> {
     let mut name = Vec::new();
     let entries = input.list(budget, |input, budget| {
         budget.spend_bytes(ENTRY_BYTES)?;
         let name = input.name_after(&mut name, budget)?;
         let tag = input.u8()?;
-        Ok((name, (tag != 0).then(|| take(tag, input)).transpose()?))
+        Ok((name, (tag != 0).then(|| take(tag, input, budget)).transpose()?))
     })?;
     ensure!(entries.is_sorted_by(|a, b| a.0 < b.0), Damaged, "the names are out of order");
     Ok(entries)
@@ -74,7 +78,7 @@ pub fn put_variables(out: &mut Vec<u8>, variables: &[(Name, Option<Value>)]) {
 }
 
 pub fn take_variables(input: &mut Input, budget: &mut Budget) -> Result<Entries<Value>> {
-    take_entries(input, budget, |tag, input| match tag {
+    take_entries(input, budget, |tag, input, _| match tag {
         1 => Ok(Value::Int(input.signed()?)),
         2 => Ok(Value::Float(f64::from_le_bytes(input.array()?))),
         3 => input.boolean().map(Value::Bool),
@@ -94,7 +98,7 @@ pub fn put_sections(out: &mut Vec<u8>, sections: &[(Name, Option<Section>)]) {
 }
 
 pub fn take_sections(input: &mut Input, budget: &mut Budget) -> Result<Entries<Section>> {
-    take_entries(input, budget, |tag, input| {
+    take_entries(input, budget, |tag, input, _| {
         ensure!(tag == 1, Damaged, "a section has the unknown mark {tag}");
         Ok(Section { version: input.varint()?, group: input.optional_name()?, bytes: input.blob()?.into() })
     })

@@ -39,6 +39,11 @@ impl Region {
         self.rect().intersect(rect).width() > 0
     }
 
+    /// The rectangle, or the whole plane if it is too large for a grid to tell whether it has all of it in memory.
+    pub fn checkable(rect: Rect) -> Rect {
+        if Self::few_in(rect).is_some() { rect } else { Rect::PLANE }
+    }
+
     /// The regions that a rectangle of the plane touches, unless they are very many.
     pub(super) fn few_in(rect: Rect) -> Option<impl Iterator<Item = Self>> {
         const FEW_SQUARES: u64 = 1 << 14;

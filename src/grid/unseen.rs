@@ -32,6 +32,15 @@ impl Grid {
         unseen
     }
 
+    /// Like [`Self::hide_unseen`], once both grids have the regions that may differ. It asks no store.
+    pub fn hide_away(&mut self, other: &Self) {
+        for region in self.changed_regions(other).into_iter().map(Region::at) {
+            if self.may_be_away(region) || other.may_be_away(region) {
+                self.copy_region(other, region);
+            }
+        }
+    }
+
     fn may_be_away(&self, region: Region) -> bool {
         let paging = self.paging.as_ref().filter(|paging| paging.unpaged.get(region.key()).is_none());
         paging.is_some_and(|paging| paging.may_lack(region)) && self.is_as_paged(region)

@@ -107,6 +107,13 @@ impl Batches {
         self.by_sequence.values().flat_map(|group| group.iter())
     }
 
+    /// Whether both have the very same batches.
+    pub fn is(&self, other: &Self) -> bool {
+        let mut is_same = true;
+        self.by_sequence.diff(&other.by_sequence, |_, _, _| is_same = false);
+        is_same
+    }
+
     /// The batches that are about any of these subjects, in their order. Some others may be among them.
     pub fn about<'a>(&self, subjects: impl IntoIterator<Item = Subject<'a>>) -> Vec<&KeptBatch> {
         let groups =

@@ -34,6 +34,11 @@ impl Floors {
         self.by_rank.get(self.rank_of(id)?)
     }
 
+    /// The floor whose id has this [tag](crate::base::tag_of_name), if there is just one.
+    pub fn only_with_tag(&self, tag: u32) -> Option<&Arc<Floor>> {
+        self.by_rank.get(self.ranks.only_with_tag(tag)?.1)
+    }
+
     pub fn find(&self, id: &str) -> Result<&Arc<Floor>> {
         Ok(self.by_rank.get(self.find_rank(id)?).expect("each rank has its floor"))
     }

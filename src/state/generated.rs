@@ -72,7 +72,7 @@ impl LiveState {
 
     pub fn discard_type(&mut self, key: &str) {
         self.state.entities.take_type(key);
-        self.state.events.0.remove(key);
+        self.state.events.by_key.remove(key);
         self.supplied.entities.iter_mut().for_each(|generated| generated.discard_type(key));
     }
 

@@ -58,10 +58,15 @@ impl State {
 
     /// Covers what the game can play with: not the tracking log, nor what is only carried along.
     pub fn hash(&self) -> u64 {
+        self.hash_with_events(self.events.digest())
+    }
+
+    /// Like [`Self::hash`], with this number in the place of the events.
+    pub fn hash_with_events(&self, events: u64) -> u64 {
         let sections =
             self.sections.digest(|digest, section| digest.number(section.version).bytes(&section.bytes));
         let digest = self.digest_beside_maps().number(self.floors.release()).number(sections);
-        digest.number(self.events.digest()).number(self.tracking.tick).0
+        digest.number(events).number(self.tracking.tick).0
     }
 }
 

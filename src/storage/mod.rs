@@ -1,5 +1,6 @@
 //! Where bytes go: files, slots and stores.
 
+mod appended;
 mod disk;
 mod files;
 mod lock;
@@ -14,6 +15,7 @@ pub mod store;
 #[cfg_attr(not(any(unix, windows)), path = "elsewhere.rs")]
 mod system;
 
+pub use appended::AppendedFile;
 pub use disk::Disk;
 pub use files::{Storage, read_file};
 pub use only_copy::check_may_replace;

@@ -116,7 +116,7 @@ impl Merge<'_> {
         for mut queue in self.state.events.queues().cloned().collect::<Vec<_>>() {
             let relink = &mut |id: Id| Some(self.link(IdInRelease { release, id }, self.records.present()));
             Shared::make_mut(&mut queue).relink(relink);
-            self.state.events.0.insert(&queue.schema.key.clone(), queue);
+            self.state.events.by_key.insert(&queue.schema.key.clone(), queue);
         }
     }
 

@@ -43,6 +43,7 @@ namespace Tilevault
         public const int TV_ERROR_OUT_OF_MEMORY = 26;
         public const int TV_ERROR_PANIC = 27;
         public const int TV_ERROR_BUSY = 29;
+        public const int TV_ERROR_OUT_OF_SYNC = 30;
         public const uint TV_FLOORS_ALL = 0;
         public const uint TV_FLOORS_ACTIVE = 1;
         public const uint TV_FLOORS_INACTIVE = 2;
@@ -122,6 +123,7 @@ namespace Tilevault
         public const uint TV_SAVE_UNLOAD = 16;
         public const uint TV_SAVE_WITHOUT_BACKUP = 32;
         public const uint TV_SAVE_SMALLEST = 64;
+        public const uint TV_SAVE_CATCH_UP = 128;
         public const uint TV_LOAD_PREVIEW = 1;
         public const uint TV_LOAD_AS_NEW = 2;
         public const uint TV_LOAD_REPLACE = 4;
@@ -275,6 +277,16 @@ namespace Tilevault
             public ulong @play_time_ms;
         }
 
+        public struct tv_area
+        {
+            public UIntPtr @struct_size;
+            public byte* @floor;
+            public int @x;
+            public int @y;
+            public uint @width;
+            public uint @height;
+        }
+
         public struct tv_save_options
         {
             public UIntPtr @struct_size;
@@ -292,6 +304,10 @@ namespace Tilevault
             public byte* @group;
             public uint @owner;
             public uint @reserved;
+            public tv_area* @areas;
+            public UIntPtr @area_count;
+            public byte** @types;
+            public UIntPtr @type_count;
         }
 
         public struct tv_load_options
@@ -391,6 +407,17 @@ namespace Tilevault
             public IntPtr @delete_pages;
             public IntPtr @exclude;
             public IntPtr @close;
+        }
+
+        public struct tv_replay_info
+        {
+            public UIntPtr @struct_size;
+            public byte @needs_baseline;
+            public ulong @first_step;
+            public ulong @last_step;
+            public ulong @key_frames;
+            public ulong @size;
+            public ulong @unread_bytes;
         }
 
         public struct tv_hook_info
@@ -1189,6 +1216,57 @@ namespace Tilevault
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_store_open_engine(tv_store_engine* @engine, ulong* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_patch_save(ulong @from, ulong @to, uint @level, tv_save_options* @options, byte* @buffer, UIntPtr @capacity, UIntPtr* @length);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_patch_save_to(ulong @from, ulong @to, uint @level, tv_save_options* @options, IntPtr @write, void* @user);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_world_apply_patch(ulong @world, byte* @bytes, UIntPtr @length, tv_load_options* @options);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_recorder_create_file(uint @level, tv_save_options* @options, byte* @path, ulong* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_recorder_create_to(uint @level, tv_save_options* @options, IntPtr @write, void* @user, ulong* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_recorder_create_in_memory(uint @level, tv_save_options* @options, UIntPtr @steps, ulong* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_recorder_destroy(ulong @recorder);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_recorder_add(ulong @recorder, ulong @snapshot, void* @bytes, UIntPtr @length);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_recorder_save_to(ulong @recorder, IntPtr @write, void* @user);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_recorder_save_file(ulong @recorder, byte* @path);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_replay_open(byte* @bytes, UIntPtr @length, tv_load_options* @options, ulong* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_replay_open_file(byte* @path, tv_load_options* @options, ulong* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_replay_close(ulong @replay);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_replay_get_info(ulong @replay, tv_replay_info* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_replay_get_data(ulong @replay, ulong @step, void* @buffer, UIntPtr @capacity, UIntPtr* @length);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_replay_seek(ulong @replay, ulong @world, ulong @step);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_replay_find_difference(ulong @replay, ulong @other, ulong* @out);
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_hook_add(ulong @world, uint @moments, IntPtr @hook, void* @user);

@@ -37,6 +37,7 @@ TV_ERROR_DISK_FULL: Final = 25
 TV_ERROR_OUT_OF_MEMORY: Final = 26
 TV_ERROR_PANIC: Final = 27
 TV_ERROR_BUSY: Final = 29
+TV_ERROR_OUT_OF_SYNC: Final = 30
 TV_FLOORS_ALL: Final = 0
 TV_FLOORS_ACTIVE: Final = 1
 TV_FLOORS_INACTIVE: Final = 2
@@ -116,6 +117,7 @@ TV_SAVE_STANDALONE: Final = 8
 TV_SAVE_UNLOAD: Final = 16
 TV_SAVE_WITHOUT_BACKUP: Final = 32
 TV_SAVE_SMALLEST: Final = 64
+TV_SAVE_CATCH_UP: Final = 128
 TV_LOAD_PREVIEW: Final = 1
 TV_LOAD_AS_NEW: Final = 2
 TV_LOAD_REPLACE: Final = 4
@@ -264,6 +266,16 @@ class tv_details(c.Structure):
         ("play_time_ms", c.c_uint64),
     )
 
+class tv_area(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_size_t),
+        ("floor", c.c_char_p),
+        ("x", c.c_int32),
+        ("y", c.c_int32),
+        ("width", c.c_uint32),
+        ("height", c.c_uint32),
+    )
+
 class tv_save_options(c.Structure):
     _fields_ = (
         ("struct_size", c.c_size_t),
@@ -281,6 +293,10 @@ class tv_save_options(c.Structure):
         ("group", c.c_char_p),
         ("owner", c.c_uint32),
         ("reserved", c.c_uint32),
+        ("areas", c.POINTER(tv_area)),
+        ("area_count", c.c_size_t),
+        ("types", c.POINTER(c.c_char_p)),
+        ("type_count", c.c_size_t),
     )
 
 class tv_load_options(c.Structure):
@@ -371,6 +387,17 @@ class tv_store_engine(c.Structure):
         ("delete_pages", tv_delete_pages_fn),
         ("exclude", tv_exclude_fn),
         ("close", tv_close_fn),
+    )
+
+class tv_replay_info(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_size_t),
+        ("needs_baseline", c.c_bool),
+        ("first_step", c.c_uint64),
+        ("last_step", c.c_uint64),
+        ("key_frames", c.c_uint64),
+        ("size", c.c_uint64),
+        ("unread_bytes", c.c_uint64),
     )
 
 class tv_hook_info(c.Structure):
@@ -647,6 +674,23 @@ tv_store_copy: Callable[..., int] = declare("tv_store_copy", c.c_int32, c.c_uint
 tv_store_delete: Callable[..., int] = declare("tv_store_delete", c.c_int32, c.c_uint64, c.c_char_p)
 tv_store_reclaim: Callable[..., int] = declare("tv_store_reclaim", c.c_int32, c.c_uint64, c.c_size_t, c.POINTER(c.c_bool))
 tv_store_open_engine: Callable[..., int] = declare("tv_store_open_engine", c.c_int32, c.POINTER(tv_store_engine), c.POINTER(c.c_uint64))
+tv_patch_save: Callable[..., int] = declare("tv_patch_save", c.c_int32, c.c_uint64, c.c_uint64, c.c_uint32, c.POINTER(tv_save_options), c.c_void_p, c.c_size_t, c.POINTER(c.c_size_t))
+tv_patch_save_to: Callable[..., int] = declare("tv_patch_save_to", c.c_int32, c.c_uint64, c.c_uint64, c.c_uint32, c.POINTER(tv_save_options), tv_write_fn, c.c_void_p)
+tv_world_apply_patch: Callable[..., int] = declare("tv_world_apply_patch", c.c_int32, c.c_uint64, c.c_void_p, c.c_size_t, c.POINTER(tv_load_options))
+tv_recorder_create_file: Callable[..., int] = declare("tv_recorder_create_file", c.c_int32, c.c_uint32, c.POINTER(tv_save_options), c.c_char_p, c.POINTER(c.c_uint64))
+tv_recorder_create_to: Callable[..., int] = declare("tv_recorder_create_to", c.c_int32, c.c_uint32, c.POINTER(tv_save_options), tv_write_fn, c.c_void_p, c.POINTER(c.c_uint64))
+tv_recorder_create_in_memory: Callable[..., int] = declare("tv_recorder_create_in_memory", c.c_int32, c.c_uint32, c.POINTER(tv_save_options), c.c_size_t, c.POINTER(c.c_uint64))
+tv_recorder_destroy: Callable[..., int] = declare("tv_recorder_destroy", c.c_int32, c.c_uint64)
+tv_recorder_add: Callable[..., int] = declare("tv_recorder_add", c.c_int32, c.c_uint64, c.c_uint64, c.c_void_p, c.c_size_t)
+tv_recorder_save_to: Callable[..., int] = declare("tv_recorder_save_to", c.c_int32, c.c_uint64, tv_write_fn, c.c_void_p)
+tv_recorder_save_file: Callable[..., int] = declare("tv_recorder_save_file", c.c_int32, c.c_uint64, c.c_char_p)
+tv_replay_open: Callable[..., int] = declare("tv_replay_open", c.c_int32, c.c_void_p, c.c_size_t, c.POINTER(tv_load_options), c.POINTER(c.c_uint64))
+tv_replay_open_file: Callable[..., int] = declare("tv_replay_open_file", c.c_int32, c.c_char_p, c.POINTER(tv_load_options), c.POINTER(c.c_uint64))
+tv_replay_close: Callable[..., int] = declare("tv_replay_close", c.c_int32, c.c_uint64)
+tv_replay_get_info: Callable[..., int] = declare("tv_replay_get_info", c.c_int32, c.c_uint64, c.POINTER(tv_replay_info))
+tv_replay_get_data: Callable[..., int] = declare("tv_replay_get_data", c.c_int32, c.c_uint64, c.c_uint64, c.c_void_p, c.c_size_t, c.POINTER(c.c_size_t))
+tv_replay_seek: Callable[..., int] = declare("tv_replay_seek", c.c_int32, c.c_uint64, c.c_uint64, c.c_uint64)
+tv_replay_find_difference: Callable[..., int] = declare("tv_replay_find_difference", c.c_int32, c.c_uint64, c.c_uint64, c.POINTER(c.c_uint64))
 tv_hook_add: Callable[..., int] = declare("tv_hook_add", c.c_int32, c.c_uint64, c.c_uint32, tv_hook_fn, c.c_void_p)
 tv_hook_remove: Callable[..., int] = declare("tv_hook_remove", c.c_int32, c.c_uint64, tv_hook_fn, c.c_void_p)
 tv_update_create: Callable[..., int] = declare("tv_update_create", c.c_int32, c.c_uint64, c.c_uint64, c.POINTER(c.c_uint64))

@@ -25,6 +25,12 @@ pub(super) enum Coverage {
         /// The sections that the save sets or removes, sorted.
         listed: Arc<[Name]>,
     },
+    Patch {
+        /// Whether the patch is checked against the sections, so that all must be fresh.
+        checks_all: bool,
+        /// The sections that it changes, sorted.
+        listed: Arc<[Name]>,
+    },
 }
 
 impl Coverage {
@@ -36,15 +42,20 @@ impl Coverage {
             {
                 true
             }
-            Self::Save { .. } => self.lists(&section.id),
+            Self::Save { .. } | Self::Patch { .. } => self.lists(&section.id),
         }
+    }
+
+    /// Whether a section's save callback must run before the new state is made.
+    pub fn needs_fresh(&self, section: &SectionSetup) -> bool {
+        matches!(self, Self::Patch { checks_all: true, .. }) || self.covers(section)
     }
 
     /// Whether the new state says what this section holds, even if that is nothing.
     fn lists(&self, id: &Name) -> bool {
         match self {
             Self::Snapshot => true,
-            Self::Save { listed, .. } => listed.binary_search(id).is_ok(),
+            Self::Save { listed, .. } | Self::Patch { listed, .. } => listed.binary_search(id).is_ok(),
         }
     }
 }

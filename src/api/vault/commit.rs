@@ -1,4 +1,4 @@
-//! The one transaction through which loads, restores, resets, undo and redo replace a world's state.
+//! The one transaction through which loads, patches, restores, resets, undo and redo replace a world's state.
 //!
 //! 1. **Prepare** the new state, under no lock, since migrations are the game's code.
 //! 2. **Check**, under the lock, that it still fits what is registered, and otherwise prepare again.
@@ -97,7 +97,7 @@ impl<'a, W: Access> Transaction<'a, W> {
             with_fresh_sections(
                 world,
                 Level::Low,
-                |section| coverage.covers(section),
+                |section| coverage.needs_fresh(section),
                 |vault| {
                     let Some(state) = change.check(vault, &registered)? else { return Ok(None) };
                     let history = vault.live.history.backup();

@@ -101,12 +101,18 @@ pub(super) fn fits_types(state: &State, types: &Types) -> bool {
     outdated(state, types).is_empty()
 }
 
+/// The key of a type that [`migrate`] would change.
+pub(super) fn first_outdated<'a>(state: &State, types: &'a Types) -> Option<&'a Name> {
+    outdated(state, types).into_keys().next()
+}
+
 /// Says which types [`migrate`] would refuse, without running a callback. It gives those that need none.
 pub(super) fn check_types(state: &State, types: &Types) -> Result<Types> {
     let mut without_callback = Types::new();
     for (key, setup) in outdated(state, types) {
         let columns = state.entities.columns_of(key).map(|(_, column)| &column.schema);
-        let stored: BTreeSet<_> = columns.chain(state.events.0.get(key).map(|queue| &queue.schema)).collect();
+        let stored: BTreeSet<_> =
+            columns.chain(state.events.by_key.get(key).map(|queue| &queue.schema)).collect();
         let readings = stored.into_iter().map(|stored| setup.version().reading(stored));
         if !readings
             .collect::<Result<Vec<_>>>()?
@@ -127,7 +133,7 @@ pub(super) fn migrate(world: &impl Access, state: &mut State, types: &Types) -> 
             state.bring_entities(Want::ALL)?;
         }
         migrate_components(world, state, setup, &mut dropped)?;
-        if let Some(queue) = state.events.0.get_mut(key) {
+        if let Some(queue) = state.events.by_key.get_mut(key) {
             let converter = Converter::new(setup, &queue.schema)?;
             converter.count_dropped(queue.events.len(), &mut dropped);
             *queue = Arc::new(converter.queue(world, queue)?);
@@ -184,7 +190,7 @@ pub(super) fn take_removed_types(state: &mut State, setup: &Setup) -> Vec<Orphan
             key: key.clone(),
             migrator: migrator.clone(),
             columns: columns.collect(),
-            queue: state.events.0.remove(key),
+            queue: state.events.by_key.remove(key),
         }
     };
     let has_values = |orphans: &Orphans| !orphans.columns.is_empty() || orphans.queue.is_some();

@@ -62,7 +62,7 @@ pub fn register_type(world: &impl Access, setup: TypeSetup) -> Result {
 
 /// Whether all that a state holds of a type has this schema.
 fn fits_type(state: &State, schema: &SchemaRef) -> bool {
-    let of_events = state.events.0.get(&schema.key).map(|queue| &queue.schema);
+    let of_events = state.events.by_key.get(&schema.key).map(|queue| &queue.schema);
     state.entities.schemas_of(&schema.key).iter().chain(of_events).all(|stored| stored == schema)
 }
 

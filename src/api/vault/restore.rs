@@ -34,7 +34,7 @@ pub fn step_needs_store(vault: &mut Vault, direction: Direction) -> bool {
     next.is_some_and(|state| state.paging.away().pages > 0 && !fits_types(state, &vault.setup.types))
 }
 
-fn go_to(world: &impl Access, mut change: impl Change) -> Result {
+pub(super) fn go_to(world: &impl Access, mut change: impl Change) -> Result {
     let _open_while_hooks_run = Transaction::commit(world, &mut change)?;
     announce_restore(world);
     Ok(())

@@ -45,7 +45,7 @@ pub(super) fn review_entities(state: &State, scope: &Scope, setup: &Setup, repor
                 .map(|(_, slots, chunk)| (slots & chunk.slots_with(key)).count())
                 .sum(),
         };
-        let count = components + state.events.0.get(key).map_or(0, |queue| queue.events.len());
+        let count = components + state.events.by_key.get(key).map_or(0, |queue| queue.events.len());
         // Counting what a store holds would read every cluster at each start of a game without that mod.
         let may_be_away = state.paging.away().pages != 0 && !state.entities.schemas_of(key).is_empty();
         if count > 0 || may_be_away {

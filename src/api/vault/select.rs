@@ -6,6 +6,7 @@ use crate::base::{Mask, Name};
 use crate::delta::{ChunkDelta, Delta, Fate, FloorDelta, Scope};
 use crate::entity::{Entities, Id, Want};
 use crate::format::{Details, Head, Level, Maps, Save, Whole};
+use crate::grid::Rect;
 use crate::state::{Floors, SaveKind, Snapshot, State, Versions};
 use crate::update::{Extras, check_part_is_not_hollow};
 use std::borrow::Cow;
@@ -35,6 +36,9 @@ pub struct SaveOptions {
     pub(crate) foreign: Option<bool>,
     pub(crate) group: Option<Name>,
     pub(crate) details: Option<Details>,
+    /// These two limit a patch, and no save takes them.
+    pub(crate) areas: Vec<(Name, Rect)>,
+    pub(crate) types: Vec<Name>,
 }
 
 impl SaveOptions {
@@ -59,6 +63,8 @@ impl SaveOptions {
                 Vec::from_iter(kinds.iter().map(SaveKind::to_string)).join(" or ")
             );
         }
+        let is_for_patch = !(self.areas.is_empty() && self.types.is_empty());
+        ensure!(!is_for_patch, InvalidArgument, "areas and types limit a patch, and no save takes them");
         ensure!(self.kind != Update, InvalidArgument, "a world is not saved as an update record");
         Ok(())
     }

@@ -108,4 +108,8 @@ impl ClusterPages for ClusterIndex {
     fn list(&self) -> Result<Vec<u64>> {
         Ok(self.pin.pages.entries(self.clusters)?.into_iter().map(|(key, _)| key).collect())
     }
+
+    fn differing(&self, other: &dyn ClusterPages) -> Result<Vec<u64>> {
+        differing_keys([self, Self::of(other)].map(|index| (&*index.pin.pages, index.clusters)))
+    }
 }
