@@ -8,7 +8,7 @@ LIB_DIR = $(TARGET_DIR)/release
 # A prefix for running the C examples, such as valgrind.
 RUN ?=
 
-EXAMPLES = demo whole_game streaming game_update endless
+EXAMPLES = demo whole_game streaming game_update endless multiplayer
 
 .PHONY: library demo examples tower test bench fuzz header bindings dist platforms windows lint clean
 
