@@ -16,13 +16,15 @@ SCRIPTED = SDL_VIDEODRIVER=dummy $(RUN) ./tower maps.tv scripted $(CURDIR)/scrip
 play: $(OUT)/tower $(OUT)/maps.tv
 	cd $(OUT) && ./tower maps.tv saves
 
-# Each line is a new process, which goes on from the saves of the last.
+# Each line is a new process, which goes on from the saves of the last. The replay's is a new game.
 check: $(OUT)/tower $(OUT)/maps.tv
 	rm -rf $(OUT)/scripted
 	cd $(OUT) && $(SCRIPTED)/1-climb.txt
 	cd $(OUT) && $(SCRIPTED)/2-restart.txt
 	cd $(OUT) && echo oops > "scripted/slot 1.tvs" && echo oops > "scripted/slot 2.tvs"
 	cd $(OUT) && $(SCRIPTED)/3-damage.txt
+	rm -r $(OUT)/scripted
+	cd $(OUT) && $(SCRIPTED)/4-replay.txt
 
 # The README's screenshot, and the tiles for Tiled to show. Needs ImageMagick.
 pictures: check

@@ -1,15 +1,29 @@
 #include "app.h"
 
+enum { JUMP_STEPS = 10 };
+
+static void record(app *a, const char *input) {
+    if (a->recorder) replay_record(a->recorder, &a->game, input);
+}
+
 void app_open(app *a, const char *maps, const char *folder) {
-    *a = (app){.saves.folder = folder, .screen = new_surface(SCREEN_WIDTH, SCREEN_HEIGHT)};
+    *a = (app){.saves.folder = folder, .maps = maps, .screen = new_surface(SCREEN_WIDTH, SCREEN_HEIGHT)};
     SDL_SetSurfaceBlendMode(a->screen, SDL_BLENDMODE_NONE);
     game_open(&a->game, maps);
+    game_restart(&a->game);
     saves_load(&a->saves, &a->game, AUTOSAVE);
     board_open(&a->board);
     board_update(&a->board, &a->game);
+    snprintf(a->replay_path, sizeof a->replay_path, "%s.replay", folder);
+    if (tv_recorder_create_file(TV_LEVEL_LOW, NULL, a->replay_path, &a->recorder) != TV_OK) {
+        game_complain(&a->game, "The game cannot be recorded.", tv_last_error());
+    }
+    record(a, "Start");
 }
 
 void app_close(app *a) {
+    if (a->in_replay) viewer_close(&a->viewer);
+    OK(tv_recorder_destroy(a->recorder));
     saves_flush(&a->saves, &a->game, &a->board);
     saves_free_cards(a->cards);
     board_close(&a->board);
@@ -33,6 +47,10 @@ static bool press_in_game(app *a, SDL_Keycode key) {
     case SDLK_DOWN: return game_move(&a->game, 0, 1);
     case SDLK_z: return game_undo(&a->game);
     case SDLK_y: return game_redo(&a->game);
+    case SDLK_r:
+        a->in_replay = viewer_open(&a->viewer, a->maps, a->replay_path);
+        if (!a->in_replay) game_complain(&a->game, "The replay could not be opened.", tv_last_error());
+        return false;
     case SDLK_ESCAPE:
         game_say(&a->game, "");
         a->chosen = AUTOSAVE;
@@ -65,7 +83,41 @@ static bool press_in_menu(app *a, SDL_Keycode key) {
     }
 }
 
+static void press_in_replay(app *a, SDL_Keycode key) {
+    viewer *v = &a->viewer;
+    const bool was_running = v->speed != 0;
+    v->speed = 0;
+    switch (key) {
+    case SDLK_LEFT: viewer_seek(v, v->step - 1); break;
+    case SDLK_RIGHT: viewer_seek(v, v->step + 1); break;
+    case SDLK_DOWN: viewer_seek(v, v->step - JUMP_STEPS); break;
+    case SDLK_UP: viewer_seek(v, v->step + JUMP_STEPS); break;
+    case SDLK_HOME: viewer_seek(v, 0); break;
+    case SDLK_END: viewer_seek(v, v->last_step); break;
+    case SDLK_SPACE: v->speed = was_running ? 0 : 1; break;
+    case SDLK_b: v->speed = was_running ? 0 : -1; break;
+    case SDLK_ESCAPE:
+        viewer_close(v);
+        a->in_replay = false;
+        break;
+    default: break;
+    }
+}
+
 void app_press(app *a, SDL_Keycode key) {
-    if (a->in_menu ? press_in_menu(a, key) : press_in_game(a, key)) a->saves.behind = true;
+    if (a->in_replay) {
+        press_in_replay(a, key);
+    } else if (a->in_menu ? press_in_menu(a, key) : press_in_game(a, key)) {
+        a->saves.behind = true;
+        record(a, SDL_GetKeyName(key));
+    }
     board_update(&a->board, &a->game);
 }
+
+void app_advance(app *a) {
+    if (a->in_replay && a->viewer.speed) viewer_seek(&a->viewer, a->viewer.step + a->viewer.speed);
+}
+
+const game *app_shown_game(const app *a) { return a->in_replay ? &a->viewer.game : &a->game; }
+
+const board *app_shown_board(const app *a) { return a->in_replay ? &a->viewer.board : &a->board; }

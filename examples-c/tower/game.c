@@ -36,6 +36,11 @@ void game_say(game *g, const char *format, ...) {
     va_end(arguments);
 }
 
+void game_complain(game *g, const char *what, const char *why) {
+    game_say(g, "%s", what);
+    fprintf(stderr, "%s %s\n", what, why);
+}
+
 tv_layer game_layer(const game *g, const char *name) {
     tv_floor floor;
     tv_layer layer;
@@ -78,7 +83,6 @@ void game_open(game *g, const char *maps) {
     OK(tv_section_register(g->world, &hero));
     OK(tv_world_load_baseline_file(g->world, maps));
     OK(tv_history_set_limit(g->world, UNDO_STEPS));
-    game_restart(g);
 }
 
 void game_close(game *g) { OK(tv_world_destroy(g->world)); }

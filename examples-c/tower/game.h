@@ -21,7 +21,7 @@ typedef struct {
     char message[MESSAGE_SIZE];
 } game;
 
-/* Loads the packed maps. The world keeps a pointer to g. */
+/* Loads the packed maps, and starts no game yet. The world keeps a pointer to g. */
 void game_open(game *g, const char *maps);
 void game_close(game *g);
 
@@ -36,5 +36,7 @@ tv_layer game_layer(const game *g, const char *name);
 /* The variable "health", "gold", "gold keys", "blue keys", "swords" or "crowns". */
 int game_count(const game *g, const char *name);
 void game_say(game *g, const char *format, ...);
+/* Tells the player what went wrong, and the terminal why. */
+void game_complain(game *g, const char *what, const char *why);
 
 #endif

@@ -1,4 +1,4 @@
-/* A small tower game. game.c, board.c and saves.c show tilevault at work; the rest is SDL. */
+/* A small tower game. game.c, board.c, saves.c and replay.c show tilevault at work; the rest is SDL. */
 #include <errno.h>
 
 #include "app.h"
@@ -22,6 +22,7 @@ static void play(app *a, FILE *script) {
     do {
         SDL_Surface *shown = SDL_GetWindowSurface(window);
         saves_poll(&a->saves, &a->game, &a->board);
+        app_advance(a);
         app_draw(a);
         SDL_OK(shown && SDL_BlitScaled(a->screen, NULL, shown, NULL) == 0 && SDL_UpdateWindowSurface(window) == 0);
         if (script) script_step(a, script);

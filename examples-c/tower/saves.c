@@ -45,13 +45,8 @@ static int run(void *user) {
     return 0;
 }
 
-static void complain(game *g, const char *what, const char *why) {
-    game_say(g, "%s", what);
-    fprintf(stderr, "%s %s\n", what, why);
-}
-
 static void finish(save_job *job, game *g) {
-    if (job->error[0]) complain(g, "The game could not be saved.", job->error);
+    if (job->error[0]) game_complain(g, "The game could not be saved.", job->error);
     OK(tv_snapshot_destroy(job->snapshot));
     SDL_FreeSurface(job->thumbnail);
 }
@@ -92,7 +87,7 @@ tv_status saves_load(saves *s, game *g, int slot) {
     const tv_status status = tv_world_load_slot(g->world, s->folder, SLOT_NAMES[slot], NULL, &report);
     if (status == TV_ERROR_NOT_FOUND) return status;
     if (status != TV_OK) {
-        complain(g, "That save could not be loaded.", tv_last_error());
+        game_complain(g, "That save could not be loaded.", tv_last_error());
         return status;
     }
     OK(tv_report_get_details(report, &details));
@@ -119,7 +114,7 @@ void saves_read_cards(const saves *s, game *g, slot_card cards[SLOTS]) {
     size_t count;
     memset(cards, 0, SLOTS * sizeof *cards);
     if (tv_slot_list(s->folder, &catalog) != TV_OK) {
-        complain(g, "The saves could not be listed.", tv_last_error());
+        game_complain(g, "The saves could not be listed.", tv_last_error());
         return;
     }
     OK(tv_catalog_count(catalog, &count));

@@ -15,34 +15,48 @@ static void draw_belongings(app *a, int x, int y) {
     } ROWS[] = {{POTION, "health"},      {COINS, "gold"},   {GOLD_KEY, "gold keys"},
                 {BLUE_KEY, "blue keys"}, {SWORD, "swords"}, {CROWN, "crowns"}};
     for (size_t i = 0; i < SDL_arraysize(ROWS); i++, y += TILE_PIXELS + 3) {
-        const int count = game_count(&a->game, ROWS[i].variable);
+        const int count = game_count(app_shown_game(a), ROWS[i].variable);
         draw_tile(a->screen, x - 2, y, a->board.tiles, ROWS[i].icon);
         draw_text(a->screen, x + 20, y + 4, DIM, "%s", ROWS[i].variable);
         draw_text(a->screen, x + 98, y + 4, count ? BRIGHT : DIM, "%3d", count);
     }
 }
 
-static void draw_keys(app *a, int x, int y) {
-    static const char *const KEYS[][2] = {{"arrows", "walk"}, {"z", "undo"}, {"y", "redo"}, {"esc", "saves"}};
+enum { KEY_ROWS = 5 };
+
+static void draw_keys(app *a, int x, int y, const char *const keys[KEY_ROWS][2]) {
+    for (int i = 0; i < KEY_ROWS; i++) {
+        draw_text(a->screen, x, y + i * LINE, ACCENT, "%s", keys[i][0]);
+        draw_text(a->screen, x + 46, y + i * LINE, DIM, "%s", keys[i][1]);
+    }
+}
+
+static void draw_game_keys(app *a, int x, int y) {
+    static const char *const KEYS[KEY_ROWS][2] = {
+        {"arrows", "walk"}, {"z", "undo"}, {"y", "redo"}, {"r", "replay"}, {"esc", "saves"}};
     size_t undo, redo;
     OK(tv_history_count(a->game.world, &undo, &redo));
-    for (int i = 0; i < (int)SDL_arraysize(KEYS); i++) {
-        draw_text(a->screen, x, y + i * (LINE + 2), ACCENT, "%s", KEYS[i][0]);
-        draw_text(a->screen, x + 46, y + i * (LINE + 2), DIM, "%s", KEYS[i][1]);
-    }
-    draw_text(a->screen, x + 98, y + (LINE + 2), undo ? BRIGHT : DIM, "%3d", (int)undo);
-    draw_text(a->screen, x + 98, y + 2 * (LINE + 2), redo ? BRIGHT : DIM, "%3d", (int)redo);
+    draw_keys(a, x, y, KEYS);
+    draw_text(a->screen, x + 98, y + LINE, undo ? BRIGHT : DIM, "%3d", (int)undo);
+    draw_text(a->screen, x + 98, y + 2 * LINE, redo ? BRIGHT : DIM, "%3d", (int)redo);
+}
+
+static void draw_replay_keys(app *a, int x, int y) {
+    static const char *const KEYS[KEY_ROWS][2] = {
+        {"arrows", "step, jump"}, {"home", "to the start"}, {"space", "play"}, {"b", "rewind"}, {"esc", "back"}};
+    draw_keys(a, x, y, KEYS);
 }
 
 static void draw_game(app *a) {
     const int side = MARGIN + BOARD_PIXELS + MARGIN + 2, width = SCREEN_WIDTH - MARGIN - side;
-    draw_text(a->screen, MARGIN, MARGIN, ACCENT, "the %s", a->game.floor);
+    draw_text(a->screen, MARGIN, MARGIN, ACCENT, "the %s%s", app_shown_game(a)->floor, a->in_replay ? " - replay" : "");
     draw_box(a->screen, MARGIN, TOP, BOARD_PIXELS + 4, BOARD_PIXELS + 4, EDGE);
-    board_draw(&a->board, &a->game, a->screen, MARGIN + 2, TOP + 2);
+    board_draw(app_shown_board(a), app_shown_game(a), a->screen, MARGIN + 2, TOP + 2);
     draw_box(a->screen, side, TOP, width, 130, EDGE);
     draw_belongings(a, side + 9, TOP + 10);
     draw_box(a->screen, side, TOP + 136, width, BOARD_PIXELS + 4 - 136, EDGE);
-    draw_keys(a, side + 9, TOP + 149);
+    if (a->in_replay) draw_replay_keys(a, side + 9, TOP + 146);
+    else draw_game_keys(a, side + 9, TOP + 146);
 }
 
 static void draw_card(app *a, int slot, int x, int y) {
@@ -78,5 +92,5 @@ void app_draw(app *a) {
     SDL_FillRect(a->screen, NULL, INK);
     if (a->in_menu) draw_menu(a);
     else draw_game(a);
-    draw_text(a->screen, MARGIN, BOTTOM + 1, BRIGHT, "%s", a->game.message);
+    draw_text(a->screen, MARGIN, BOTTOM + 1, BRIGHT, "%s", app_shown_game(a)->message);
 }

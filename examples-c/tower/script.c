@@ -1,4 +1,4 @@
-/* Plays from a file, for tests and pictures. Its lines:
+/* Plays from a file, for tests and pictures, a line for each frame. Its lines:
  *
  *     press Up*3 Z Escape     keys, by SDL's names
  *     expect hero|says|painted|slots TEXT
@@ -31,7 +31,7 @@ static const char *describe_card(const slot_card *card) {
 }
 
 static void expect_state(const app *a, const char *expected) {
-    const game *g = &a->game;
+    const game *g = app_shown_game(a);
     char facts[4][LINE_SIZE];
     uint64_t things;
     OK(tv_layer_count(game_layer(g, "things"), &things));
@@ -39,7 +39,7 @@ static void expect_state(const app *a, const char *expected) {
              game_count(g, "health"), game_count(g, "gold"), game_count(g, "gold keys"), game_count(g, "blue keys"),
              (int)things);
     snprintf(facts[1], LINE_SIZE, "says %s", g->message);
-    snprintf(facts[2], LINE_SIZE, "painted %d", a->board.painted);
+    snprintf(facts[2], LINE_SIZE, "painted %d", app_shown_board(a)->painted);
     snprintf(facts[3], LINE_SIZE, "slots %s %s %s %s", describe_card(&a->cards[0]), describe_card(&a->cards[1]),
              describe_card(&a->cards[2]), describe_card(&a->cards[3]));
     for (size_t i = 0; i < SDL_arraysize(facts); i++) {
@@ -53,8 +53,9 @@ static void expect_state(const app *a, const char *expected) {
 static void expect_true_picture(const app *a) {
     board fresh;
     board_open(&fresh);
-    board_update(&fresh, &a->game);
-    EXPECT(memcmp(fresh.picture->pixels, a->board.picture->pixels, (size_t)fresh.picture->pitch * BOARD_PIXELS) == 0);
+    board_update(&fresh, app_shown_game(a));
+    const SDL_Surface *kept = app_shown_board(a)->picture;
+    EXPECT(memcmp(fresh.picture->pixels, kept->pixels, (size_t)fresh.picture->pitch * BOARD_PIXELS) == 0);
     board_close(&fresh);
 }
 
