@@ -87,7 +87,7 @@ fn ship(world: &World) -> Result {
     world.set_baseline(&world.snapshot()?)
 }
 
-/// Saves at these levels, and loads each save in place of the baseline or of nothing.
+/// Saves at these levels, and loads each save in place of the baseline or of nothing. Then it does so with a patch.
 #[track_caller]
 fn starve_saves_and_loads(world: &World, start: &Snapshot, levels: &[Level]) -> Result {
     let hash = world.hash()?;
@@ -97,6 +97,11 @@ fn starve_saves_and_loads(world: &World, start: &Snapshot, levels: &[Level]) -> 
         starve(world, || world.load(&save));
         assert_eq!(world.hash()?, hash);
     }
+    let end = world.snapshot()?;
+    let patch = starve(world, || start.patch_to(&end, Level::Low));
+    world.restore(start)?;
+    starve(world, || world.apply_patch(&patch));
+    assert_eq!(world.hash()?, hash);
     Ok(())
 }
 

@@ -18,8 +18,12 @@ impl Grid {
             return vec![Rect::new(i32::MIN, i32::MIN, u32::MAX, u32::MAX)];
         };
         let differing = BTreeSet::from_iter(differing.into_iter().map(Region::key));
-        let mut unseen = Vec::new();
-        for region in self.changed_regions(other).union(&differing).copied().map(Region::at) {
+        let (mut changed, mut unseen) = (self.changed_regions(other), Vec::new());
+        // A region that one has read and emptied looks just like the other's, which is away.
+        if let Some((ours, theirs)) = self.paging.as_ref().zip(other.paging.as_ref()) {
+            ours.resident.diff(&theirs.resident, |key, _, _| _ = changed.insert(key));
+        }
+        for region in changed.union(&differing).copied().map(Region::at) {
             let grids = [&*self, other];
             if !grids.iter().any(|grid| grid.may_be_away(region)) {
                 continue;

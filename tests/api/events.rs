@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-fn listening() -> (World, tv_type) {
+pub fn listening() -> (World, tv_type) {
     let world = World::shipped(|_| {});
     let damage = world.register("damage", TV_SHAPE_FIXED, 1, &[]);
     ok!(tv_event_subscribe(damage, s!("sound")) | tv_event_subscribe(damage, s!("score")));
@@ -13,7 +13,7 @@ pub fn send(of_type: tv_type, event: &[u8]) {
     ok!(tv_event_send(of_type, event.as_ptr().cast(), event.len()));
 }
 
-fn drain(of_type: tv_type, receiver: &str) -> Vec<u8> {
+pub fn drain(of_type: tv_type, receiver: &str) -> Vec<u8> {
     let events = (0..get!(tv_event_count(of_type, s!(receiver))))
         .flat_map(|_| list!(u8, tv_event_receive(of_type, s!(receiver))))
         .collect();

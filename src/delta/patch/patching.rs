@@ -5,7 +5,7 @@ use super::paging::{align_entities, align_floors};
 use super::{Elsewhere, FewCells, PatchScope, QueueEdit, Splice, TrackingEdit, ValueEdits};
 use crate::base::Name;
 use crate::base::error::{Result, ensure, error};
-use crate::base::limits::{MAX_VALUE_BYTES, check_size};
+use crate::base::limits::{MAX_VALUE_BYTES, check_size, probe};
 use crate::entity::{Id, Presence, Want};
 use crate::grid::{Cells, Rect, Region};
 use crate::state::{Baseline, ChunkDelta, Delta, Floor, FloorDelta, Floors, Kept, Section, State};
@@ -57,7 +57,7 @@ fn maps_of(baseline: &Baseline) -> State {
 
 impl Patch {
     /// Stands for a view. The events have checks of their own.
-    fn check(view: &State) -> u64 {
+    pub fn check(view: &State) -> u64 {
         view.hash_with_events(0)
     }
 
@@ -271,7 +271,7 @@ fn section_edits(old: &State, new: &State) -> Result<Vec<(Name, Option<SectionEd
 impl SectionEdit {
     fn applied_to(self, old: Option<&Section>) -> Result<Section> {
         let bytes = Splice::apply(&self.splices, old.map_or(&[], |old| &old.bytes))?;
-        check_size("it", bytes.len(), MAX_VALUE_BYTES)?;
+        check_size("it", bytes.len(), MAX_VALUE_BYTES).and(probe(bytes.len() as u64))?;
         Ok(Section { version: self.version, group: self.group, bytes: bytes.into() })
     }
 }

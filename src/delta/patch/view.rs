@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 impl PatchScope {
     /// A state with only what the scope covers, which must be in memory. It has no events.
-    pub(super) fn view(&self, state: &State) -> Result<State> {
+    pub fn view(&self, state: &State) -> Result<State> {
         let mut view = State::default();
         view.floors = match &self.floors {
             None => state.floors.clone(),

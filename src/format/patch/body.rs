@@ -6,7 +6,7 @@ use super::scope::{put_elsewhere, put_scope, take_elsewhere, take_scope};
 use super::set_aside::{put_set_aside, take_set_aside};
 use super::values::{put_section_edits, put_value_edits, take_section_edits, take_value_edits};
 use crate::base::error::{Result, ensure, error};
-use crate::base::limits::{Budget, reserve};
+use crate::base::limits::{Budget, MAX_NAME_BYTES, reserve};
 use crate::delta::Delta;
 use crate::delta::patch::{Patch, PatchScope, Start};
 use crate::format::block::{put_block, take_block};
@@ -57,6 +57,8 @@ impl Piece {
     }
 
     fn put(self, out: &mut Vec<u8>, patch: &Patch) -> Result {
+        // After a large piece, even a few bytes could double the vector.
+        reserve(out, MAX_NAME_BYTES)?;
         match self {
             Self::Cells => put_few_cells(out, &patch.few_cells),
             Self::Values => put_value_edits(out, &patch.values)?,
@@ -101,7 +103,7 @@ impl Piece {
 /// It leaves out the checks, and runs to the end of its bytes.
 pub fn put_body(out: &mut Vec<u8>, patch: &Patch, level: Level) -> Result {
     let pieces = || PIECES.into_iter().filter(|piece| piece.is_in(patch));
-    let mut block = Vec::with_capacity(256);
+    let mut block = Vec::with_capacity(2 * MAX_NAME_BYTES);
     block.put_varint(pieces().map(Piece::bit).sum::<u64>());
     pieces().try_for_each(|piece| piece.put(&mut block, patch))?;
     put_block(out, &block, level)?;

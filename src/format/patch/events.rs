@@ -12,12 +12,13 @@ use crate::format::types::{WITH_FIELDS, put_schema, take_schema};
 pub fn put_queue_edits(out: &mut Vec<u8>, edits: &[QueueEdit]) -> Result {
     out.put_count(edits.len());
     for QueueEdit { key, held, known, dropped, kept, added } in edits {
+        let events = added.iter().flat_map(|(_, events)| events);
+        reserve(out, QUEUE_BYTES + events.map(|event| MAX_VARINT_BYTES + event.len()).sum::<usize>())?;
         out.put_u8(added.is_some().into());
         match added {
             None => out.put_text(key),
             Some((schema, events)) => {
                 put_schema(out, schema, WITH_FIELDS);
-                reserve(out, events.iter().map(|event| MAX_VARINT_BYTES + event.len()).sum())?;
                 out.put_count(events.len());
                 events.iter().for_each(|event| out.put_blob(event));
             }

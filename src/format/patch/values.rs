@@ -63,9 +63,10 @@ fn width_of(edits: &ByteEdits) -> usize {
 pub fn put_value_edits(out: &mut Vec<u8>, types: &[ValueEdits]) -> Result {
     out.put_count(types.len());
     for ValueEdits { key, numbered, keyed, edits } in types {
+        let of_keys: usize = keyed.iter().flat_map(|(_, key)| key).map(|key| key.len()).sum();
+        reserve(out, key.len() + of_keys + (4 + numbered.len() + keyed.len()) * NUMBER_BYTES)?;
         out.put_text(key);
         out.put_count(width_of(edits));
-        reserve(out, (numbered.len() + keyed.len()) * NUMBER_BYTES)?;
         out.put_count(numbered.len());
         let mut next = 0;
         for slot in numbered.iter().copied().map(u64::from) {

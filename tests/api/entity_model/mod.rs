@@ -282,6 +282,8 @@ impl Game {
 
     fn play(&mut self) {
         let is_crowd = self.model.entities.len() > 100;
+        let clusters = self.release().clusters[..2].to_vec();
+        let mut followers = Followers::new(Scope { kind: TV_KIND_CLUSTERS, clusters, ..Scope::default() });
         for _ in 0..if is_crowd { 60 } else { 120 } {
             let action = self.random.u8(0..40);
             if let Some(store) = self.store.as_ref().filter(|_| self.random.u8(..4) == 0) {
@@ -300,10 +302,12 @@ impl Game {
                     self.start(index);
                 }
             }
+            followers.follow(&self.world);
             if action >= if is_crowd { 35 } else { 24 } {
                 self.check();
             }
         }
+        followers.check_replay();
         while self.load_part().is_some() {}
         self.check();
     }

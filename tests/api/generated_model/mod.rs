@@ -1,5 +1,6 @@
 //! Random games in generated worlds, against a plain model. Each is played three times. It must save the same bytes
 //! if the player also hashes the world and explores far away between any two moves, and if the game keeps it in a store.
+//! Those two games are also followed by patches and recorded.
 //!
 //! `TILEVAULT_GAMES` sets how many games are played, and `TILEVAULT_FIRST_GAME` the first seed.
 
@@ -150,6 +151,17 @@ impl Game {
         with_types(world)
     }
 
+    /// The partial one sees an area that cuts through squares, and one or two clusters.
+    fn followers(&self, seed: u64) -> Followers {
+        Followers::new(Scope {
+            floors: strings(&["pit"]),
+            areas: vec![(self.floor.clone(), (self.corner.0 + 3, self.corner.1 + 5, 20, 14))],
+            clusters: strings(&[&plain::CLUSTERS[..1], &plain::CLUSTERS[1..3]][seed as usize % 2]),
+            types: strings(&["gold"][..seed as usize / 2 % 2]),
+            ..Scope::default()
+        })
+    }
+
     /// What a load of a whole world and a reset both do.
     fn start_over(&mut self) {
         (self.supplied, self.history) = Default::default();
@@ -271,6 +283,7 @@ fn play(seed: u64, is_restless: bool, keeper: Option<Keeper>) -> Outcome {
         game.reset();
     }
     let moves = Vec::from_iter(MOVES.iter().flat_map(|each| std::iter::repeat_n(each, each.1)));
+    let mut followers = (is_restless || game.keeper.get_mut().is_some()).then(|| game.followers(seed));
     for _ in 0..MOVES_IN_A_GAME {
         let (name, _, make) = moves[game.random.usize(..moves.len())];
         trail.1.push(name);
@@ -282,7 +295,12 @@ fn play(seed: u64, is_restless: bool, keeper: Option<Keeper>) -> Outcome {
             game.check_entities();
             game.use_store();
         }
+        if let Some(followers) = &mut followers {
+            followers.follow(&game.world);
+            game.keeper.get_mut().iter_mut().for_each(|keeper| keeper.put_away(followers));
+        }
     }
+    followers.iter().for_each(Followers::check_replay);
     game.outcome.saves.push(game.world.save(TV_LEVEL_LOW));
     game.outcome
 }

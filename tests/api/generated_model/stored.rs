@@ -43,6 +43,14 @@ impl Keeper {
         to.load_from(&self.stores[store], name)
     }
 
+    /// Now and then lets a follower start again with all its regions and clusters away.
+    pub fn put_away(&mut self, followers: &Followers) {
+        for world in followers.worlds().into_iter().filter(|_| self.random.u8(..5) == 0) {
+            world.put_away(&self.stores[1], TV_LEVEL_LOW);
+            world.load_from(&self.stores[1], "away");
+        }
+    }
+
     pub fn forget_release(&mut self) {
         (self.waiting, self.saves) = Default::default();
     }

@@ -276,6 +276,13 @@ fn random_operations_match_a_plain_model() {
             heirloom: None,
         };
         game.model = game.observe();
+        let mut followers = Followers::new(Scope {
+            floors: strings(&["a"]),
+            areas: vec![("b".into(), (-3, 2, 21, 17))],
+            clusters: strings(&["x", "z"][..1 + seed as usize % 2]),
+            types: strings(&["f", "l"][..seed as usize % 3]),
+            ..Scope::default()
+        });
         for step in 0..600 {
             match game.random.u8(0..21) {
                 0..9 => game.edit_floor(),
@@ -289,6 +296,10 @@ fn random_operations_match_a_plain_model() {
             if step % 5 == 0 {
                 game.check(format_args!("seed {seed}, step {step}"));
             }
+            if step % (1 + seed % 4) == 0 {
+                followers.follow(&game.world);
+            }
         }
+        followers.check_replay();
     }
 }

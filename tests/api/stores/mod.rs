@@ -6,6 +6,7 @@ pub mod disk;
 mod history;
 mod kept;
 mod locks;
+mod patches;
 mod regions;
 mod saving;
 mod updates;

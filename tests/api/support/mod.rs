@@ -1,6 +1,7 @@
 //! Short forms of the C calls, which panic with the library's message.
 
 pub use contents::*;
+pub use followers::{Followers, Recorder, Replay, Scope, strings};
 pub use layout::*;
 pub use std::ffi::{CStr, CString, c_char, c_void};
 pub use std::ptr::{null, null_mut};
@@ -69,6 +70,7 @@ macro_rules! s {
 }
 
 mod contents;
+mod followers;
 mod layout;
 
 pub fn zeroed<T: Copy>() -> T {

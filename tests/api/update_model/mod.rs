@@ -449,6 +449,16 @@ impl Game {
         (0..120).for_each(|_| self.step());
     }
 
+    fn play_with_followers(&mut self) {
+        let floor = self.history.releases[0].floors[0].id.clone();
+        let mut followers = Followers::new(Scope { clusters: vec![floor], ..Scope::default() });
+        for _ in 0..120 {
+            self.step();
+            followers.follow(&self.build.world);
+        }
+        followers.check_replay();
+    }
+
     fn step(&mut self) {
         let is_checked = match self.random.u8(0..40) {
             0..22 => self.write().and(None),
@@ -485,6 +495,10 @@ fn the_last_edit_holds_in_every_release_that_has_its_thing() {
     for seed in first..first + setting("TILEVAULT_GAMES", 300) {
         let mut game = Game::new(seed);
         game.store = (seed % 5 == 4).then(Store::new);
-        if seed % 2 == 0 { game.play() } else { game.play_with_moves_and_reverts() }
+        match seed % 8 {
+            0 => game.play_with_followers(),
+            2 | 4 | 6 => game.play(),
+            _ => game.play_with_moves_and_reverts(),
+        }
     }
 }
