@@ -67,6 +67,10 @@ pub mod internals {
         ($($name:ident),+) => {$(pub mod $name { pub use crate::$name::*; })+};
     }
     open!(base, grid, entity, state, delta, update, format, storage);
+    pub fn state_of(snapshot: &crate::Snapshot) -> &state::State {
+        &snapshot.0.state
+    }
+
     pub mod vault {
         pub use crate::api::vault::*;
     }

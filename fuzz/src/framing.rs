@@ -37,9 +37,10 @@ fn framed(tag: u8, contents: &[u8]) -> Vec<u8> {
     segment
 }
 
-pub fn to_save(input: &[u8]) -> Vec<u8> {
-    let (pieces, mut flat) = (pieces(input), Vec::<(u8, Vec<u8>)>::new());
-    for (&what, bytes) in pieces[1..].iter().filter_map(|piece| piece.split_first()) {
+/// Each with its header.
+fn segments(pieces: &[&[u8]]) -> Vec<Vec<u8>> {
+    let mut flat = Vec::<(u8, Vec<u8>)>::new();
+    for (&what, bytes) in pieces.iter().filter_map(|piece| piece.split_first()) {
         match (what, flat.last_mut()) {
             (..BLOCK, _) => flat.push((what, bytes.to_vec())),
             (BLOCK..RAW, Some((_, contents))) => {
@@ -55,7 +56,27 @@ pub fn to_save(input: &[u8]) -> Vec<u8> {
         let nested = run[1..].iter().flat_map(|(what, contents)| framed(what - NESTED, contents));
         segments.push(framed(run[0].0, &Vec::from_iter(run[0].1.iter().copied().chain(nested))));
     }
+    segments
+}
 
+/// Here the first piece is the block of a patch's own pieces.
+pub fn to_patch_body(input: &[u8]) -> Vec<u8> {
+    let (pieces, mut body) = (pieces(input), Vec::new());
+    body.put_count(2 * pieces[0].len());
+    [body, pieces[0].to_vec(), segments(&pieces[1..]).concat()].concat()
+}
+
+/// The reverse of [`to_patch_body`], for seeds.
+pub fn from_patch_body(body: &[u8]) -> Vec<u8> {
+    let mut input = Input(body);
+    let mut pieces = vec![take_block(&mut input, &mut Budget::default()).unwrap().to_vec()];
+    Incoming::nested(input).unwrap().iter().for_each(|segment| loosen(segment, 0, false, &mut pieces));
+    pieces.join(SEPARATOR)
+}
+
+pub fn to_save(input: &[u8]) -> Vec<u8> {
+    let pieces = pieces(input);
+    let mut segments = segments(&pieces[1..]);
     let (start, rest) = pieces[0].split_at(pieces[0].len().min(3));
     let mut head = start.to_vec();
     head.put_count(segments.iter().map(|segment| segment.len() + 4).sum());

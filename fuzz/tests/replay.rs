@@ -35,6 +35,11 @@ fn random_seeds(usual: u64) -> std::ops::Range<u64> {
     first..first + setting("TILEVAULT_GAMES", usual)
 }
 
+fn change_a_byte(input: &mut [u8], random: &mut fastrand::Rng) {
+    let at = random.usize(..input.len());
+    input[at] = [random.u8(..), random.u8(..4), input[at] ^ 1 << random.u8(..8)][random.usize(..3)];
+}
+
 /// With TILEVAULT_CORPUS set, it also leaves the inputs there for the fuzzer to start from.
 fn replay(name: &str, target: fn(&[u8]), seeds: Vec<(String, Vec<u8>)>) {
     let inputs = [seeds, files(&format!("inputs/{name}"))].concat();
@@ -116,13 +121,40 @@ fn pages() {
         let mut random = fastrand::Rng::with_seed(seed);
         let (release, mut input) = games[if seed % 20 == 0 { 3 } else { random.usize(..3) }].clone();
         for _ in 0..random.u8(1..3) {
-            let at = random.usize(..input.len());
-            input[at] = [random.u8(..), random.u8(..4), input[at] ^ 1 << random.u8(..8)][random.usize(..3)];
+            change_a_byte(&mut input, &mut random);
         }
         input.push(random.u8(..) & !3 | if random.u8(..4) == 0 { 2 } else { release });
         (format!("changed-{seed}"), input)
     };
     replay("pages", |input| _ = tilevault_fuzz::pages(input), random_seeds(400).map(changed).collect());
+}
+
+/// The seeds, and then copies of them with a byte or two changed.
+fn with_changed(seeds: Vec<Vec<u8>>, usual: u64) -> Vec<(String, Vec<u8>)> {
+    let changed = |seed| {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut input = seeds[random.usize(..seeds.len())].clone();
+        for _ in 0..random.u8(1..3) {
+            change_a_byte(&mut input, &mut random);
+        }
+        (format!("changed-{seed}"), input)
+    };
+    let whole = seeds.iter().enumerate().map(|(index, seed)| (format!("seed-{index}"), seed.clone()));
+    whole.chain(random_seeds(usual).map(changed)).collect()
+}
+
+#[test]
+fn patch() {
+    let seeds = tilevault_fuzz::patch_seeds();
+    assert!(seeds.iter().all(|seed| tilevault_fuzz::patch(seed)));
+    replay("patch", |input| _ = tilevault_fuzz::patch(input), with_changed(seeds, 1000));
+}
+
+#[test]
+fn replay_of_a_game() {
+    let (seed, steps) = tilevault_fuzz::replay_seed();
+    assert_eq!(tilevault_fuzz::replay(&seed), steps);
+    replay("replay", |input| _ = tilevault_fuzz::replay(input), with_changed(vec![seed], 200));
 }
 
 /// Its last pages each list the one before 255 times, so it stands for 255 to the power of 7 pieces.
