@@ -11,6 +11,7 @@ pub mod outcome;
 mod output;
 mod progress;
 mod replace;
+mod replays;
 mod saves;
 mod source;
 mod url;

@@ -70,6 +70,11 @@ fn inert(text: &str) -> String {
     shown
 }
 
+/// A line for each fact, after its label.
+pub fn labelled(facts: Vec<(&str, String)>) -> Vec<String> {
+    facts.into_iter().map(|(label, fact)| format!("{label:<14}{fact}")).collect()
+}
+
 /// "1 floor", "2 floors".
 pub fn counted(count: impl TryInto<u64> + Display + Copy, noun: &str) -> String {
     format!("{count} {noun}{}", if matches!(count.try_into(), Ok(1)) { "" } else { "s" })

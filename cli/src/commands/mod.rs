@@ -3,6 +3,7 @@
 mod check;
 mod pack;
 mod render;
+mod replay;
 mod store;
 mod update;
 
@@ -12,7 +13,7 @@ use crate::inspect::{diff, export, info, verify};
 use crate::outcome::Outcome;
 use crate::url::without_passwords;
 
-/// Packs Tiled and LDtk maps for tilevault, looks inside saves, and carries saves across map updates
+/// Packs Tiled and LDtk maps for tilevault, looks inside saves and replays, and carries saves across map updates
 #[derive(Parser)]
 #[command(
     name = "tilevault",
@@ -24,6 +25,7 @@ Examples:
   tilevault update v1.tv v2.tv -o v1-v2.tvu
   tilevault check saves --baseline v2.tv --update v1-v2.tvu
   tilevault info world.db#autosave
+  tilevault replay diff host.tvr client.tvr --baseline maps.tv
 
 Exit status:
   0  success
@@ -42,6 +44,8 @@ pub enum Command {
     Check(check::Check),
     #[command(subcommand)]
     Store(store::StoreCommand),
+    #[command(subcommand)]
+    Replay(replay::ReplayCommand),
 }
 
 impl Command {
@@ -69,6 +73,7 @@ impl Command {
             Self::Update(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Store(command) => command.run(),
+            Self::Replay(command) => command.run(),
         };
         result.inspect_err(crate::output::error).unwrap_or(Outcome::Failed)
     }

@@ -5,24 +5,26 @@ use serde::Serialize;
 use serde_json::Value as Json;
 use tilevault::internals::base::limits::Budget;
 use tilevault::internals::delta::{Fate, FloorDelta};
+use tilevault::internals::format::container::{PATCH_MAGIC, REPLAY_MAGIC};
 use tilevault::internals::format::{Details, Layout, Save, decode};
 use tilevault::internals::grid::Shape;
 
-use super::decoded;
 use super::describe::{self, word};
 use super::release::Release;
+use super::{decoded, patch_info};
 use crate::outcome::Outcome;
-use crate::output::{Style, counted, release_name, time};
+use crate::output::{Style, counted, labelled, release_name, time};
+use crate::replays::ReplayFile;
 use crate::source::Source;
 
-/// Describe a save, and say where its bytes go. Needs no baseline
+/// Describe a save, a patch or a replay, and say where a save's bytes go. Needs no baseline
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   tilevault info player.sav
   tilevault info --json maps.tv | jq -r .release")]
 pub struct Info {
-    /// A save, packed maps, an update record, or STORE#NAME
+    /// A save, packed maps, an update record, a patch, a replay, or STORE#NAME
     file: Source,
     #[command(flatten)]
     style: Style,
@@ -103,9 +105,15 @@ impl Info {
     pub fn run(&self) -> Result<Outcome> {
         let bytes = self.file.read()?;
         let file = self.file.to_string();
-        let (save, layout) = decode(&bytes, &mut Budget::default()).context(file.clone())?;
-        let report = Report::new(file.clone(), bytes.len(), &save, &layout).context(file)?;
-        self.style.print(&report, |report| report.lines(&save))?;
+        match bytes.first_chunk() {
+            Some(PATCH_MAGIC) => patch_info::describe(file, &bytes, &self.style)?,
+            Some(REPLAY_MAGIC) => ReplayFile::of_bytes(&self.file, &bytes)?.describe(&self.style)?,
+            _ => {
+                let (save, layout) = decode(&bytes, &mut Budget::default()).context(file.clone())?;
+                let report = Report::new(file.clone(), bytes.len(), &save, &layout).context(file)?;
+                self.style.print(&report, |report| report.lines(&save))?;
+            }
+        }
         Ok(Outcome::Fine)
     }
 }
@@ -208,7 +216,7 @@ impl Report {
             ("type", format!("{}, version {}: {names}", schema.key, schema.version))
         }));
         facts.extend(self.set_aside.iter().map(|what| ("set aside", what.clone())));
-        let mut lines: Vec<_> = facts.into_iter().map(|(label, fact)| format!("{label:<14}{fact}")).collect();
+        let mut lines = labelled(facts);
 
         let chunks = self
             .chunks

@@ -6,6 +6,8 @@ pub mod describe;
 pub mod diff;
 pub mod export;
 pub mod info;
+mod patch_info;
 mod release;
 pub mod stored_floors;
 pub mod verify;
+mod verify_replay;

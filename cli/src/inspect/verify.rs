@@ -3,28 +3,37 @@
 use anyhow::Result;
 use serde::Serialize;
 use tilevault::internals::base::limits::Budget;
-use tilevault::internals::format::decode;
+use tilevault::internals::format::container::{PATCH_MAGIC, REPLAY_MAGIC};
+use tilevault::internals::format::{decode, patch};
+use tilevault::internals::state::Baseline;
 use tilevault::internals::update::{Destination, OnChange};
 use tilevault::internals::vault::resolve;
 use tilevault::{Error, ErrorKind};
 
+use super::release::Release;
+use super::verify_replay;
 use crate::outcome::Outcome;
 use crate::output::{self, Style};
 use crate::progress::with_traffic;
+use crate::replays::ReplayBaseline;
 use crate::source::Source;
 
-/// Check saves for damage, and say where it is. Needs no baseline
+/// Check saves, patches and replays for damage, and say where it is. Needs no baseline
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   tilevault verify player.sav
   tilevault verify --json saves/*
+  tilevault verify host.tvr --baseline maps.tv
 
+It plays every step of a replay, unless that takes a baseline and none is given.
 Exits with 1 if a file is damaged.")]
 pub struct Verify {
-    /// Saves, packed maps, update records, or STORE#NAME
+    /// Saves, packed maps, update records, patches, replays, or STORE#NAME
     #[arg(value_name = "FILE", required = true)]
     files: Vec<Source>,
+    #[command(flatten)]
+    baseline: ReplayBaseline,
     #[command(flatten)]
     style: Style,
 }
@@ -35,20 +44,20 @@ pub struct Verdict {
     /// `ok`, `damaged`, or `unreadable` for a file that is missing, too new or over a limit.
     status: &'static str,
     message: Option<String>,
-    /// Each damaged page of a save in a store. `message` is the first.
+    /// Each damaged page of a save in a store, or each damaged place in a replay. `message` is the first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     damage: Vec<String>,
 }
 
 impl Verdict {
     pub fn of(source: &Source) -> Self {
-        Self::new(source, damaged_pages(source))
+        Self::new(source, damage_in(source, None))
     }
 
-    pub fn new(source: &Source, damaged_pages: Result<Vec<String>>) -> Self {
-        let (status, message, damage) = match damaged_pages {
-            Ok(pages) if pages.is_empty() => ("ok", None, pages),
-            Ok(pages) => ("damaged", pages.first().cloned(), pages),
+    pub fn new(source: &Source, damage: Result<Vec<String>>) -> Self {
+        let (status, message, damage) = match damage {
+            Ok(places) if places.is_empty() => ("ok", None, places),
+            Ok(places) => ("damaged", places.first().cloned(), places),
             Err(error) => {
                 let is_damage =
                     error.downcast_ref::<Error>().is_some_and(|error| error.kind() == ErrorKind::Damaged);
@@ -65,7 +74,9 @@ impl Verdict {
 
 impl Verify {
     pub fn run(&self) -> Result<Outcome> {
-        report(self.files.iter().map(Verdict::of), &self.style)
+        let baseline = Release::read(&self.baseline.files())?.baseline;
+        let verdict = |source| Verdict::new(source, damage_in(source, baseline.as_ref()));
+        report(self.files.iter().map(verdict), &self.style)
     }
 }
 
@@ -89,9 +100,14 @@ pub fn report(found: impl IntoIterator<Item = Verdict>, style: &Style) -> Result
 }
 
 /// Damage that keeps the whole save from loading is an error.
-fn damaged_pages(source: &Source) -> Result<Vec<String>> {
+fn damage_in(source: &Source, baseline: Option<&Baseline>) -> Result<Vec<String>> {
     let Source::InStore(location, name) = source else {
-        verify(&source.read()?)?;
+        let bytes = source.read()?;
+        match bytes.first_chunk() {
+            Some(PATCH_MAGIC) => drop(patch::decode(&bytes, &mut Budget::default())?),
+            Some(REPLAY_MAGIC) => return Ok(verify_replay::damage(source, bytes, baseline)?),
+            _ => verify_save(&bytes)?,
+        }
         return Ok(Vec::new());
     };
     let store = location.open()?;
@@ -99,7 +115,7 @@ fn damaged_pages(source: &Source) -> Result<Vec<String>> {
 }
 
 /// Goes as far as a load does without a baseline.
-fn verify(bytes: &[u8]) -> tilevault::Result {
+fn verify_save(bytes: &[u8]) -> tilevault::Result {
     let (save, _) = decode(bytes, &mut Budget::default())?;
     if save.update.is_none() && (save.head.stamp.is_none() || save.whole.is_some()) {
         resolve(

@@ -17,6 +17,7 @@ mod map_info;
 mod objects;
 mod project;
 mod real_maps;
+mod replays;
 #[cfg(feature = "sqlite")]
 mod stores;
 mod tiled;

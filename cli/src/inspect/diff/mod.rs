@@ -10,8 +10,9 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 use tilevault::internals::base::Name;
+use tilevault::internals::base::limits::Budget;
 use tilevault::internals::delta::{Delta, Fate, FloorDelta, LayerDelta};
-use tilevault::internals::format::Save;
+use tilevault::internals::format::{Save, decode};
 use tilevault::internals::state::{Baseline, State};
 
 use self::cells::LayerCells;
@@ -49,7 +50,7 @@ pub struct Diff {
 }
 
 #[derive(Default, Serialize)]
-struct Report {
+pub struct Report {
     /// Whether the saves were compared without a baseline, so that null means "as shipped".
     edits_only: bool,
     changes: Vec<Change>,
@@ -87,9 +88,7 @@ impl Diff {
         let mut report = Report { edits_only, ..Report::default() };
         report.compare(&before, &after);
         self.style.print(&report, |report| report.lines(self.all))?;
-        Ok(Outcome::found_if(
-            !(report.changes.is_empty() && report.layers.is_empty() && report.pins.is_empty()),
-        ))
+        Ok(Outcome::found_if(!report.is_empty()))
     }
 
     /// Both as deltas from one thing: from nothing, or with no baseline at hand from the one that they share.
@@ -127,7 +126,31 @@ fn paired<K: Ord, T>(sides: [impl Iterator<Item = (K, T)>; 2]) -> BTreeMap<K, [O
     pairs
 }
 
+/// Cuts a long text short, unless `all` is asked for.
+pub fn shortened(text: String, all: bool) -> String {
+    if all || text.chars().count() <= SHOWN_CHARACTERS {
+        text
+    } else {
+        format!("{text:.SHOWN_CHARACTERS$}...")
+    }
+}
+
 impl Report {
+    /// What differs between two saves that stand alone.
+    pub fn of_standalone(saves: [&[u8]; 2]) -> Result<Self> {
+        let [before, after] = saves.map(|bytes| -> Result<Delta> {
+            let (save, _) = decode(bytes, &mut Budget::default())?;
+            Ok(Delta::between(&State::default(), &Release::default().load(save)?.state))
+        });
+        let mut report = Self::default();
+        report.compare(&before?, &after?);
+        Ok(report)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.changes.is_empty() && self.layers.is_empty() && self.pins.is_empty()
+    }
+
     fn compare(&mut self, before: &Delta, after: &Delta) {
         let sides = [before, after];
         for (id, floors) in paired(sides.map(|delta| delta.floors.iter().map(|floor| (&floor.id, floor)))) {
@@ -213,16 +236,15 @@ impl Report {
         }
     }
 
-    fn lines(&self, all: bool) -> Vec<String> {
+    pub fn lines(&self, all: bool) -> Vec<String> {
         let word_for = |absence| match absence {
             Absence::Unsaid if self.edits_only => "shipped",
             Absence::Generated => "generated",
             _ => "none",
         };
-        let show = |value: &Json, absence| match value.to_string() {
-            _ if value.is_null() => word_for(absence).to_owned(),
-            text if all || text.chars().count() <= SHOWN_CHARACTERS => text,
-            text => format!("{text:.SHOWN_CHARACTERS$}..."),
+        let show = |value: &Json, absence| match value {
+            Json::Null => word_for(absence).to_owned(),
+            value => shortened(value.to_string(), all),
         };
         let mut lines = Vec::new();
         for (noun, layers) in [("cell", &self.layers), ("pin", &self.pins)] {
