@@ -221,3 +221,28 @@ fn another_thread_reads_a_snapshots_rectangles_and_components() -> Result {
     };
     std::thread::spawn(draw).join().unwrap()
 }
+
+#[test]
+fn a_hash_does_not_depend_on_when_the_world_was_last_hashed() -> Result {
+    let world = World::new()?;
+    let rock = world.create_floor("cave")?.create_layer(0, 200, 200)?;
+    let health = world.register::<u16>("health")?;
+    let create = |number| world.create_keyed_entity("cave", &format!("bat {number}"));
+    let bats = (0..300).map(create).collect::<Result<Vec<_>>>()?;
+    let (mut random, mut held) = (fastrand::Rng::with_seed(1), Vec::new());
+    for edits in [1, 2, 1, 90, 3, 20, 1].repeat(10) {
+        for _ in 0..edits {
+            let bat = bats[random.usize(..bats.len())];
+            match random.u8(..5) {
+                0 => rock.set(random.i32(0..200), random.i32(0..200), random.u32(..3))?,
+                1 => world.set_entity_enabled(bat, random.bool())?,
+                2 => held.push(world.snapshot()?),
+                _ => health.set(bat, random.u16(..))?,
+            }
+        }
+        let fresh = World::new()?;
+        fresh.load(&world.save(Level::Low)?)?;
+        assert_eq!(world.hash()?, fresh.hash()?);
+    }
+    Ok(())
+}

@@ -273,7 +273,7 @@ impl Entities {
         if added == column.present {
             self.note_schema(&column.schema);
         }
-        self.values_mut(number).lay(&Arc::new(column), Mask::ALL);
+        self.values_mut(number, column.present).lay(&Arc::new(column), Mask::ALL);
     }
 }
 

@@ -307,12 +307,13 @@ impl EntityChunk {
     }
 
     pub fn digest(&self, number: u64) -> u64 {
-        if let Some(keys) = &self.keys {
-            return self.digest_of_shelf(keys);
+        if self.is_shelf() {
+            return self.digest_of_keyed(Mask::ALL);
         }
+        self.columns.iter().for_each(|column| prefetch(&*column.data));
         let mut digest = Digest(number).text(&self.cluster).number(self.foreign);
         for mask in [self.occupied, self.unloaded, self.disabled] {
-            digest = digest.bytes(mask.as_bytes());
+            digest = digest.mask(mask);
         }
         digest = digest.bytes(bytemuck::cast_slice(&self.reuses));
         self.columns.iter().fold(digest, |digest, column| column.digest(digest)).0

@@ -210,7 +210,7 @@ impl Column {
         ends: &[u32],
         data: &[u8],
     ) -> Digest {
-        let digest = self.schema.digest(digest).bytes(present.as_bytes()).bytes(disabled.as_bytes());
+        let digest = self.schema.digest(digest).mask(present).mask(disabled);
         digest.bytes(bytemuck::cast_slice(ends)).bytes(data)
     }
 }

@@ -25,6 +25,7 @@ mod schema;
 mod shelf;
 mod split;
 mod store;
+mod stored;
 mod tracking;
 
 pub use bulk::{Values, Write};

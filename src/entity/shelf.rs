@@ -81,17 +81,17 @@ impl EntityChunk {
         added.fold(same, |same, column| same & !column.present)
     }
 
-    /// The sum of the digests that a shelf's entities have in chunks of their own.
-    pub(super) fn digest_of_shelf(&self, keys: &Column) -> u64 {
-        let of_entity = |(index, key): (usize, &[u8])| {
-            let mut digest = Digest(Id::of_key_bytes(key).0).text(&self.cluster).number(false);
+    /// The sum of the digests that the entities in these slots of a shelf have in chunks of their own.
+    pub(super) fn digest_of_keyed(&self, slots: Mask) -> u64 {
+        let of_entity = |index: usize| {
+            let mut digest = Digest(self.id_at(0, index).0).text(&self.cluster).number(false);
             for mask in [self.occupied, self.unloaded, self.disabled] {
-                digest = digest.bytes(mask.single(index).as_bytes());
+                digest = digest.mask(mask.single(index));
             }
             let reuses = Some(self.reuses(index)).filter(|reuses| *reuses != 0);
             digest = digest.bytes(bytemuck::cast_slice(reuses.as_slice()));
             self.columns.iter().fold(digest, |digest, column| column.digest_of_single(index, digest)).0
         };
-        keys.values().map(of_entity).fold(0, u64::wrapping_add)
+        (slots & self.keyed_slots()).iter().map(of_entity).fold(0, u64::wrapping_add)
     }
 }

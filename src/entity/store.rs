@@ -2,10 +2,10 @@
 
 use super::clusters::Clusters;
 use super::key_index::{KeyIndex, Place};
+use super::stored::Stored;
 use super::{Column, Component, EntityChunk, Id, Retired, SchemaRef};
-use crate::base::digest::Memo;
 use crate::base::error::{Result, error};
-use crate::base::{Mask, Name, NameMap, Shared, Trie, own};
+use crate::base::{Mask, Name, NameMap, Trie};
 use triomphe::Arc;
 
 /// Whether an entity exists, and where.
@@ -39,26 +39,6 @@ impl Counts {
 
     pub fn unloaded(self) -> u64 {
         self.all - self.loaded
-    }
-}
-
-#[derive(Debug)]
-struct Stored {
-    chunk: Arc<EntityChunk>,
-    digest: Memo,
-}
-
-/// An edit copies the entries beside its own, and those keep their digests.
-impl Clone for Stored {
-    fn clone(&self) -> Self {
-        Self { chunk: self.chunk.clone(), digest: self.digest.copy() }
-    }
-}
-
-impl Shared for Stored {
-    #[inline]
-    fn is(&self, other: &Self) -> bool {
-        self.chunk.is(&other.chunk)
     }
 }
 
@@ -118,7 +98,7 @@ impl Entities {
     /// A chunk or a shelf.
     #[inline]
     pub fn stored(&self, number: u64) -> Option<&Arc<EntityChunk>> {
-        self.stored.get(number).map(|stored| &stored.chunk)
+        self.stored.get(number).map(Stored::chunk)
     }
 
     /// All chunks by rising number, and then all shelves.
@@ -127,7 +107,7 @@ impl Entities {
     }
 
     pub fn stored_from(&self, first: u64) -> impl Iterator<Item = (u64, &Arc<EntityChunk>)> {
-        self.stored.iter_from(first).map(|(number, stored)| (number, &stored.chunk))
+        self.stored.iter_from(first).map(|(number, stored)| (number, stored.chunk()))
     }
 
     /// Like [`Self::all_stored`], for those of one cluster or of all. Each comes with its slots in that cluster.
@@ -150,7 +130,7 @@ impl Entities {
         other: &'a Self,
         mut visit: impl FnMut(u64, Option<&'a Arc<EntityChunk>>, Option<&'a Arc<EntityChunk>>),
     ) {
-        let chunk = |stored: Option<&'a Stored>| stored.map(|stored| &stored.chunk);
+        let chunk = |stored: Option<&'a Stored>| stored.map(Stored::chunk);
         self.stored.diff(&other.stored, |number, ours, theirs| visit(number, chunk(ours), chunk(theirs)));
     }
 
@@ -175,8 +155,8 @@ impl Entities {
     /// Inserts or replaces a chunk or a shelf, or removes it when given `None`. The caller indexes a shelf's keys.
     pub(super) fn put_stored(&mut self, number: u64, chunk: Option<Arc<EntityChunk>>) {
         if let Some(old) = self.stored.remove(number) {
-            self.counts.replace(Counts::of(&old.chunk), Counts::default());
-            self.clusters.remove(number, &old.chunk);
+            self.counts.replace(Counts::of(old.chunk()), Counts::default());
+            self.clusters.remove(number, old.chunk());
         }
         let Some(chunk) = chunk else { return };
         self.counts.replace(Counts::default(), Counts::of(&chunk));
@@ -184,12 +164,12 @@ impl Entities {
         for column in &chunk.columns {
             self.note_schema(&column.schema);
         }
-        self.stored.insert(number, Stored { chunk, digest: Memo::default() });
+        self.stored.insert(number, Stored::new(chunk));
     }
 
-    /// For a change to the values of a chunk or shelf that exists. It must be no move, and bring no new schema.
-    pub(super) fn values_mut(&mut self, number: u64) -> &mut EntityChunk {
-        chunk_mut(&mut self.stored, number)
+    /// For a change to the values in some slots of a chunk or shelf that exists. It must be no move, and bring no new schema.
+    pub(super) fn values_mut(&mut self, number: u64, slots: Mask) -> &mut EntityChunk {
+        chunk_mut(&mut self.stored, number, slots)
     }
 
     /// Changes a chunk or a shelf that exists. `change` must keep its home, and bring no new schema of the game's.
@@ -197,9 +177,9 @@ impl Entities {
         self.edit_slots(number, Mask::ALL, change)
     }
 
-    /// Like [`Self::edit_stored`], for a change that moves no entity but those in `slots`.
+    /// Like [`Self::edit_stored`], for a change to no slots but these.
     fn edit_slots<R>(&mut self, number: u64, slots: Mask, change: impl FnOnce(&mut EntityChunk) -> R) -> R {
-        let chunk = chunk_mut(&mut self.stored, number);
+        let chunk = chunk_mut(&mut self.stored, number, slots);
         let (counts, was_open, before) =
             (Counts::of(chunk), chunk.has_vacancy(), chunk.destinations_of(slots));
         let result = change(chunk);
@@ -276,7 +256,8 @@ impl Entities {
 
     /// Like [`Self::set`], for an entity that has been found already.
     pub fn set_at(&mut self, place: Place, schema: &SchemaRef, value: &[u8], enabled: Option<bool>) {
-        let (chunk, index) = (self.values_mut(place.number()), place.index());
+        let index = place.index();
+        let chunk = self.values_mut(place.number(), Mask::one(index));
         let (column, is_added) = chunk.column_for(index, schema);
         column.put(index, Some(value));
         if let Some(enabled) = enabled {
@@ -313,17 +294,15 @@ impl Entities {
     /// Sets a column's values on loaded entities of a chunk or shelf that exists.
     pub fn lay(&mut self, number: u64, column: &Arc<Column>) {
         self.note_schema(&column.schema);
-        self.edit_stored(number, |chunk| chunk.lay(column, Mask::ALL));
+        self.edit_slots(number, column.present, |chunk| chunk.lay(column, Mask::ALL));
     }
 
     pub fn digest(&self) -> u64 {
-        let of_stored = |number, stored: &Stored| stored.digest.get(|| stored.chunk.digest(number));
+        let of_stored = |number, stored: &Stored| stored.digest(number);
         self.stored.digest(&of_stored).wrapping_add(self.retired.digest())
     }
 }
 
-fn chunk_mut(all: &mut Trie<Stored>, number: u64) -> &mut EntityChunk {
-    let stored = all.get_mut(number).expect("callers find the chunk first");
-    stored.digest.forget();
-    own(&mut stored.chunk)
+fn chunk_mut(all: &mut Trie<Stored>, number: u64, slots: Mask) -> &mut EntityChunk {
+    all.get_mut(number).expect("callers find the chunk first").chunk_mut(slots)
 }

@@ -11,8 +11,8 @@ use crate::state::{Baseline, Snapshot, State};
 use std::collections::VecDeque;
 
 /// A key frame follows once the patches since the last one have this many times its bytes. So key frames are about a
-/// third of a replay, and a seek costs a few times what a load does.
-const PATCH_BYTES_PER_KEY_BYTE: usize = 2;
+/// seventh of a replay, and the longest seek costs several times what a load does.
+const PATCH_BYTES_PER_KEY_BYTE: usize = 6;
 /// Keeps the key frames of a small state apart.
 const MIN_PATCH_BYTES: usize = 1024;
 

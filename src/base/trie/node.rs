@@ -15,10 +15,19 @@ pub enum Summary {
 pub type Memos = [Memo; 3];
 
 /// Has a place for each digit, which is the quickest to search.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Wide<C> {
     pub children: [C; FAN],
     pub memos: Memos,
+    /// Each child's digest, so that an edit does not have the leaves beside its own hashed again.
+    pub digests: [Memo; FAN],
+}
+
+impl<C: Clone> Clone for Wide<C> {
+    fn clone(&self) -> Self {
+        let digests = std::array::from_fn(|digit| self.digests[digit].copy());
+        Self { children: self.children.clone(), memos: Memos::default(), digests }
+    }
 }
 
 /// Has only the children that there are, which suits scattered keys.
@@ -44,11 +53,18 @@ pub fn own<T: Clone>(shared: &mut Arc<T>) -> &mut T {
 }
 
 impl<C: Clone> Wide<C> {
+    /// The caller must change no child but this digit's.
     #[inline(always)]
-    pub fn to_change(node: &mut Arc<Self>) -> &mut Self {
+    pub fn to_change(node: &mut Arc<Self>, digit: usize) -> &mut [C; FAN] {
         let node = own(node);
         node.memos = Memos::default();
-        node
+        node.digests[digit].forget();
+        &mut node.children
+    }
+
+    #[inline(always)]
+    pub fn child_mut(node: &mut Arc<Self>, digit: usize) -> &mut C {
+        &mut Self::to_change(node, digit)[digit]
     }
 }
 
@@ -107,6 +123,6 @@ impl<C: Clone + Default> Narrow<C> {
     pub fn widened(&mut self) -> Wide<C> {
         let children =
             std::array::from_fn(|digit| self.get_mut(digit).map(std::mem::take).unwrap_or_default());
-        Wide { children, memos: Memos::default() }
+        Wide { children, ..Wide::default() }
     }
 }

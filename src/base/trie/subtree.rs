@@ -2,6 +2,7 @@
 
 use super::node::{Memos, Narrow, Summary, Wide};
 use super::span::{FAN, Span, digit, fork};
+use crate::base::digest::Memo;
 use triomphe::Arc;
 
 /// A value that can tell cheaply that it is the very same as another.
@@ -92,7 +93,7 @@ impl<V: Shared> Subtree<V> {
         let mut subtree = self;
         loop {
             while let Self::Wide(span, node) = subtree {
-                subtree = &mut Wide::to_change(node).children[span.digit_of(wanted)];
+                subtree = Wide::child_mut(node, span.digit_of(wanted));
             }
             match subtree {
                 Self::Leaf { key, value } => return (*key == wanted).then_some(value),
@@ -120,7 +121,7 @@ impl<V: Shared> Subtree<V> {
                 _ => {}
             }
             subtree = match subtree {
-                Self::Wide(span, node) => &mut Wide::to_change(node).children[span.digit_of(wanted)],
+                Self::Wide(span, node) => Wide::child_mut(node, span.digit_of(wanted)),
                 Self::Narrow(span, node) => Narrow::to_change(node).get_or_add(span.digit_of(wanted)),
                 _ => return subtree,
             };
@@ -134,7 +135,7 @@ impl<V: Shared> Subtree<V> {
         let (digit, child) = (span.digit_of(present), std::mem::take(self));
         *self = if present.max(wanted) < SCATTERED_KEYS {
             let mut node = Arc::<Wide<Self>>::default();
-            Wide::to_change(&mut node).children[digit] = child;
+            *Wide::child_mut(&mut node, digit) = child;
             Self::Wide(span, node)
         } else {
             let mut node = Narrow::default();
@@ -147,7 +148,7 @@ impl<V: Shared> Subtree<V> {
     pub fn remove(&mut self, key: u64) -> Option<V> {
         let (value, children): (_, &mut [Self]) = match self {
             Self::Wide(span, node) => {
-                let children = &mut Wide::to_change(node).children;
+                let children = Wide::to_change(node, span.digit_of(key));
                 (children[span.digit_of(key)].remove(key), children)
             }
             Self::Narrow(span, node) => {
@@ -238,6 +239,12 @@ impl<V: Shared> Subtree<V> {
         }
         let Some((_, children, memos)) = self.branch() else { return 0 };
         let of_child = |child: &Self| child.summary(which, of_entry, join);
-        memos[which as usize].get(|| children.iter().map(of_child).fold(0, join))
+        memos[which as usize].get(|| match (self, which) {
+            (Self::Wide(_, node), Summary::Digest) => {
+                let remembered = |(child, digest): (_, &Memo)| digest.get(|| of_child(child));
+                children.iter().zip(&node.digests).map(remembered).fold(0, join)
+            }
+            _ => children.iter().map(of_child).fold(0, join),
+        })
     }
 }
