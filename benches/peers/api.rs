@@ -3,7 +3,7 @@
 //! Each call is sound because its pointers come from references and slices that outlive it.
 
 use crate::worlds::{Game, Layer, Play};
-use std::ffi::{CStr, CString};
+use std::ffi::{CStr, CString, c_void};
 use std::ptr::{null, null_mut};
 use tilevault::*;
 
@@ -18,6 +18,30 @@ pub fn get<T: Default>(call: impl FnOnce(&mut T) -> i32) -> T {
     let mut out = T::default();
     check(call(&mut out));
     out
+}
+
+pub struct Snapshot(pub tv_snapshot);
+
+impl Snapshot {
+    pub fn release(&self) -> u64 {
+        get(|out| unsafe { tv_snapshot_get_release(self.0, out) })
+    }
+}
+
+impl Drop for Snapshot {
+    fn drop(&mut self) {
+        check(tv_snapshot_destroy(self.0));
+    }
+}
+
+/// A write callback whose `user` is a `Vec<u8>`.
+pub unsafe extern "C" fn append(save: *mut c_void, bytes: *const u8, length: usize) -> tv_status {
+    unsafe { (*save.cast::<Vec<u8>>()).extend_from_slice(std::slice::from_raw_parts(bytes, length)) };
+    TV_OK
+}
+
+pub fn options(kind: u32) -> tv_save_options {
+    tv_save_options { struct_size: size_of::<tv_save_options>(), kind, ..unsafe { std::mem::zeroed() } }
 }
 
 pub struct World(pub u64);
@@ -96,6 +120,21 @@ impl World {
 
     pub fn load(&self, save: &[u8]) {
         check(unsafe { tv_world_load(self.0, save.as_ptr(), save.len(), null(), null_mut()) });
+    }
+
+    pub fn keyed(&self, cluster: &CStr, key: &CStr) -> tv_entity {
+        get(|out| unsafe { tv_entity_create_keyed(self.0, cluster.as_ptr(), key.as_ptr(), out) })
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot(get(|out| unsafe { tv_snapshot_take(self.0, out) }))
+    }
+
+    /// Makes the present state the baseline.
+    pub fn ship(&self) -> Snapshot {
+        let baseline = self.snapshot();
+        check(tv_world_set_baseline(self.0, baseline.0));
+        baseline
     }
 
     pub fn hash(&self) -> u64 {

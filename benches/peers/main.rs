@@ -15,8 +15,11 @@ mod growth;
 mod keyed;
 mod measure;
 mod native;
+mod patches;
+mod realm;
 #[cfg(feature = "sqlite")]
 mod region_rows;
+mod replays;
 mod report;
 mod saves;
 mod sparse;
@@ -52,6 +55,8 @@ const GROUPS: &[Group] = &[
     ("generated", |_, report| generated::generated(report)),
     #[cfg(feature = "sqlite")]
     ("stores", |_, report| stores::stores(report)),
+    ("patches", |_, report| patches::patches(report)),
+    ("replays", |_, report| replays::replays(report)),
     ("growth", |_, report| growth::larger_worlds(report)),
     ("noise", |_, report| growth::noise(report)),
     ("memory", growth::memory),

@@ -1,7 +1,7 @@
 //! The calls from which the jobs are built.
 
-use crate::api::{World, check, get};
-use std::ffi::{CStr, CString, c_void};
+use crate::api::{World, append, check, get, options};
+use std::ffi::{CStr, CString};
 use std::ptr::null;
 use tilevault::*;
 
@@ -25,29 +25,6 @@ pub fn tile(layer: tv_layer, x: i32, y: i32) -> u32 {
     get(|out| unsafe { tv_layer_get(layer, x, y, out) })
 }
 
-pub struct Snapshot(pub tv_snapshot);
-
-impl Snapshot {
-    pub fn release(&self) -> u64 {
-        get(|out| unsafe { tv_snapshot_get_release(self.0, out) })
-    }
-}
-
-impl Drop for Snapshot {
-    fn drop(&mut self) {
-        check(tv_snapshot_destroy(self.0));
-    }
-}
-
-unsafe extern "C" fn append(save: *mut c_void, bytes: *const u8, length: usize) -> tv_status {
-    unsafe { (*save.cast::<Vec<u8>>()).extend_from_slice(std::slice::from_raw_parts(bytes, length)) };
-    TV_OK
-}
-
-fn options(kind: u32) -> tv_save_options {
-    tv_save_options { struct_size: size_of::<tv_save_options>(), kind, ..unsafe { std::mem::zeroed() } }
-}
-
 impl World {
     /// Each floor has one layer.
     pub fn with_floors(ids: &[CString]) -> (Self, Vec<tv_layer>) {
@@ -58,21 +35,6 @@ impl World {
         };
         let layers = ids.iter().map(create).collect();
         (world, layers)
-    }
-
-    pub fn keyed(&self, cluster: &CStr, key: &CStr) -> tv_entity {
-        get(|out| unsafe { tv_entity_create_keyed(self.0, cluster.as_ptr(), key.as_ptr(), out) })
-    }
-
-    pub fn snapshot(&self) -> Snapshot {
-        Snapshot(get(|out| unsafe { tv_snapshot_take(self.0, out) }))
-    }
-
-    /// Makes the present state the baseline.
-    pub fn ship(&self) -> Snapshot {
-        let baseline = self.snapshot();
-        check(tv_world_set_baseline(self.0, baseline.0));
-        baseline
     }
 
     /// Adds a record that `fill` writes.

@@ -1,7 +1,7 @@
 //! Jobs of many parts. Each part must cost what it holds, however large the world is.
 
-use super::game::{Snapshot, key_on, names, set_value, tile};
-use crate::api::{World, check};
+use super::game::{key_on, names, set_value, tile};
+use crate::api::{Snapshot, World, check};
 use crate::entities::register;
 use crate::measure::time;
 use std::ffi::CString;
