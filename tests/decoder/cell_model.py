@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from patches import SIDE, step
+from squares import SIDE, step
 from wire import U32, require
 
 GOLDEN_RATIO = 0x9E3779B1

@@ -4,7 +4,7 @@ import itertools
 import math
 
 from cell_model import read_model
-from patches import read_squares
+from squares import read_squares
 from wire import U32, Fate, require, set_bits
 
 QUICK, MODEL, PACKED = range(3)

@@ -6,7 +6,7 @@ import struct
 
 from xxhash import xxh3_64_intdigest
 
-from patches import SIDE, Square
+from squares import SIDE, Square
 from wire import KEEPS, U32, U64, Fate
 
 
@@ -34,11 +34,40 @@ def release(baseline):
 
 
 def rest(baseline):
+    return _whole_rest(baseline) & U32
+
+
+def _whole_rest(baseline):
     digest = Digest()
     for floor in baseline.floors:
         digest.text(floor.id).numbers(floor.active)
     digest.sum(itertools.starmap(_variable, baseline.variables.items()))
-    return digest.sum([*map(entity_chunk, baseline.entities), _dropped(baseline.dropped or [])]).value & U32
+    return digest.sum([*map(entity_chunk, baseline.entities), _dropped(baseline.dropped or [])]).value
+
+
+def state(delta, of_queues=0):
+    """The check of a view in docs/format-patch.md. With the digest of its queues, it is that of a step."""
+    sections = (
+        Digest().text(name).numbers(section.version).bytes(section.data).value
+        for name, section in delta.sections.items()
+    )
+    digest = Digest(_whole_rest(delta)).numbers(release(delta)).sum(sections)
+    return digest.numbers(of_queues, delta.tracking.tick).value
+
+
+def queue_check(queue):
+    type_, events = queue.type, queue.events
+    digest = Digest(sum(Digest().bytes(event).value for event in events) & U64)
+    digest.numbers(len(events)).bytes(events[-1]).text(type_.key)
+    return digest.numbers(type_.version, type_.form, type_.size).value & U32 or 1
+
+
+def queues(delta):
+    return Digest().numbers(*map(queue_check, delta.events)).value
+
+
+def floor_tag(floor_id):
+    return xxh3_64_intdigest(floor_id.encode()) >> 40
 
 
 def _dropped(runs: list[range]) -> int:

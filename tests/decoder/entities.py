@@ -75,6 +75,10 @@ class EntityChunk:
         return next((values[slot] for values in columns if slot in values), None)
 
 
+def id_of_key(key: str) -> int:
+    return 1 << 63 | xxh3_64_intdigest(key.encode())
+
+
 def read_type(reader: Reader, chunk_version: int) -> Type:
     key, version, form, size = reader.name(), reader.varint(32), reader.varint(), reader.varint(32)
     links = tuple(reader.varint(32) for _ in reader.count())
@@ -122,7 +126,7 @@ def _chunk(
     if flags & 16:
         require(not flags & 8, "another world owns an entity with a key")
         key = reader.follower(before.key if before and before.key else "")
-        number = 1 << 63 | xxh3_64_intdigest(key.encode())
+        number = id_of_key(key)
     else:
         key, number = None, reader.gap(before.number if before else None)
         require(number < 2**24, "an entity chunk's number is too high")

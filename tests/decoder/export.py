@@ -7,8 +7,8 @@ from container import FORMAT_VERSION
 from entities import RESERVED, Column, Type
 from export_fields import by_field, description
 from objects import object_values, read_object
-from patches import SIDE
 from save import Save
+from squares import SIDE
 from wire import RESERVED_TILE, Fate
 
 

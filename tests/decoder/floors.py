@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from cells import read_cell_stream
-from patches import Square
+from squares import Square
 from wire import DENSE, Fate, Reader, Shape, Tileset, require, require_rising
 
 

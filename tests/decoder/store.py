@@ -15,8 +15,8 @@ from container import ChunkType, read_head
 from entities import EntityChunk, Type, read_type
 from floors import Floor, Layer, read_notes
 from pages import NUMBERS, PAGES, Child, Pages
-from patches import Square
 from save import Save, decode, nested_delta
+from squares import Square
 from wire import GENERATED, U64, Fate, NeedsNewer, Reader, require, require_rising
 
 APPLICATION_ID = int.from_bytes(b"TVst", "big")

@@ -39,15 +39,17 @@ def read_variables(reader):
 
 def read_properties(reader):
     """The entries of Variables without their block, as an object has them."""
-    return _entries(reader, [Reader.signed, Reader.f64, Reader.boolean, Reader.text, Reader.blob])
+    return read_entries(reader, [Reader.signed, Reader.f64, Reader.boolean, Reader.text, Reader.blob])
 
 
 def read_sections(reader):
     with reader.block() as block:
-        return _entries(block, [lambda entry: Section(entry.varint(32), entry.optional_name(), entry.blob())])
+        return read_entries(
+            block, [lambda entry: Section(entry.varint(32), entry.optional_name(), entry.blob())]
+        )
 
 
-def _entries(reader, read_by_mark):
+def read_entries(reader, read_by_mark):
     """Gives values by name, with None for a removed one. `read_by_mark` starts at mark 1."""
     entries, name = {}, ""
     for _ in reader.count():
@@ -110,12 +112,21 @@ def read_tracking(reader):
 
 
 def _tracked(block, tick):
-    change, component, ids = block.u8(), block.optional_name(), []
+    return Tracked(tick, read_change(block), block.optional_name(), read_ids(block))
+
+
+def read_change(reader):
+    change = reader.u8()
     require(change < len(CHANGES), "unknown change")
-    for _ in block.count():
-        ids.append((ids[-1] if ids else 0) + block.varint())
+    return CHANGES[change]
+
+
+def read_ids(reader):
+    ids = []
+    for _ in reader.count():
+        ids.append((ids[-1] if ids else 0) + reader.varint())
     require_rising(ids, "ids")
-    return Tracked(tick, CHANGES[change], component, ids)
+    return ids
 
 
 @dataclass

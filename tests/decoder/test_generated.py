@@ -6,7 +6,7 @@ import digests
 from cells import PACKED
 from container import LEVELS, ChunkType, Stamp, read_file
 from floors import read_floors
-from patches import Square
+from squares import Square
 from test_golden import load, read
 from test_rules import block
 from wire import RESERVED_TILE, Damaged, Reader
