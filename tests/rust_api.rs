@@ -234,7 +234,7 @@ fn a_hash_does_not_depend_on_when_the_world_was_last_hashed() -> Result {
         for _ in 0..edits {
             let bat = bats[random.usize(..bats.len())];
             match random.u8(..5) {
-                0 => rock.set(random.i32(0..200), random.i32(0..200), random.u32(..3))?,
+                0 => _ = rock.set(random.i32(0..200), random.i32(0..200), random.u32(..3))?,
                 1 => world.set_entity_enabled(bat, random.bool())?,
                 2 => held.push(world.snapshot()?),
                 _ => health.set(bat, random.u16(..))?,

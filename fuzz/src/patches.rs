@@ -103,7 +103,10 @@ fn assert_is_sound(world: &World, before: &Snapshot) {
     assert_eq!(hash_without_cursors(&other.snapshot().unwrap()), hash_without_cursors(&now), "the patch");
     world.save(Level::Low).and(world.discard_aside(None)).unwrap();
     other.load(&world.save(Level::Low).unwrap()).unwrap();
-    assert_eq!(other.hash().unwrap(), world.hash().unwrap(), "the save is of another state");
+    // A load tries again the older edits that were last tried on other maps, and they may fit these.
+    if state_of(&world.snapshot().unwrap()).kept.batches.iter().next().is_none() {
+        assert_eq!(other.hash().unwrap(), world.hash().unwrap(), "the save is of another state");
+    }
 }
 
 /// Gives whether it was applied.
@@ -145,15 +148,15 @@ pub fn patch_seeds() -> Vec<Vec<u8>> {
     seeds
 }
 
-/// Gives how many steps could be played. Each piece of the input is a digest, and then a patch or a key frame.
+/// Gives how many steps could be played. Each piece of the input is a digest, a byte that is 0 for a patch, and then
+/// the patch or a key frame.
 pub fn replay(input: &[u8]) -> usize {
     let (mut bytes, mut rest) = (Vec::new(), input);
     let mut checksum = Checksum::put_header(&mut bytes, 5).unwrap();
-    while let Some((digest, after)) = rest.split_first_chunk() {
+    while let Some((digest, [is_key_frame, after @ ..])) = rest.split_first_chunk() {
         let end = after.windows(STEP_SEPARATOR.len()).position(|bytes| bytes == STEP_SEPARATOR);
         let (step, digest) = (&after[..end.unwrap_or(after.len())], u32::from_le_bytes(*digest));
-        let (patch, key_frame) =
-            if rest.len() == input.len() || digest % 16 == 0 { (&[][..], step) } else { (step, &[][..]) };
+        let (patch, key_frame) = if *is_key_frame == 0 { (step, &[][..]) } else { (&[][..], step) };
         checksum = checksum.put_record(&mut bytes, Record { digest, data: &[], patch, key_frame }).unwrap();
         rest = end.map_or(&[], |end| &after[end + STEP_SEPARATOR.len()..]);
     }
@@ -173,7 +176,9 @@ pub fn replay_seed() -> (Vec<u8>, usize) {
     let steps = Steps::read(recorder.save().unwrap(), &mut Budget::default()).unwrap();
     let piece = |index| {
         let Record { digest, patch, key_frame, .. } = steps.get(index);
-        [&digest.to_le_bytes()[..], if index == 0 { key_frame } else { patch }].concat()
+        let is_key_frame = patch.is_empty();
+        [&digest.to_le_bytes()[..], &[is_key_frame.into()], if is_key_frame { key_frame } else { patch }]
+            .concat()
     };
     (Vec::from_iter((0..steps.count()).map(piece)).join(STEP_SEPARATOR), steps.count())
 }

@@ -4,7 +4,7 @@
 //! kilobyte, so in memory 256 of them lie on a shelf: a chunk with a column of their keys. Which shelf and slot an
 //! entity has depends on the order of edits, so it must never show.
 
-use super::{Column, EntityChunk, Form, Id, Schema, SchemaRef};
+use super::{Column, EntityChunk, Form, Schema, SchemaRef};
 use crate::base::digest::Digest;
 use crate::base::{Mask, Name, Shared, own};
 use std::sync::LazyLock;

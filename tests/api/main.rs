@@ -18,6 +18,7 @@ mod golden_fields;
 mod golden_game;
 mod golden_generated;
 mod golden_kept;
+mod golden_patches;
 mod golden_rare;
 #[cfg(all(feature = "sqlite", not(target_family = "wasm")))]
 mod golden_store;
