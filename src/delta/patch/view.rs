@@ -10,11 +10,11 @@ use std::collections::BTreeMap;
 impl PatchScope {
     /// A state with only what the scope covers, which must be in memory. It has no events.
     pub fn view(&self, state: &State) -> Result<State> {
-        let mut view = State::default();
-        view.floors = match &self.floors {
+        let floors = match &self.floors {
             None => state.floors.clone(),
             Some(scopes) => floors_in(&state.floors, scopes)?,
         };
+        let mut view = State { floors, ..State::default() };
         if self.has_all_entities() {
             (view.entities, view.paging) = (state.entities.clone(), state.paging.clone());
         } else {

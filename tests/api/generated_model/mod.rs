@@ -156,7 +156,7 @@ impl Game {
         Followers::new(Scope {
             floors: strings(&["pit"]),
             areas: vec![(self.floor.clone(), (self.corner.0 + 3, self.corner.1 + 5, 20, 14))],
-            clusters: strings(&[&plain::CLUSTERS[..1], &plain::CLUSTERS[1..3]][seed as usize % 2]),
+            clusters: strings([&plain::CLUSTERS[..1], &plain::CLUSTERS[1..3]][seed as usize % 2]),
             types: strings(&["gold"][..seed as usize / 2 % 2]),
             ..Scope::default()
         })
