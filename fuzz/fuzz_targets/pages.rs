@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = tilevault_fuzz::pages(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    tilevault_fuzz::pages(input);
+});
