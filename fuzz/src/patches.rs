@@ -4,7 +4,7 @@ use crate::framing::{from_patch_body, to_patch_body};
 use crate::game::{MAPS, PLAYED};
 use std::sync::LazyLock;
 use tilevault::internals::base::limits::Budget;
-use tilevault::internals::delta::patch::{Patch, Start, digest_without_cursors};
+use tilevault::internals::delta::patch::{Patch, Start, hash_without_cursors};
 use tilevault::internals::format::bytes::Input;
 use tilevault::internals::format::patch::take_body;
 use tilevault::internals::format::replay::{Checksum, Record, Steps};
@@ -90,23 +90,19 @@ fn fitting_checks(body: &[u8], state: &State) -> Result<(u64, u32)> {
     Ok((before, Patch::check(&view) as u32))
 }
 
-/// A patch does not carry the receivers' cursors.
-fn hash_without_cursors(snapshot: &Snapshot) -> u64 {
-    let state = state_of(snapshot);
-    state.hash_with_events(digest_without_cursors(&state.events))
-}
-
 /// However the world came to be as it is, a save and a patch of it give the same state again.
 fn assert_is_sound(world: &World, before: &Snapshot) {
     let (now, other) = (world.snapshot().unwrap(), new_game());
     other.restore(before).and(other.apply_patch(&before.patch_to(&now, Level::Low).unwrap())).unwrap();
-    assert_eq!(hash_without_cursors(&other.snapshot().unwrap()), hash_without_cursors(&now), "the patch");
+    let [patched, expected] = [other.snapshot().unwrap(), now].map(|it| hash_without_cursors(state_of(&it)));
+    assert_eq!(patched, expected, "the patch is of another state");
     world.save(Level::Low).and(world.discard_aside(None)).unwrap();
-    other.load(&world.save(Level::Low).unwrap()).unwrap();
-    // A load tries again the older edits that were last tried on other maps, and they may fit these.
-    if state_of(&world.snapshot().unwrap()).kept.batches.iter().next().is_none() {
-        assert_eq!(other.hash().unwrap(), world.hash().unwrap(), "the save is of another state");
+    // Older edits that were last tried on other maps may fit these, so one load settles them first.
+    if state_of(&world.snapshot().unwrap()).kept.batches.iter().next().is_some() {
+        world.load(&world.save(Level::Low).unwrap()).unwrap();
     }
+    other.load(&world.save(Level::Low).unwrap()).unwrap();
+    assert_eq!(other.hash().unwrap(), world.hash().unwrap(), "the save is of another state");
 }
 
 /// Gives whether it was applied.

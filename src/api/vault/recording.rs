@@ -3,7 +3,7 @@
 use super::select::SaveOptions;
 use crate::base::error::Result;
 use crate::base::limits::{Budget, reserve};
-use crate::delta::patch::{Patch, PatchScope, digest_without_cursors};
+use crate::delta::patch::{Patch, PatchScope, hash_without_cursors};
 use crate::format::bytes::Input;
 use crate::format::patch::{put_body, put_with_checks, take_body};
 use crate::format::replay::{Checksum, Record};
@@ -17,7 +17,7 @@ const PATCH_BYTES_PER_KEY_BYTE: usize = 6;
 const MIN_PATCH_BYTES: usize = 1024;
 
 pub(super) fn digest_of_step(state: &State) -> u32 {
-    state.hash_with_events(digest_without_cursors(&state.events)) as u32
+    hash_without_cursors(state) as u32
 }
 
 /// A step without its key frame.

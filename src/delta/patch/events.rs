@@ -9,6 +9,7 @@ use crate::base::digest::Digest;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::reserve;
 use crate::entity::{Bytes, Events, Queue, SchemaRef, Unread};
+use crate::state::State;
 use std::collections::BTreeSet;
 use triomphe::Arc;
 
@@ -44,9 +45,10 @@ fn keys_in(events: &Events, scope: &PatchScope) -> BTreeSet<Name> {
     keys.filter(|key| scope.has_events_of(key) && known(events, key) != 0).collect()
 }
 
-/// Stands for the events that a state holds, whoever has read them.
-pub fn digest_without_cursors(events: &Events) -> u64 {
-    events.queues().fold(Digest::default(), |digest, queue| digest.number(queue.check())).0
+/// A state's hash with the events that it holds, whoever has read them.
+pub fn hash_without_cursors(state: &State) -> u64 {
+    let events = state.events.queues().fold(Digest::default(), |digest, queue| digest.number(queue.check()));
+    state.hash_with_events(events.0)
 }
 
 /// How many of the newest old events go, and how many before those stay. An event that was sent again is another one.

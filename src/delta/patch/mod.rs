@@ -17,7 +17,7 @@ mod view;
 
 pub use cells::FewCells;
 pub use entity_view::Elsewhere;
-pub use events::{QueueEdit, digest_without_cursors};
+pub use events::{QueueEdit, hash_without_cursors};
 pub use patching::{Patch, SectionEdit, Start};
 pub use scope::{FloorScope, PatchScope};
 pub use splices::Splice;
