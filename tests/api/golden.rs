@@ -17,7 +17,8 @@ fn on(maps: &str) -> World {
     world
 }
 
-fn assert_same(world: &World, expected: &World) {
+#[track_caller]
+pub fn assert_same(world: &World, expected: &World) {
     assert_eq!(world.floors(), expected.floors());
     assert_eq!(world.hash(), expected.hash());
 }

@@ -1,7 +1,7 @@
 //! The patches and the replay in `tests/golden/patches`. They are never written again, so what the games here do must never
 //! change. `tests/decoder/test_patches.py` expects the same values.
 
-use crate::golden::golden;
+use crate::golden::{assert_same, golden};
 use crate::golden_game::{of_type, played, registered, release, set_section};
 use crate::support::*;
 use crate::update_rules::farm;
@@ -25,12 +25,6 @@ fn send_hit(world: &World, damage: u16) {
 /// The entities with a changed component, from the oldest tick that [`camped`] covers. No hash takes them in.
 fn tracked(world: &World) -> Vec<tv_entity> {
     list!(u64, tv_tracking_list(world.0, 2, TV_TRACK_CHANGED, of_type(world, "hp")))
-}
-
-#[track_caller]
-fn assert_same(world: &World, expected: &World) {
-    assert_eq!(world.floors(), expected.floors());
-    assert_eq!(world.hash(), expected.hash());
 }
 
 /// No patch carries a receiver's cursor, so the hashes differ. The checks in a patch cover all the rest.

@@ -3,6 +3,7 @@
 //! The model knows each object by a number that no release shows. Whatever way the game takes through the releases,
 //! with or without records, an edit must be on its own object in each release that has it, and on no other.
 
+use crate::support::game_seeds;
 use std::collections::{BTreeMap, BTreeSet};
 use tilevault::*;
 
@@ -163,7 +164,5 @@ fn play(seed: u64) {
 
 #[test]
 fn an_edit_stays_on_its_object_through_any_releases() {
-    let number = |name, usual| std::env::var(name).map_or(usual, |text| text.parse().unwrap());
-    let first = number("TILEVAULT_FIRST_GAME", 0);
-    (first..first + number("TILEVAULT_GAMES", 300)).for_each(play);
+    game_seeds(300).for_each(play);
 }

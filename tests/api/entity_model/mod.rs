@@ -325,7 +325,5 @@ impl Drop for Game {
 
 #[test]
 fn fields_moves_and_reverts_match_a_plain_model_in_every_release() {
-    let setting = |name, usual| std::env::var(name).map_or(usual, |number| number.parse().unwrap());
-    let first = setting("TILEVAULT_FIRST_GAME", 0);
-    (first..first + setting("TILEVAULT_GAMES", 50)).for_each(|seed| Game::new(seed).play());
+    game_seeds(50).for_each(|seed| Game::new(seed).play());
 }

@@ -307,9 +307,8 @@ fn play(seed: u64, is_restless: bool, keeper: Option<Keeper>) -> Outcome {
 
 #[test]
 fn supplying_and_evicting_mixed_with_all_else_match_a_plain_model() {
-    let setting = |name, usual| std::env::var(name).map_or(usual, |number| number.parse().unwrap());
-    let (first, mut changed, mut unnoticed) = (setting("TILEVAULT_FIRST_GAME", 0), 0, 0);
-    for seed in first..first + setting("TILEVAULT_GAMES", 60) {
+    let (mut changed, mut unnoticed) = (0, 0);
+    for seed in game_seeds(60) {
         let outcome = play(seed, false, None);
         assert!(outcome == play(seed, true, None), "game {seed} saves other bytes for a restless player");
         let stored = play(seed, false, Some(Keeper::new(seed)));

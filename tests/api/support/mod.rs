@@ -9,6 +9,13 @@ pub use tilevault::*;
 
 pub const LEVELS: [u32; 3] = [TV_LEVEL_NONE, TV_LEVEL_LOW, TV_LEVEL_HIGH];
 
+/// The seeds of a model test's games. `TILEVAULT_GAMES` sets how many there are, and `TILEVAULT_FIRST_GAME` the first.
+pub fn game_seeds(usual_count: u64) -> std::ops::Range<u64> {
+    let setting = |name, usual| std::env::var(name).map_or(usual, |number| number.parse().unwrap());
+    let first = setting("TILEVAULT_FIRST_GAME", 0);
+    first..first + setting("TILEVAULT_GAMES", usual_count)
+}
+
 /// Calls a function and gives its status.
 macro_rules! call {
     ($call:expr) => {{
