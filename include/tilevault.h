@@ -35,6 +35,7 @@
 //   Engines
 //   Patches
 //   Replays
+//   Sealing
 //   Hooks
 //   Updates, and what they set aside
 //
@@ -181,6 +182,10 @@ extern "C" {
 
 // The world is not in the state that the patch starts from, as after a lost or a repeated packet.
 #define TV_ERROR_OUT_OF_SYNC 30
+
+// The checksums hold, but the seal does not. The key is wrong or missing, the bytes were changed on purpose, or they are
+// not sealed although the key asks for that.
+#define TV_ERROR_BAD_SEAL 31
 
 // TV_OK or one of the TV_ERROR_* numbers, which never change. Later versions may add more.
 typedef int32_t tv_status;
@@ -1969,6 +1974,10 @@ typedef struct tv_save_info {
   uint64_t release;
   // In bytes. In a store, that includes the pages that it shares.
   uint64_t size;
+  // Not 0 if loading it takes a key. Only a load checks that the other fields and the details are those that were sealed.
+  uint32_t is_sealed;
+  // Always 0.
+  uint32_t reserved;
 } tv_save_info;
 
 // Like tv_world_save, to a named slot in a folder, which is created if need be. Any text serves as a name;
@@ -2220,6 +2229,7 @@ typedef struct tv_replay_info {
   size_t struct_size;
   // Whether only a world with the game's baseline can play it.
   bool needs_baseline;
+  bool is_sealed;
   // 0, unless a recorder in memory has dropped older steps.
   uint64_t first_step;
   uint64_t last_step;
@@ -2270,14 +2280,18 @@ tv_status tv_recorder_save_to(tv_recorder recorder, tv_write_fn write, void *use
 tv_status tv_recorder_save_file(tv_recorder recorder, const char *path);
 
 // Opens a copy of a replay's bytes. One that is cut short or damaged has the whole steps before that place.
-// Of the options, which may be NULL, it takes the limits, and those hold for each seek.
-tv_status tv_replay_open(const uint8_t *bytes,
+// Of the world it takes the seal key. Of the options, which may be NULL, it takes the limits, which hold for each seek.
+tv_status tv_replay_open(tv_world world,
+                         const uint8_t *bytes,
                          size_t length,
                          const struct tv_load_options *options,
                          tv_replay *out);
 
 // Like tv_replay_open, from a file, which is read whole.
-tv_status tv_replay_open_file(const char *path, const struct tv_load_options *options, tv_replay *out);
+tv_status tv_replay_open_file(tv_world world,
+                              const char *path,
+                              const struct tv_load_options *options,
+                              tv_replay *out);
 
 // Frees the replay.
 tv_status tv_replay_close(tv_replay replay);
@@ -2298,6 +2312,35 @@ tv_status tv_replay_seek(tv_replay replay,
 tv_status tv_replay_find_difference(tv_replay replay,
                                     tv_replay other,
                                     uint64_t *out);
+
+// =================================================================================================================
+// Sealing
+// =================================================================================================================
+
+// The length of a seal key.
+#define TV_SEAL_KEY_BYTES 32
+
+// A flag for a seal key: also take what is not sealed. That is how a game that has shipped turns sealing on. Anyone can
+// make such a save.
+#define TV_SEAL_ALLOW_UNSEALED 1
+
+// Encrypts and authenticates all that the world saves from now on, and the saves, patches and replays of the snapshots
+// that it takes from now on. A load then gives TV_ERROR_BAD_SEAL for what has another seal or none. A save's details stay
+// readable, and packed maps and update records need no seal.
+//
+// This keeps out casual editing, and protects saves whose key stays on a server. A key inside the game can be found.
+// The key is TV_SEAL_KEY_BYTES random bytes, and not a password. NULL with a length of 0 removes it.
+tv_status tv_world_set_seal_key(tv_world world,
+                                const uint8_t *key,
+                                size_t length,
+                                uint32_t flags);
+
+// Like tv_world_set_seal_key, for all that is saved and loaded through this handle. There it counts in place of a
+// world's key.
+tv_status tv_store_set_seal_key(tv_store store,
+                                const uint8_t *key,
+                                size_t length,
+                                uint32_t flags);
 
 // =================================================================================================================
 // Hooks

@@ -115,7 +115,9 @@ pub fn replays(report: &mut Report) {
             let mut game = Roguelike::new(entities);
             let (recorded, hashes, recording) = game.record(level);
             let save = game.realm.world.save(TV_LEVEL_HIGH, &mut vec![0; 1 << 20]).to_vec();
-            let replay = get(|out| unsafe { tv_replay_open(recorded.as_ptr(), recorded.len(), null(), out) });
+            let replay = get(|out| unsafe {
+                tv_replay_open(game.realm.world.0, recorded.as_ptr(), recorded.len(), null(), out)
+            });
             let mut info =
                 tv_replay_info { struct_size: size_of::<tv_replay_info>(), ..unsafe { std::mem::zeroed() } };
             check(unsafe { tv_replay_get_info(replay, &mut info) });

@@ -13,5 +13,6 @@ mod progress;
 mod replace;
 mod replays;
 mod saves;
+mod seal;
 mod source;
 mod url;

@@ -9,6 +9,7 @@ use tilevault::{Replay, ReplayInfo, World};
 
 use crate::output::{self, Style, counted};
 use crate::saves::ReleaseFiles;
+use crate::seal;
 use crate::source::Source;
 
 /// The maps on which to play a replay. No update record applies, since a patch fits only the state that it came from.
@@ -42,6 +43,7 @@ struct Description {
     /// The game's own, in all steps together.
     data_bytes: u64,
     needs_baseline: bool,
+    sealed: bool,
     /// The offset after the last whole step, if any bytes follow it.
     cut_at: Option<u64>,
 }
@@ -52,7 +54,10 @@ impl<'a> ReplayFile<'a> {
     }
 
     pub fn of_bytes(source: &'a Source, bytes: &[u8]) -> Result<Self> {
-        Ok(Self { source, replay: Replay::open(bytes).with_context(|| source.to_string())? })
+        Ok(Self {
+            source,
+            replay: Replay::open(&seal::new_world()?, bytes).with_context(|| source.to_string())?,
+        })
     }
 
     pub fn steps(&self) -> RangeInclusive<u64> {
@@ -79,6 +84,7 @@ impl<'a> ReplayFile<'a> {
         ensure!(self.plays_on(files), "{}: {NEEDS_BASELINE}", self.source);
         let world = files.create_world()?;
         self.replay.seek(&world, step).with_context(|| self.source.to_string())?;
+        world.set_seal_key(seal::key_if(self.replay.info().is_sealed)?)?;
         Ok(world)
     }
 
@@ -94,6 +100,7 @@ impl<'a> ReplayFile<'a> {
             key_frames: info.key_frames,
             data_bytes: self.steps().map(|step| Ok(self.data(step)?.len() as u64)).sum::<Result<_>>()?,
             needs_baseline: info.needs_baseline,
+            sealed: info.is_sealed,
             cut_at: cut_at(&info),
         };
         style.print(&description, Description::lines)
@@ -121,6 +128,7 @@ impl Description {
             ("data", counted(self.data_bytes, "byte")),
             ("baseline", if self.needs_baseline { "needed" } else { "none" }.into()),
         ];
+        facts.extend(self.sealed.then(|| ("sealed", "yes".into())));
         facts.extend(self.cut_at.map(|at| {
             ("cut short", format!("at byte {at}, with {} unread", counted(self.bytes - at, "byte")))
         }));

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use tilevault::{LoadOptions, Note, NoteCode, SaveInfo, SaveKind, Snapshot, Update, World};
 
-use crate::output;
 use crate::source::Source;
+use crate::{output, seal};
 
 pub const NOT_A_SAVE: &str = "this is an update record, not a save";
 
@@ -67,7 +67,7 @@ pub fn read_packed(path: &Path) -> Result<Snapshot> {
     let source = Source::File(path.into());
     let file = SaveFile::read(&source)?;
     ensure_packed(path, file.info.kind == SaveKind::World && file.info.release.is_none())?;
-    let world = World::new()?;
+    let world = seal::new_world()?;
     file.load_into(&world)?;
     Ok(world.snapshot()?)
 }
@@ -90,7 +90,7 @@ impl ReleaseFiles {
 
     /// A new game on this release.
     pub fn create_world(&self) -> Result<World> {
-        let world = World::new()?;
+        let world = seal::new_world()?;
         if let Some(path) = &self.baseline {
             world.set_baseline(&read_packed(path)?)?;
             world.reset()?;

@@ -10,6 +10,7 @@ use clap::builder::{MapValueParser, PathBufValueParser, TypedValueParser, ValueP
 use tilevault::{Store, StoreOptions};
 
 use crate::progress::with_traffic;
+use crate::seal;
 use crate::url::Url;
 
 const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
@@ -28,16 +29,18 @@ impl Location {
     }
 
     pub fn open_with(&self, options: StoreOptions) -> Result<Store> {
-        match self {
+        let store = match self {
             Self::File(path) => {
-                Ok(Store::open_with(path.to_str().context("the path of a store must be UTF-8")?, &options)?)
+                Store::open_with(path.to_str().context("the path of a store must be UTF-8")?, &options)?
             }
             Self::Server(url) => {
                 url.check()?;
                 let (url, name) = url.split_off_store();
-                Ok(Store::open_with(&url, &name.into_iter().fold(options, StoreOptions::name))?)
+                Store::open_with(&url, &name.into_iter().fold(options, StoreOptions::name))?
             }
-        }
+        };
+        store.set_seal_key(seal::key());
+        Ok(store)
     }
 
     pub fn is_same_as(&self, other: &Self) -> bool {

@@ -12,10 +12,13 @@ void replay_record(tv_recorder recorder, game *g, const char *input) {
 bool viewer_open(viewer *v, const char *maps, const char *path) {
     tv_replay_info info = {.struct_size = sizeof info};
     *v = (viewer){0};
-    if (tv_replay_open_file(path, NULL, &v->replay) != TV_OK) return false;
+    game_open(&v->game, maps);
+    if (tv_replay_open_file(v->game.world, path, NULL, &v->replay) != TV_OK) {
+        game_close(&v->game);
+        return false;
+    }
     OK(tv_replay_get_info(v->replay, &info));
     v->last_step = (int)info.last_step;
-    game_open(&v->game, maps);
     board_open(&v->board);
     viewer_seek(v, 0);
     return true;

@@ -6,7 +6,7 @@
 use crate::framing::{SEPARATOR, pieces};
 use crate::memory::Memory;
 use tilevault::internals::base::limits::Budget;
-use tilevault::internals::format::pages::{PageRef, decode_page, encode_page};
+use tilevault::internals::format::pages::{CheckedPage, PageRef, encode_page};
 use tilevault::*;
 
 const MOST_BYTES: u64 = 4 << 20;
@@ -19,7 +19,7 @@ pub fn to_store(input: &[u8]) -> (Store, u64) {
         let (distances, payload) = rest.split_at(rest.len().min(usize::from(*count)));
         let earlier = |distance: &u8| pages.iter().rev().nth(usize::from(*distance)).copied();
         let children = Vec::from_iter(distances.iter().filter_map(earlier));
-        let bytes = encode_page(&children, payload, None).unwrap();
+        let bytes = encode_page(&children, payload, None, None).unwrap();
         pages.push(PageRef::to(&bytes, &children));
         memory.contents().pages.insert(pages[pages.len() - 1].id, bytes);
     }
@@ -29,7 +29,8 @@ pub fn to_store(input: &[u8]) -> (Store, u64) {
 
 /// The reverse of [`to_store`], for a page and all below it. It gives the page's number.
 fn loosen(memory: &Memory, id: &PageId, pieces: &mut Vec<Vec<u8>>) -> usize {
-    let (children, payload) = decode_page(id, &memory.contents().pages[id], &mut Budget::default()).unwrap();
+    let page = CheckedPage::new(id, memory.contents().pages[id].clone(), &mut Budget::default()).unwrap();
+    let (payload, children) = (page.payload(None, &mut Budget::default()).unwrap(), page.children);
     let numbers = Vec::from_iter(children.iter().map(|child| loosen(memory, &child.id, pieces)));
     let distances = numbers.iter().map(|number| u8::try_from(pieces.len() - 1 - number).unwrap());
     pieces.push([children.len() as u8].into_iter().chain(distances).chain(payload).collect());

@@ -7,7 +7,7 @@ use tilevault::internals::base::limits::Budget;
 use tilevault::internals::delta::patch::{Patch, Start, hash_without_cursors};
 use tilevault::internals::format::bytes::Input;
 use tilevault::internals::format::patch::take_body;
-use tilevault::internals::format::replay::{Checksum, Record, Steps};
+use tilevault::internals::format::replay::{Chain, Record, Steps};
 use tilevault::internals::state::State;
 use tilevault::internals::state_of;
 use tilevault::*;
@@ -148,17 +148,17 @@ pub fn patch_seeds() -> Vec<Vec<u8>> {
 /// the patch or a key frame.
 pub fn replay(input: &[u8]) -> usize {
     let (mut bytes, mut rest) = (Vec::new(), input);
-    let mut checksum = Checksum::put_header(&mut bytes, 5).unwrap();
+    let mut chain = Chain::put_header(&mut bytes, 5, None).unwrap();
     while let Some((digest, [is_key_frame, after @ ..])) = rest.split_first_chunk() {
         let end = after.windows(STEP_SEPARATOR.len()).position(|bytes| bytes == STEP_SEPARATOR);
         let (step, digest) = (&after[..end.unwrap_or(after.len())], u32::from_le_bytes(*digest));
         let (patch, key_frame) = if *is_key_frame == 0 { (step, &[][..]) } else { (&[][..], step) };
-        checksum = checksum.put_record(&mut bytes, Record { digest, data: &[], patch, key_frame }).unwrap();
+        chain = chain.put_record(&mut bytes, Record { digest, data: &[], patch, key_frame }).unwrap();
         rest = end.map_or(&[], |end| &after[end + STEP_SEPARATOR.len()..]);
     }
     let (options, world) = (LoadOptions::new().limits(limits()), new_game());
-    drop(Replay::open_with(input, &options));
-    let Ok(replay) = Replay::open_with(&bytes, &options) else { return 0 };
+    drop(Replay::open_with(&world, input, &options));
+    let Ok(replay) = Replay::open_with(&world, &bytes, &options) else { return 0 };
     let steps = 5..=replay.info().last_step.min(20);
     let played = steps.clone().chain(steps.rev()).filter(|step| replay.seek(&world, *step).is_ok()).count();
     assert_is_sound(&world, &STATES[0]);
@@ -169,7 +169,7 @@ pub fn replay(input: &[u8]) -> usize {
 pub fn replay_seed() -> (Vec<u8>, usize) {
     let mut recorder = Recorder::in_memory(STATES.len(), Level::None).unwrap();
     STATES[1..6].iter().for_each(|state| recorder.add(state, &[]).unwrap());
-    let steps = Steps::read(recorder.save().unwrap(), &mut Budget::default()).unwrap();
+    let steps = Steps::read(recorder.save().unwrap(), None, &mut Budget::default()).unwrap();
     let piece = |index| {
         let Record { digest, patch, key_frame, .. } = steps.get(index);
         let is_key_frame = patch.is_empty();

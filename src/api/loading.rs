@@ -5,8 +5,10 @@ use super::report::Report;
 use super::transport::Origin;
 use super::vault::{self, LoadOptions, Saved};
 use super::world::World;
+use crate::base::SealKey;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::Limits;
+use crate::format::unseal_save;
 use crate::update::OnChange;
 use std::io::Read;
 use std::path::Path;
@@ -53,7 +55,15 @@ impl LoadOptions {
 impl World {
     fn load_origin(&self, origin: Origin, options: &LoadOptions) -> Result<Report> {
         options.check()?;
-        origin.fetch(|bytes| vault::load(&self.key, Saved::Bytes(bytes), options)).map(Report)
+        let key = self.seal_key()?;
+        let load =
+            |bytes: &[u8]| vault::load(&self.key, Saved::Bytes(&unseal_save(bytes, key.as_ref())?), options);
+        origin.fetch(load).map(Report)
+    }
+
+    fn load_baseline_origin(&self, origin: Origin) -> Result {
+        let key = self.seal_key()?.map(SealKey::allow_unsealed);
+        origin.fetch_plain(|bytes| vault::load_baseline(&self.key, &unseal_save(bytes, key.as_ref())?))
     }
 
     /// Loads a save of any kind and level, all or nothing.
@@ -89,11 +99,11 @@ impl World {
     /// It replaces what the world holds, but for the sections with callbacks. Register those first, so that the
     /// baseline has their starting state.
     pub fn load_baseline(&self, bytes: &[u8]) -> Result {
-        Origin::Bytes(bytes).fetch_plain(|bytes| vault::load_baseline(&self.key, bytes))
+        self.load_baseline_origin(Origin::Bytes(bytes))
     }
 
     /// Like [`Self::load_baseline`], from a file.
     pub fn load_baseline_file(&self, path: impl AsRef<Path>) -> Result {
-        Origin::File(path.as_ref()).fetch_plain(|bytes| vault::load_baseline(&self.key, bytes))
+        self.load_baseline_origin(Origin::File(path.as_ref()))
     }
 }

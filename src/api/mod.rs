@@ -27,6 +27,7 @@ mod replay;
 mod report;
 mod reverts;
 mod saving;
+mod seal;
 mod seats;
 mod sections;
 mod slots;
@@ -44,6 +45,7 @@ mod views;
 mod world;
 mod writer;
 
+pub use crate::base::SealKey;
 pub use crate::base::error::{Error, Kind as ErrorKind, Optional, Result};
 pub use crate::base::limits::Limits;
 pub use crate::delta::RedrawKind as ChangeKind;

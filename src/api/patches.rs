@@ -108,6 +108,7 @@ impl Snapshot {
         encode(
             &Patch::between(self.0.state.clone(), to.0.state.clone(), options.patch_scope()?)?,
             options.level,
+            to.0.seal_key.or(self.0.seal_key).as_ref(),
         )
     }
 
@@ -118,7 +119,11 @@ impl Snapshot {
     pub fn catch_up_patch(&self, options: impl Into<SaveOptions>) -> Result<Vec<u8>> {
         let options = options.into();
         let baseline = self.0.baseline.as_deref().filter(|_| !options.standalone);
-        encode(&Patch::catching_up(self.0.state.clone(), baseline, options.patch_scope()?)?, options.level)
+        encode(
+            &Patch::catching_up(self.0.state.clone(), baseline, options.patch_scope()?)?,
+            options.level,
+            self.0.seal_key.as_ref(),
+        )
     }
 }
 

@@ -3,6 +3,7 @@
 use super::snapshot::Snapshot;
 use super::transport::checked;
 use super::vault::{LastSteps, SaveOptions, Step, Track};
+use crate::base::SealKey;
 use crate::base::error::{Error, Result, ensure, error};
 use crate::base::limits::{MAX_VALUE_BYTES, check_size};
 use crate::state;
@@ -26,7 +27,7 @@ type Sink = Box<dyn FnMut(&[u8]) -> Result + Send>;
 ///     recorder.add(&world.snapshot()?, b"north")?;
 /// }
 ///
-/// let replay = Replay::open(&recorder.save()?)?;
+/// let replay = Replay::open(&world, &recorder.save()?)?;
 /// replay.seek(&world, 1)?;
 /// assert_eq!(world.variable::<i64>("turn")?, 1);
 /// assert_eq!(replay.data(1)?, b"north");
@@ -82,19 +83,29 @@ impl Recorder {
     pub fn add(&mut self, snapshot: &Snapshot, data: &[u8]) -> Result {
         check_size("a step's data", data.len(), MAX_VALUE_BYTES)?;
         let after = &snapshot.0;
+        let keeps_key =
+            |last: &state::Snapshot| SealKey::are_same(last.seal_key.as_ref(), after.seal_key.as_ref());
+        ensure!(
+            self.last.as_ref().is_none_or(keeps_key),
+            InvalidArgument,
+            "the snapshot has another seal key than the steps before it; record a new replay"
+        );
         let step = Step::between(self.last.as_ref(), after, data, &self.options)?;
         match &mut self.destination {
             Destination::Memory(steps) => steps.add(step, after)?,
             Destination::Stream { write, track } => {
                 let mut bytes = Vec::new();
-                let next =
-                    track.put(&mut bytes, &step, (&after.state, after.baseline.as_deref()), &self.options)?;
+                let next = track.put(&mut bytes, &step, after, &self.options)?;
                 write(&bytes)?;
                 *track = next;
             }
         }
         // The terrain is left out, so that the game can free it.
-        self.last = Some(state::Snapshot { state: after.state.clone(), ..Default::default() });
+        self.last = Some(state::Snapshot {
+            state: after.state.clone(),
+            seal_key: after.seal_key,
+            ..Default::default()
+        });
         Ok(())
     }
 

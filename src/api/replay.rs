@@ -36,6 +36,8 @@ pub struct ReplayInfo {
     pub unread_bytes: u64,
     /// Whether only a world with the game's baseline can play it.
     pub needs_baseline: bool,
+    /// Whether opening it takes a key.
+    pub is_sealed: bool,
 }
 
 impl Replay {
@@ -43,26 +45,28 @@ impl Replay {
     pub const MAGIC: &[u8; 4] = REPLAY_MAGIC;
 
     /// Opens a copy of a replay's bytes. One that is cut short or damaged has the whole steps before that place.
-    pub fn open(bytes: &[u8]) -> Result<Self> {
-        Self::open_with(bytes, &LoadOptions::new())
+    ///
+    /// Of the world it takes only the [seal key](World::set_seal_key).
+    pub fn open(world: &World, bytes: &[u8]) -> Result<Self> {
+        Self::open_with(world, bytes, &LoadOptions::new())
     }
 
     /// Like [`Self::open`], with the limits that hold for each seek.
-    pub fn open_with(bytes: &[u8], options: &LoadOptions) -> Result<Self> {
+    pub fn open_with(world: &World, bytes: &[u8], options: &LoadOptions) -> Result<Self> {
         let mut copy = with_exact_capacity(bytes.len())?;
         copy.extend_from_slice(bytes);
-        Self::of_bytes(copy, options.limits)
+        Self::of_bytes(world, copy, options.limits)
     }
 
     /// Like [`Self::open_with`], from a file, which is read whole.
-    pub fn open_file(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
+    pub fn open_file(world: &World, path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
         let path = checked("path", path.as_ref())?;
-        Self::of_bytes(read_file(&Disk, path)?, options.limits)
+        Self::of_bytes(world, read_file(&Disk, path)?, options.limits)
             .map_err(|error| error.within(format_args!("{path:?}")))
     }
 
-    fn of_bytes(bytes: Vec<u8>, limits: Limits) -> Result<Self> {
-        let steps = Steps::read(bytes, &mut Budget::new(limits))?;
+    fn of_bytes(world: &World, bytes: Vec<u8>, limits: Limits) -> Result<Self> {
+        let steps = Steps::read(bytes, world.seal_key()?.as_ref(), &mut Budget::new(limits))?;
         let start = Playback::key_frame(&steps, 0, limits)
             .map_err(|error| error.within("the replay's first step"))?
             .start;
@@ -79,6 +83,7 @@ impl Replay {
             size: steps.size() as u64,
             unread_bytes: steps.unread as u64,
             needs_baseline: self.needs_baseline,
+            is_sealed: steps.is_sealed,
         }
     }
 

@@ -23,6 +23,8 @@ pub struct SaveInfo {
     pub size: u64,
     /// What a load menu shows.
     pub details: Option<Details>,
+    /// Whether loading it takes a key. Only a load checks that the other fields are those that were sealed.
+    pub is_sealed: bool,
 }
 
 impl SaveInfo {
@@ -33,7 +35,14 @@ impl SaveInfo {
 
     pub(super) fn new(head: Head, size: u64) -> Self {
         let release = head.stamp.map(|stamp| stamp.release.maps);
-        Self { kind: head.kind, level: head.level, release, size, details: head.details }
+        Self {
+            kind: head.kind,
+            level: head.level,
+            release,
+            size,
+            details: head.details,
+            is_sealed: head.is_sealed,
+        }
     }
 }
 

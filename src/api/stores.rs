@@ -7,6 +7,7 @@ use super::snapshot::Snapshot;
 use super::transport::add_time;
 use super::vault::{self, LoadOptions, SaveOptions, Saved};
 use super::world::World;
+use crate::base::SealKey;
 use crate::base::error::{Error, Result, ensure};
 use crate::base::limits::Budget;
 use crate::storage::store::{Handle, Reclaimed, StoreEngine, StoreOptions};
@@ -67,6 +68,12 @@ impl Store {
         Self(Handle::with_engine(Box::new(engine)))
     }
 
+    /// Like [`World::set_seal_key`], for all that is saved and loaded through this [`Store`]. There it counts in place of a
+    /// world's key. [`Self::verify`], [`Self::export`] and [`Self::import`] know no world, and need it for sealed saves.
+    pub fn set_seal_key(&self, key: Option<SealKey>) {
+        self.0.set_key(key);
+    }
+
     /// Describes the saves, by name. A save's size counts the pages that it shares too.
     pub fn list(&self) -> Result<Vec<Slot>> {
         let slot = |(name, found): (String, Result<_>)| match found {
@@ -81,7 +88,7 @@ impl Store {
         self.copy_to(name, self, new_name)
     }
 
-    /// Like [`Self::copy`], into any store. Another store is given all pages of the save.
+    /// Like [`Self::copy`], into any store. Another store is given all pages of the save, sealed as they are.
     pub fn copy_to(&self, name: &str, other: &Self, new_name: &str) -> Result {
         check_name("name", name).and(check_name("new_name", new_name))?;
         self.0.copy(name, &other.0, new_name).map_err(of_save(name))
@@ -108,11 +115,11 @@ impl Store {
         self.0.open_save(name, &mut Budget::default()).and_then(|save| save.verify()).map_err(of_save(name))
     }
 
-    /// A save of the store as an ordinary one, which must fit in memory. It needs no baseline.
+    /// A save of the store as an ordinary one, which must fit in memory. It needs no baseline, and keeps its seal.
     pub fn export(&self, name: &str) -> Result<Vec<u8>> {
         check_name("name", name)?;
         let budget = &mut Budget::default();
-        self.0.open_save(name, budget).and_then(|save| save.to_plain(budget)).map_err(of_save(name))
+        self.0.open_save(name, budget).and_then(|save| save.export(budget)).map_err(of_save(name))
     }
 
     /// Adds an ordinary save. Its regions and clusters get pages of their own when a game saves it again.
@@ -160,7 +167,7 @@ impl World {
         let load = |save: &_| vault::load(&self.key, Saved::InStore(save), options);
         store
             .0
-            .load(name, &mut Budget::new(options.limits), options.preview, load)
+            .load(name, &mut Budget::new(options.limits), self.seal_key()?, options.preview, load)
             .map(Report)
             .map_err(of_save(name))
     }

@@ -3,7 +3,7 @@
 use super::vault::SaveOptions;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::DEFAULT_DECODED_BYTES;
-use crate::format::Encoded;
+use crate::format::{Encoded, seal_save};
 use crate::state::Snapshot;
 use crate::storage::slots::{self, Listed, NewSave};
 use crate::storage::{Disk, check_may_replace, read_file, write_atomically};
@@ -38,6 +38,9 @@ impl Target<'_> {
 
     /// `saved` is the state that `save` was encoded from.
     pub(super) fn deliver(self, save: &Encoded, saved: &Snapshot, options: &SaveOptions) -> Result {
+        let key = saved.seal_key.as_ref();
+        let sealed = key.map(|key| seal_save(save.to_vec()?, key)).transpose()?;
+        let save = sealed.as_ref().unwrap_or(save);
         match self {
             Self::Vec(bytes) => save.to_vec().map(|encoded| *bytes = encoded),
             Self::Room(claim) => {
@@ -56,14 +59,15 @@ impl Target<'_> {
                 Ok(writer.flush()?)
             }
             Self::File(path) => {
-                check_may_replace(STORAGE, checked("path", path)?, &saved.state)?;
+                check_may_replace(STORAGE, checked("path", path)?, saved)?;
                 write_atomically(STORAGE, path, &save.to_vec()?)
             }
             Self::Slot { folder, name } => {
-                check_may_replace(STORAGE, &slots::path_of(checked("folder", folder)?, name)?, &saved.state)?;
+                check_may_replace(STORAGE, &slots::path_of(checked("folder", folder)?, name)?, saved)?;
                 let save = NewSave {
                     bytes: &save.to_vec()?,
                     versions: &saved.versions,
+                    seal_key: key,
                     without_backup: options.without_backup,
                 };
                 slots::write(STORAGE, folder, name, &save)

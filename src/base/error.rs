@@ -63,6 +63,8 @@ pub enum Kind {
     Busy = 29,
     /// The world is not in the state that the patch starts from.
     OutOfSync = 30,
+    /// The checksums hold, but the seal does not: the key is wrong or missing, or the bytes were changed on purpose.
+    BadSeal = 31,
 }
 
 /// A failure: its [kind](Error::kind), and a message that names the cause.

@@ -9,6 +9,7 @@ mod mask;
 mod name_map;
 mod release;
 mod residence;
+mod seal_key;
 mod slab;
 mod trie;
 
@@ -17,6 +18,7 @@ pub use mask::Mask;
 pub use name_map::{Name, NameMap, tag_of_name};
 pub use release::Release;
 pub use residence::{Moves, Totals};
+pub use seal_key::SealKey;
 pub use slab::Slab;
 pub(crate) use trie::own;
 pub use trie::{Shared, Summary, Trie};

@@ -82,6 +82,8 @@ mod patch;
 
 mod replay;
 
+mod seal;
+
 mod hook;
 
 mod update;
@@ -89,6 +91,6 @@ mod update;
 pub use self::{
     changes::*, chunk::*, component::*, engine::*, entity::*, event::*, field::*, floor::*, generated::*,
     history::*, hook::*, layer::*, map::*, names::*, object::*, options::*, patch::*, reader::*, replay::*,
-    report::*, revert::*, save::*, section::*, slot::*, snapshot::*, status::*, store::*, tiles::*,
+    report::*, revert::*, save::*, seal::*, section::*, slot::*, snapshot::*, status::*, store::*, tiles::*,
     tracking::*, types::*, update::*, variable::*, world::*, writer::*,
 };

@@ -19,6 +19,7 @@ pub struct tv_replay_info {
     pub struct_size: usize,
     /// Whether only a world with the game's baseline can play it.
     pub needs_baseline: bool,
+    pub is_sealed: bool,
     /// 0, unless a recorder in memory has dropped older steps.
     pub first_step: u64,
     pub last_step: u64,
@@ -126,9 +127,10 @@ pub unsafe extern "C" fn tv_recorder_save_file(recorder: tv_recorder, path: *con
 }
 
 /// Opens a copy of a replay's bytes. One that is cut short or damaged has the whole steps before that place.
-/// Of the options, which may be NULL, it takes the limits, and those hold for each seek.
+/// Of the world it takes the seal key. Of the options, which may be NULL, it takes the limits, which hold for each seek.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_replay_open(
+    world: tv_world,
     bytes: *const u8,
     length: usize,
     options: *const tv_load_options,
@@ -136,20 +138,25 @@ pub unsafe extern "C" fn tv_replay_open(
 ) -> tv_status {
     guard(|| {
         let (out, bytes) = (Out::new(out, "out")?, args::slice(bytes, length, "bytes")?);
-        out.set(objects::create(Replay::open_with(bytes, &load_options(options)?)?)?)
+        out.set(objects::create(Replay::open_with(
+            &*handles::world(world)?,
+            bytes,
+            &load_options(options)?,
+        )?)?)
     })
 }
 
 /// Like tv_replay_open, from a file, which is read whole.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_replay_open_file(
+    world: tv_world,
     path: *const c_char,
     options: *const tv_load_options,
     out: *mut tv_replay,
 ) -> tv_status {
     guard(|| {
         let (out, path) = (Out::new(out, "out")?, args::text(path, "path")?);
-        out.set(objects::create(Replay::open_file(path, &load_options(options)?)?)?)
+        out.set(objects::create(Replay::open_file(&*handles::world(world)?, path, &load_options(options)?)?)?)
     })
 }
 
@@ -163,11 +170,19 @@ pub extern "C" fn tv_replay_close(replay: tv_replay) -> tv_status {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_replay_get_info(replay: tv_replay, out: *mut tv_replay_info) -> tv_status {
     guard(|| {
-        let crate::ReplayInfo { first_step, last_step, key_frames, size, unread_bytes, needs_baseline } =
-            objects::get::<Replay>(replay)?.info();
+        let crate::ReplayInfo {
+            first_step,
+            last_step,
+            key_frames,
+            size,
+            unread_bytes,
+            needs_baseline,
+            is_sealed,
+        } = objects::get::<Replay>(replay)?.info();
         let info = tv_replay_info {
             struct_size: 0,
             needs_baseline,
+            is_sealed,
             first_step,
             last_step,
             key_frames,

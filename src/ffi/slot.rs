@@ -29,6 +29,10 @@ pub struct tv_save_info {
     pub release: u64,
     /// In bytes. In a store, that includes the pages that it shares.
     pub size: u64,
+    /// Not 0 if loading it takes a key. Only a load checks that the other fields and the details are those that were sealed.
+    pub is_sealed: u32,
+    /// Always 0.
+    pub reserved: u32,
 }
 
 impl Growing for tv_save_info {
@@ -142,6 +146,8 @@ pub unsafe extern "C" fn tv_catalog_get(
             level: save.as_ref().map_or(0, |save| save.level as u32),
             release: save.as_ref().and_then(|save| save.release).unwrap_or(0),
             size: save.as_ref().map_or(0, |save| save.size),
+            is_sealed: save.as_ref().is_some_and(|save| save.is_sealed).into(),
+            reserved: 0,
         };
         args::write_struct(out, info)
     })

@@ -69,6 +69,9 @@ pub const TV_ERROR_PANIC: tv_status = 27;
 pub const TV_ERROR_BUSY: tv_status = 29;
 /// The world is not in the state that the patch starts from, as after a lost or a repeated packet.
 pub const TV_ERROR_OUT_OF_SYNC: tv_status = 30;
+/// The checksums hold, but the seal does not. The key is wrong or missing, the bytes were changed on purpose, or they are
+/// not sealed although the key asks for that.
+pub const TV_ERROR_BAD_SEAL: tv_status = 31;
 
 /// The version of the library that is linked in, such as "1.0.0".
 #[unsafe(no_mangle)]
@@ -123,6 +126,7 @@ pub extern "C" fn tv_status_name(status: tv_status) -> *const c_char {
         c"unknown", // No status has the number 28.
         c"TV_ERROR_BUSY",
         c"TV_ERROR_OUT_OF_SYNC",
+        c"TV_ERROR_BAD_SEAL",
     ];
     NAMES.get(status as usize).unwrap_or(&c"unknown").as_ptr()
 }

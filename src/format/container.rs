@@ -2,6 +2,7 @@
 
 use super::bytes::{Input, Put};
 use super::floor_fields::WITH_GENERATED;
+use super::seal::no_key;
 use super::types::WITH_FIELDS;
 use crate::base::error::{Result, ensure, error};
 use crate::base::limits::with_capacity;
@@ -16,6 +17,8 @@ pub const FORMAT_VERSION: u8 = 1;
 /// The version that a segment has, unless it needs a later one.
 pub const FIRST_VERSION: u32 = 1;
 pub const CHECKSUM_BYTES: usize = 4;
+/// A required segment of type 18, which holds the other segments of a sealed save.
+const SEALED_TAG: u8 = 18 << 1 | 1;
 /// The longest varints of a tag, a version and a size.
 const MAX_HEADER_BYTES: usize = 5 + 5 + 10;
 /// Small enough that the checksum still finds in the cache what was just written.
@@ -96,6 +99,15 @@ impl<'a> Outgoing<'a> {
         }
     }
 
+    pub fn sealed(body: Vec<u8>) -> Self {
+        Self { tag: SEALED_TAG.into(), version: FIRST_VERSION, body, tail: Vec::new() }
+    }
+
+    /// The bytes that [`Self::sealed`] takes in a save, if its body has this many.
+    pub fn framed_length_of_sealed(size: usize) -> usize {
+        header_of(SEALED_TAG.into(), FIRST_VERSION, size).len() + size + CHECKSUM_BYTES
+    }
+
     /// A segment whose contents are `body` and then other segments, which have no checksums of their own.
     pub fn nesting(of: SegmentType, mut body: Vec<u8>, segments: &[Outgoing]) -> Result<Self> {
         segments.iter().try_for_each(|segment| segment.put_nested(&mut body))?;
@@ -124,12 +136,28 @@ impl<'a> Outgoing<'a> {
     }
 
     fn header(&self) -> Vec<u8> {
-        let mut header = Vec::with_capacity(MAX_HEADER_BYTES);
-        header.put_varint(self.tag);
-        header.put_varint(self.version);
-        header.put_count(self.size());
-        header
+        header_of(self.tag, self.version, self.size())
     }
+}
+
+fn header_of(tag: u32, version: u32, size: usize) -> Vec<u8> {
+    let mut header = Vec::with_capacity(MAX_HEADER_BYTES);
+    header.put_varint(tag);
+    header.put_varint(version);
+    header.put_count(size);
+    header
+}
+
+fn start_of_save(head: &Outgoing) -> Vec<u8> {
+    [&MAGIC[..], &[FORMAT_VERSION], &head.header()].concat()
+}
+
+/// A save's bytes up to its second segment, from the contents of its first.
+pub fn head_with_checksum(contents: Vec<u8>) -> Vec<u8> {
+    let head = Outgoing::new(SegmentType::Head, contents);
+    let mut bytes = [start_of_save(&head), head.body].concat();
+    bytes.put(&crc32fast::hash(&bytes).to_le_bytes());
+    bytes
 }
 
 /// A save that knows its length, and has yet to be copied out.
@@ -146,7 +174,7 @@ impl<'a> Encoded<'a> {
         segments.extend(rest.into_iter().map(|segment| (segment.header(), segment)));
         let following = segments.iter().map(framed).sum();
         let head = Outgoing::new(SegmentType::Head, head(following));
-        segments.insert(0, ([&MAGIC[..], &[FORMAT_VERSION], &head.header()].concat(), head));
+        segments.insert(0, (start_of_save(&head), head));
         Self { length: framed(&segments[0]) + following, segments }
     }
 
@@ -214,6 +242,9 @@ impl<'a> Incoming<'a> {
 
     /// `None` for an optional segment of a later version.
     pub fn known_type(&self) -> Result<Option<SegmentType>> {
+        if self.is_sealed() {
+            return Err(no_key());
+        }
         let known = SegmentType::of(self.tag, self.version);
         ensure!(
             known.is_some() || self.tag & 1 == 0,
@@ -225,7 +256,14 @@ impl<'a> Incoming<'a> {
         Ok(known)
     }
 
+    fn is_sealed(&self) -> bool {
+        (self.tag, self.version) == (SEALED_TAG.into(), FIRST_VERSION)
+    }
+
     pub fn name(&self) -> String {
+        if self.is_sealed() {
+            return "sealed".into();
+        }
         let known = SegmentType::of(self.tag, self.version);
         known.map_or_else(|| format!("type {}", self.tag >> 1), |known| format!("{known:?}").to_lowercase())
     }
@@ -272,6 +310,11 @@ impl<'a> Reader<'a> {
             "the save needs a newer tilevault: it is in format {version}"
         );
         Ok((reader, first))
+    }
+
+    /// Whether the next segment is the one of a sealed save.
+    pub fn is_at_sealed(&self) -> bool {
+        self.bytes[self.offset..].starts_with(&[SEALED_TAG, FIRST_VERSION as u8])
     }
 
     /// Where the next segment and its checksum end, if its header is there to say.

@@ -17,6 +17,8 @@ pub struct Head {
     /// The game had update records with rules, so its tiles and positions may mean others in another release.
     pub has_rules: bool,
     pub details: Option<Details>,
+    /// It is not stored here, but follows from what comes after the head.
+    pub is_sealed: bool,
 }
 
 const HAS_STAMP: u8 = 1;
@@ -57,7 +59,7 @@ pub fn decode(input: &mut Input) -> Result<(Head, u64)> {
     })?;
     let flags = input.flags(HAS_STAMP | HAS_DETAILS | HAS_RULES)?;
     let following = input.varint()?;
-    let mut head = Head { kind, level, stamp: None, has_rules: flags & HAS_RULES != 0, details: None };
+    let mut head = Head { kind, level, has_rules: flags & HAS_RULES != 0, ..Head::default() };
     if flags & HAS_STAMP != 0 {
         head.stamp =
             Some(Stamp { release: Release::of_maps(input.u64()?), rest: u32::from_le_bytes(input.array()?) });

@@ -21,6 +21,8 @@ pub mod patch;
 pub mod replay;
 mod rules;
 mod save;
+pub mod seal;
+mod sealed_save;
 mod stored_versions;
 mod types;
 mod values;
@@ -33,6 +35,7 @@ pub use map_info::Maps;
 pub use save::{
     Layout, Save, Whole, check, decode, decode_for_load, decode_update, encode, encode_update, read_head,
 };
+pub use sealed_save::{seal_save, unseal_save};
 pub use stored_versions::{Versioned, stored_versions};
 
 /// How hard a save is compressed. The level changes size and speed, never what is loaded.

@@ -44,6 +44,7 @@ pub struct Save {
 /// Where a save's bytes go.
 #[derive(Default)]
 pub struct Layout<'a> {
+    pub length: usize,
     pub segments: Vec<Incoming<'a>>,
     /// About how many bytes the cells of each of `delta.floors` take.
     pub floor_sizes: Vec<usize>,
@@ -100,7 +101,13 @@ fn open(start: &[u8], length: u64) -> Result<(Reader<'_>, Incoming<'_>, Head)> {
     let claimed = following.saturating_add(reader.offset as u64);
     let fault = if length < claimed { "is cut short" } else { "has bytes after its end" };
     ensure!(length == claimed, Damaged, "the save {fault}: it has {length} bytes and should have {claimed}");
+    let head = Head { is_sealed: reader.is_at_sealed(), ..head };
     Ok((reader, first, head))
+}
+
+/// Also gives where the second segment starts.
+pub(super) fn read_head_of(bytes: &[u8]) -> Result<(Head, usize)> {
+    open(bytes, bytes.len() as u64).map(|(reader, _, head)| (head, reader.offset))
 }
 
 /// Describes a save from its start, and checks its length and each segment that ends there. `read(count)`
@@ -108,8 +115,11 @@ fn open(start: &[u8], length: u64) -> Result<(Reader<'_>, Incoming<'_>, Head)> {
 pub fn read_head(mut read: impl FnMut(usize) -> Result<(Vec<u8>, u64)>) -> Result<(Head, u64)> {
     const USUAL: usize = 256 << 10;
     let (mut start, mut length) = read(USUAL)?;
+    // The tag and the version of the second segment say whether the save is sealed.
     let needed = Reader::end_of_segment(&start, MAGIC.len() + 1)
-        .filter(|end| *end > start.len() && *end as u64 <= length);
+        .filter(|end| *end as u64 <= length)
+        .map(|end| end.saturating_add(2))
+        .filter(|needed| *needed > start.len() && (start.len() as u64) < length);
     if let Some(needed) = needed.filter(|_| start.starts_with(MAGIC)) {
         (start, length) = read(needed)?;
     }
@@ -192,7 +202,7 @@ fn decode_with<'a>(bytes: &'a [u8], tiles: Tiles, budget: &mut Budget) -> Result
     let inhabited = save.delta.floors.extract_if(.., |floor| floor.is_blank());
     save.extras.inhabited = inhabited.map(|floor| floor.id).collect();
     read_optional(&mut save, &optional, budget)?;
-    Ok((save, Layout { segments, floor_sizes: contents.floor_sizes }))
+    Ok((save, Layout { length: bytes.len(), segments, floor_sizes: contents.floor_sizes }))
 }
 
 /// These come last, as they may stand anywhere and refer to the other segments.

@@ -4,7 +4,7 @@ use super::objects::objects_digest;
 use super::{Floors, Kept, MapInfos, Section, ShippedObjects, Supplied, Value, Versions};
 use crate::base::closing::Closer;
 use crate::base::digest::Digest;
-use crate::base::{Name, NameMap, Release};
+use crate::base::{Name, NameMap, Release, SealKey};
 use crate::entity::{Entities, Events, Id, IdMap, Paging, Tracking};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -123,5 +123,6 @@ pub struct Snapshot {
     pub versions: Versions,
     /// Whether the world had an update record with rules.
     pub has_rules: bool,
+    pub seal_key: Option<SealKey>,
     pub closer: Closer,
 }

@@ -1,21 +1,28 @@
 //! Whether the game that is saving could load the save that it replaces.
 
+use crate::base::SealKey;
 use crate::base::error::{Kind, Result};
 use crate::base::limits::Budget;
 use crate::entity::{Conversion, SchemaRef};
-use crate::format::{Versioned, check, decode_for_load, stored_versions};
+use crate::format::{Versioned, check, decode_for_load, stored_versions, unseal_save};
 use crate::state::{Reading, Versions};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Verdict {
     Readable,
-    /// Intact, but for another version of the game or of tilevault.
+    /// Intact, but for another version of the game or of tilevault, or for another key.
     Unreadable,
     Damaged,
 }
 
 /// Decodes no tiles and no components, so that an autosave stays cheap, unless a field has become narrower.
-pub fn judge(old_save: &[u8], new_save: &[u8], game: &Versions) -> Result<Verdict> {
+pub fn judge(old_save: &[u8], new_save: &[u8], game: &Versions, key: Option<&SealKey>) -> Result<Verdict> {
+    let old_save = &*match unseal_save(old_save, key) {
+        Ok(plain) => plain,
+        Err(error) if error.kind() == Kind::Damaged => return Ok(Verdict::Damaged),
+        Err(error) if error.kind() == Kind::OutOfMemory => return Err(error),
+        Err(_) => return Ok(Verdict::Unreadable),
+    };
     let stored = match check(old_save) {
         Err(error) if error.kind() == Kind::Damaged => return Ok(Verdict::Damaged),
         checked => checked.and_then(|(_, segments)| stored_versions(&segments)),
@@ -33,7 +40,7 @@ pub fn judge(old_save: &[u8], new_save: &[u8], game: &Versions) -> Result<Verdic
     if !refused.is_empty() {
         // A game can carry what it cannot read, in edits that are set aside. That is no reason to keep each
         // of its own saves.
-        let carried = stored_versions(&check(new_save)?.1)?;
+        let carried = stored_versions(&check(&unseal_save(new_save, key)?)?.1)?;
         refused.retain(|stored| !carried.contains(stored));
     }
     Ok(if refused.is_empty() { Verdict::Readable } else { Verdict::Unreadable })

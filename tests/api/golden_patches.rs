@@ -36,7 +36,7 @@ fn assert_same_but_for_cursors(world: &World, expected: &World) {
 }
 
 /// Where `camped-LEVEL.tvp` leads from the first release, and `from-baseline-high.tvp` and `from-nothing-low.tvp` from anywhere.
-fn camped() -> World {
+pub fn camped() -> World {
     let world = played();
     // A patch names an entity with so long a key by its id.
     put(of_type(&world, "hp"), world.keyed("party", "wandering merchant"), &[20, 0, 0, 0]);
@@ -66,7 +66,7 @@ fn tick(world: &World) {
     send_hit(world, 4);
 }
 
-fn ticked() -> World {
+pub fn ticked() -> World {
     let world = camped();
     tick(&world);
     world

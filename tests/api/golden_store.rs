@@ -1,6 +1,6 @@
 //! The golden store. It is opened only as a copy, so that its file is never written again.
 
-use tilevault::{Field, FieldKind, Keep, Layer, LoadOptions, Rect, Store, TypeInfo, Typed, World};
+use tilevault::{Field, FieldKind, Keep, Layer, LoadOptions, Rect, SealKey, Store, TypeInfo, Typed, World};
 
 use crate::golden::golden;
 
@@ -92,17 +92,17 @@ fn visit<R>(layer: Layer, x: i32, y: i32, edit: impl FnOnce(Layer) -> tilevault:
     result
 }
 
-fn opened() -> (tempfile::TempDir, Store, Game) {
+fn opened(file: &str) -> (tempfile::TempDir, Store, Game) {
     let (folder, game) = (tempfile::tempdir().unwrap(), Game::new());
     let path = folder.path().join("world.db");
-    std::fs::write(&path, golden("store/world.db")).unwrap();
+    std::fs::write(&path, golden(file)).unwrap();
     game.world.load_baseline(&golden("store/maps.tv")).unwrap();
     (folder, Store::open(path.to_str().unwrap()).unwrap(), game)
 }
 
 #[test]
 fn both_saves_load_as_they_were_saved() {
-    let ((_folder, store, game), expected) = (opened(), Game::release());
+    let ((_folder, store, game), expected) = (opened("store/world.db"), Game::release());
     for (name, play) in [("low", Game::play as fn(&Game)), ("high", Game::play_on)] {
         play(&expected);
         assert_eq!(store.verify(name).unwrap().len(), 0, "{name}");
@@ -120,7 +120,7 @@ fn both_saves_load_as_they_were_saved() {
 
 #[test]
 fn a_game_goes_on_from_the_older_save() {
-    let (_folder, store, game) = opened();
+    let (_folder, store, game) = opened("store/world.db");
     let load =
         |name| game.world.load_store(&store, name, &LoadOptions::new()).and_then(|_| game.world.hash());
     let expected = load("high").unwrap();
@@ -133,4 +133,14 @@ fn a_game_goes_on_from_the_older_save() {
     assert_eq!(visit(game.layer("land", 0), -448, -320, |layer| layer.get(-447, -318)), 100);
     let [chest, troll, mule] = game.supply_entities();
     assert_eq!([chest, troll, mule].map(|entity| game.gold.get(entity).ok()), [Some(0), None, Some(60)]);
+}
+
+#[test]
+fn the_sealed_save_loads_as_it_was_saved() {
+    let ((_folder, store, game), expected) = (opened("sealed/world.db"), Game::release());
+    expected.play();
+    store.set_seal_key(Some(SealKey::new([crate::sealing::KEY; 32]).unwrap()));
+    assert_eq!(store.verify("low").unwrap().len(), 0);
+    game.world.load_store(&store, "low", &LoadOptions::new()).unwrap();
+    assert_eq!(game.world.hash().unwrap(), expected.world.hash().unwrap());
 }

@@ -36,6 +36,7 @@ mod real_worlds;
 mod replays;
 mod reverts;
 mod saves;
+mod sealing;
 mod sections;
 mod slots;
 mod sparse;

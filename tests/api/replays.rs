@@ -57,7 +57,12 @@ fn a_file_is_whole_after_each_step_and_plays_up_to_a_cut() {
     let (hashes, world) = (record(&recorder, 8, None), cave());
     let bytes = std::fs::read(&path).unwrap();
     assert_eq!(bytes, recorded(8, None).0);
-    assert_eq!(Replay(get!(tv_replay_open_file(s!(path.to_str().unwrap()), null()))).info().last_step, 7);
+    assert_eq!(
+        Replay(get!(tv_replay_open_file(World::new().0, s!(path.to_str().unwrap()), null())))
+            .info()
+            .last_step,
+        7
+    );
 
     let ends = Vec::from_iter((1..=8).map(|turns| recorded(turns, None).0.len()));
     for cut in 0..bytes.len() {
@@ -66,7 +71,10 @@ fn a_file_is_whole_after_each_step_and_plays_up_to_a_cut() {
         // A file system may fill what it had not yet written with zeros.
         for broken in [bytes[..cut].to_vec(), [&bytes[..cut], &[0; 64][..]].concat(), flipped] {
             let Some(last) = ends.iter().rposition(|end| broken.starts_with(&bytes[..*end])) else {
-                fails!(TV_ERROR_DAMAGED, tv_replay_open(broken.as_ptr(), broken.len(), null(), &mut 0));
+                fails!(
+                    TV_ERROR_DAMAGED,
+                    tv_replay_open(World::new().0, broken.as_ptr(), broken.len(), null(), &mut 0)
+                );
                 continue;
             };
             let replay = Replay::open(&broken);
@@ -166,10 +174,18 @@ fn other_files_are_refused_by_name() {
     let (world, replay) = (cave(), recorded(2, None).0);
     for (bytes, name) in [(world.save(TV_LEVEL_LOW), "save"), (world.snapshot().catch_up(zeroed()), "patch")]
     {
-        fails!(TV_ERROR_WRONG_TYPE, tv_replay_open(bytes.as_ptr(), bytes.len(), null(), &mut 0), name);
+        fails!(
+            TV_ERROR_WRONG_TYPE,
+            tv_replay_open(World::new().0, bytes.as_ptr(), bytes.len(), null(), &mut 0),
+            name
+        );
     }
     fails!(TV_ERROR_WRONG_TYPE, world.try_load(&replay, zeroed()), "replay");
     fails!(TV_ERROR_WRONG_TYPE, world.try_apply(&replay), "replay");
-    fails!(TV_ERROR_NOT_FOUND, tv_replay_open_file(s!("no such file"), null(), &mut 0), "no such file");
+    fails!(
+        TV_ERROR_NOT_FOUND,
+        tv_replay_open_file(World::new().0, s!("no such file"), null(), &mut 0),
+        "no such file"
+    );
     fails!(TV_ERROR_NOT_FOUND, tv_recorder_create_file(TV_LEVEL_LOW, null(), s!("no/such/folder"), &mut 0));
 }

@@ -3,6 +3,7 @@
 mod kept;
 #[cfg(unix)]
 mod links;
+mod sealed;
 
 use crate::support::*;
 use std::fs;

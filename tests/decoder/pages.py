@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from seal import PAGE, SEALED_BIT, opened
 from wire import NeedsNewer, Reader, require, require_rising
 
 ID_BYTES = 20
@@ -29,18 +30,24 @@ def page_id(data: bytes) -> bytes:
 
 
 class Pages:
-    def __init__(self, by_id: Mapping[bytes, bytes]) -> None:
+    def __init__(self, by_id: Mapping[bytes, bytes], key: bytes | None = None) -> None:
         self.by_id = by_id
+        self.key = key
 
     def page(self, wanted: bytes) -> Page:
         require(wanted in self.by_id, "the store lacks a page")
         data = self.by_id[wanted]
         require(page_id(data) == wanted, "a page has another id")
         with Reader(data) as reader:
-            if (version := reader.u8()) != 1:
+            if (version := reader.u8()) not in (1, 1 | SEALED_BIT):
                 raise NeedsNewer(f"a page of version {version}")
             listed = [(reader.take(ID_BYTES), reader.varint()) for _ in reader.count()]
             children = [Child(child, number >> 1, bool(number & 1)) for child, number in listed]
+            beside, block = data[: reader.position], reader.rest()
+        if version & SEALED_BIT:
+            require(self.key, "a page is sealed")
+            block = opened(self.key, PAGE, beside, block)
+        with Reader(block) as reader:
             return Page(children, reader.block().rest(), len(data) + sum(child.size for child in children))
 
     def child(self, child: Child) -> Page:

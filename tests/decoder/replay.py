@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from container import FORMAT_VERSION
 from patch import Patch, PatchScope, read_body, read_with_checks
+from seal import SEALED_BIT, unseal_steps
 from wire import Damaged, NeedsNewer, Reader, require
 
 MAGIC = b"TVre"
@@ -25,17 +26,18 @@ class Replay:
     unread: int
 
 
-def decode_replay(data):
+def decode_replay(data, key=None):
     """Gives the Replay in a file's bytes, or raises Damaged or NeedsNewer."""
     reader = Reader(data)
     require(reader.take(4) == MAGIC, "not a replay")
     frames, unread = _whole_frames(reader)
     require(frames, "the header is not whole")
     with Reader(frames[0]) as header:
-        if (version := header.u8()) != FORMAT_VERSION:
+        if (version := header.u8()) != FORMAT_VERSION | (SEALED_BIT if key else 0):
             raise NeedsNewer(f"format version {version}")
         first = header.varint(63)
-    steps = [_step(Reader(frame), first + index, index == 0) for index, frame in enumerate(frames[1:])]
+    records = unseal_steps(frames[1:], first, key) if key else frames[1:]
+    steps = [_step(Reader(frame), first + index, index == 0) for index, frame in enumerate(records)]
     require(steps and steps[0].key_frame, "there is no first step with a key frame")
     return Replay(steps, unread)
 

@@ -100,7 +100,7 @@ def camped():
     return applied(Delta(), patch("from-nothing-low"))
 
 
-def sealed(body, version=1):
+def framed(body, version=1):
     start = b"TVpa" + bytes([version]) + bytes(12) + body
     return start + zlib.crc32(start).to_bytes(4, "little")
 
@@ -229,11 +229,11 @@ class Refusals(unittest.TestCase):
                     decode_patch(damaged)
 
     def test_a_later_version_piece_or_required_chunk_needs_a_newer_tilevault(self):
-        self.assertEqual(decode_patch(sealed(block(b"\0"))).pieces, [])
+        self.assertEqual(decode_patch(framed(block(b"\0"))).pieces, [])
         for later in (
-            sealed(block(b"\0"), 2),
-            sealed(block(b"\x80\x08")),
-            sealed(block(b"\0") + b"\x7f\1\0"),
+            framed(block(b"\0"), 2),
+            framed(block(b"\x80\x08")),
+            framed(block(b"\0") + b"\x7f\1\0"),
         ):
             with self.assertRaises(NeedsNewer):
                 decode_patch(later)
@@ -247,8 +247,8 @@ class Refusals(unittest.TestCase):
         }
         for rule, (sound, damaged) in twins.items():
             with self.subTest(rule):
-                decode_patch(sealed(sound))
-                self.assertRaises(Damaged, decode_patch, sealed(damaged))
+                decode_patch(framed(sound))
+                self.assertRaises(Damaged, decode_patch, framed(damaged))
 
 
 class Replays(unittest.TestCase):

@@ -44,6 +44,7 @@ namespace Tilevault
         public const int TV_ERROR_PANIC = 27;
         public const int TV_ERROR_BUSY = 29;
         public const int TV_ERROR_OUT_OF_SYNC = 30;
+        public const int TV_ERROR_BAD_SEAL = 31;
         public const uint TV_FLOORS_ALL = 0;
         public const uint TV_FLOORS_ACTIVE = 1;
         public const uint TV_FLOORS_INACTIVE = 2;
@@ -156,6 +157,8 @@ namespace Tilevault
         public const uint TV_NOTE_PAGE_DAMAGED = 23;
         public const uint TV_STORE_MUST_EXIST = 1;
         public const uint TV_PAGE_ID_BYTES = 20;
+        public const uint TV_SEAL_KEY_BYTES = 32;
+        public const uint TV_SEAL_ALLOW_UNSEALED = 1;
         public const uint TV_HOOK_BEFORE_SAVE = 1;
         public const uint TV_HOOK_AFTER_SAVE = 2;
         public const uint TV_HOOK_BEFORE_LOAD = 4;
@@ -361,6 +364,8 @@ namespace Tilevault
             public uint @level;
             public ulong @release;
             public ulong @size;
+            public uint @is_sealed;
+            public uint @reserved;
         }
 
         public struct tv_store_options
@@ -413,6 +418,7 @@ namespace Tilevault
         {
             public UIntPtr @struct_size;
             public byte @needs_baseline;
+            public byte @is_sealed;
             public ulong @first_step;
             public ulong @last_step;
             public ulong @key_frames;
@@ -1248,10 +1254,10 @@ namespace Tilevault
         public static extern int tv_recorder_save_file(ulong @recorder, byte* @path);
 
         [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_replay_open(byte* @bytes, UIntPtr @length, tv_load_options* @options, ulong* @out);
+        public static extern int tv_replay_open(ulong @world, byte* @bytes, UIntPtr @length, tv_load_options* @options, ulong* @out);
 
         [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_replay_open_file(byte* @path, tv_load_options* @options, ulong* @out);
+        public static extern int tv_replay_open_file(ulong @world, byte* @path, tv_load_options* @options, ulong* @out);
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_replay_close(ulong @replay);
@@ -1267,6 +1273,12 @@ namespace Tilevault
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_replay_find_difference(ulong @replay, ulong @other, ulong* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_world_set_seal_key(ulong @world, byte* @key, UIntPtr @length, uint @flags);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_store_set_seal_key(ulong @store, byte* @key, UIntPtr @length, uint @flags);
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_hook_add(ulong @world, uint @moments, IntPtr @hook, void* @user);

@@ -38,6 +38,7 @@ TV_ERROR_OUT_OF_MEMORY: Final = 26
 TV_ERROR_PANIC: Final = 27
 TV_ERROR_BUSY: Final = 29
 TV_ERROR_OUT_OF_SYNC: Final = 30
+TV_ERROR_BAD_SEAL: Final = 31
 TV_FLOORS_ALL: Final = 0
 TV_FLOORS_ACTIVE: Final = 1
 TV_FLOORS_INACTIVE: Final = 2
@@ -150,6 +151,8 @@ TV_NOTE_FIELD_DROPPED: Final = 22
 TV_NOTE_PAGE_DAMAGED: Final = 23
 TV_STORE_MUST_EXIST: Final = 1
 TV_PAGE_ID_BYTES: Final = 20
+TV_SEAL_KEY_BYTES: Final = 32
+TV_SEAL_ALLOW_UNSEALED: Final = 1
 TV_HOOK_BEFORE_SAVE: Final = 1
 TV_HOOK_AFTER_SAVE: Final = 2
 TV_HOOK_BEFORE_LOAD: Final = 4
@@ -349,6 +352,8 @@ class tv_save_info(c.Structure):
         ("level", c.c_uint32),
         ("release", c.c_uint64),
         ("size", c.c_uint64),
+        ("is_sealed", c.c_uint32),
+        ("reserved", c.c_uint32),
     )
 
 class tv_store_options(c.Structure):
@@ -393,6 +398,7 @@ class tv_replay_info(c.Structure):
     _fields_ = (
         ("struct_size", c.c_size_t),
         ("needs_baseline", c.c_bool),
+        ("is_sealed", c.c_bool),
         ("first_step", c.c_uint64),
         ("last_step", c.c_uint64),
         ("key_frames", c.c_uint64),
@@ -684,13 +690,15 @@ tv_recorder_destroy: Callable[..., int] = declare("tv_recorder_destroy", c.c_int
 tv_recorder_add: Callable[..., int] = declare("tv_recorder_add", c.c_int32, c.c_uint64, c.c_uint64, c.c_void_p, c.c_size_t)
 tv_recorder_save_to: Callable[..., int] = declare("tv_recorder_save_to", c.c_int32, c.c_uint64, tv_write_fn, c.c_void_p)
 tv_recorder_save_file: Callable[..., int] = declare("tv_recorder_save_file", c.c_int32, c.c_uint64, c.c_char_p)
-tv_replay_open: Callable[..., int] = declare("tv_replay_open", c.c_int32, c.c_void_p, c.c_size_t, c.POINTER(tv_load_options), c.POINTER(c.c_uint64))
-tv_replay_open_file: Callable[..., int] = declare("tv_replay_open_file", c.c_int32, c.c_char_p, c.POINTER(tv_load_options), c.POINTER(c.c_uint64))
+tv_replay_open: Callable[..., int] = declare("tv_replay_open", c.c_int32, c.c_uint64, c.c_void_p, c.c_size_t, c.POINTER(tv_load_options), c.POINTER(c.c_uint64))
+tv_replay_open_file: Callable[..., int] = declare("tv_replay_open_file", c.c_int32, c.c_uint64, c.c_char_p, c.POINTER(tv_load_options), c.POINTER(c.c_uint64))
 tv_replay_close: Callable[..., int] = declare("tv_replay_close", c.c_int32, c.c_uint64)
 tv_replay_get_info: Callable[..., int] = declare("tv_replay_get_info", c.c_int32, c.c_uint64, c.POINTER(tv_replay_info))
 tv_replay_get_data: Callable[..., int] = declare("tv_replay_get_data", c.c_int32, c.c_uint64, c.c_uint64, c.c_void_p, c.c_size_t, c.POINTER(c.c_size_t))
 tv_replay_seek: Callable[..., int] = declare("tv_replay_seek", c.c_int32, c.c_uint64, c.c_uint64, c.c_uint64)
 tv_replay_find_difference: Callable[..., int] = declare("tv_replay_find_difference", c.c_int32, c.c_uint64, c.c_uint64, c.POINTER(c.c_uint64))
+tv_world_set_seal_key: Callable[..., int] = declare("tv_world_set_seal_key", c.c_int32, c.c_uint64, c.c_void_p, c.c_size_t, c.c_uint32)
+tv_store_set_seal_key: Callable[..., int] = declare("tv_store_set_seal_key", c.c_int32, c.c_uint64, c.c_void_p, c.c_size_t, c.c_uint32)
 tv_hook_add: Callable[..., int] = declare("tv_hook_add", c.c_int32, c.c_uint64, c.c_uint32, tv_hook_fn, c.c_void_p)
 tv_hook_remove: Callable[..., int] = declare("tv_hook_remove", c.c_int32, c.c_uint64, tv_hook_fn, c.c_void_p)
 tv_update_create: Callable[..., int] = declare("tv_update_create", c.c_int32, c.c_uint64, c.c_uint64, c.POINTER(c.c_uint64))

@@ -7,10 +7,13 @@ mod replay;
 mod store;
 mod update;
 
+use std::path::PathBuf;
+
 use clap::Parser;
 
 use crate::inspect::{diff, export, info, verify};
 use crate::outcome::Outcome;
+use crate::seal;
 use crate::url::without_passwords;
 
 /// Packs Tiled and LDtk maps for tilevault, looks inside saves and replays, and carries saves across map updates
@@ -33,7 +36,16 @@ Exit status:
   2  the command line is wrong
   3  a file or a store could not be read, understood or written"
 )]
-pub enum Command {
+pub struct Command {
+    #[command(subcommand)]
+    job: Job,
+    /// The key of sealed files, as 32 bytes or 64 hexadecimal digits [default: the digits in $TILEVAULT_KEY]
+    #[arg(long, global = true, value_name = "FILE")]
+    key_file: Option<PathBuf>,
+}
+
+#[derive(clap::Subcommand)]
+enum Job {
     Pack(pack::Pack),
     Info(info::Info),
     Verify(verify::Verify),
@@ -63,7 +75,14 @@ impl Command {
     }
 
     pub fn run(&self) -> Outcome {
-        let result = match self {
+        let result = seal::find_key(self.key_file.as_deref()).and_then(|()| self.job.run());
+        result.inspect_err(crate::output::error).unwrap_or(Outcome::Failed)
+    }
+}
+
+impl Job {
+    fn run(&self) -> anyhow::Result<Outcome> {
+        match self {
             Self::Pack(command) => command.run(),
             Self::Info(command) => command.run(),
             Self::Verify(command) => command.run(),
@@ -74,7 +93,6 @@ impl Command {
             Self::Check(command) => command.run(),
             Self::Store(command) => command.run(),
             Self::Replay(command) => command.run(),
-        };
-        result.inspect_err(crate::output::error).unwrap_or(Outcome::Failed)
+        }
     }
 }

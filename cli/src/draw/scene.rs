@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use tilevault::{Cell, FloorView, LayerView, Snapshot, World};
+use tilevault::{Cell, FloorView, LayerView, Snapshot};
 
 /// The id of the one floor of [`Marks`].
 const MARKS: &str = "marks";
@@ -35,7 +35,7 @@ impl Scene {
 
     /// The cells that changed in any of these layers.
     pub fn marks(&self, layers: &[LayerView]) -> Result<Marks> {
-        let world = World::new()?;
+        let world = crate::seal::new_world()?;
         let marks = world.create_floor(MARKS)?.create_sparse_layer(0, 0)?;
         for (x, y) in layers.iter().filter_map(|layer| self.changed.get(&layer.z())).flatten() {
             marks.set(*x, *y, 1)?;

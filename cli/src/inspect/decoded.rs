@@ -1,17 +1,32 @@
 //! A save as its file has it, before it meets any baseline.
 
+use std::borrow::Cow;
+
 use anyhow::{Context, Result};
 use tilevault::internals::base::limits::Budget;
-use tilevault::internals::format::{Save, decode};
+use tilevault::internals::format::{Layout, Save, decode, unseal_save};
 use tilevault::internals::state::{KeptBatch, State};
 use tilevault::internals::update::list_aside;
-use tilevault::{Note, SaveKind};
+use tilevault::{Note, SaveKind, SealKey};
 
+use crate::seal;
 use crate::source::Source;
 
 pub fn read(source: &Source) -> Result<Save> {
     let bytes = source.read()?;
-    Ok(decode(&bytes, &mut Budget::default()).with_context(|| source.to_string())?.0)
+    with_layout(&bytes, seal::key(), |save, _| save).with_context(|| source.to_string())
+}
+
+/// Decodes a save. The layout is that of its bytes without their seal.
+pub fn with_layout<R>(
+    bytes: &[u8],
+    key: Option<SealKey>,
+    look: impl FnOnce(Save, Layout) -> R,
+) -> tilevault::Result<R> {
+    let plain = unseal_save(bytes, key.as_ref())?;
+    let (mut save, layout) = decode(&plain, &mut Budget::default())?;
+    save.head.is_sealed = matches!(plain, Cow::Owned(_));
+    Ok(look(save, layout))
 }
 
 /// Whether the save gives a whole world with no baseline.

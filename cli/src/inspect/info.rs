@@ -3,10 +3,9 @@
 use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::Value as Json;
-use tilevault::internals::base::limits::Budget;
 use tilevault::internals::delta::{Fate, FloorDelta};
 use tilevault::internals::format::container::{PATCH_MAGIC, REPLAY_MAGIC};
-use tilevault::internals::format::{Details, Layout, Save, decode};
+use tilevault::internals::format::{Details, Layout, Save};
 use tilevault::internals::grid::Shape;
 
 use super::describe::{self, word};
@@ -15,6 +14,7 @@ use super::{decoded, patch_info};
 use crate::outcome::Outcome;
 use crate::output::{Style, counted, labelled, release_name, time};
 use crate::replays::ReplayFile;
+use crate::seal;
 use crate::source::Source;
 
 /// Describe a save, a patch or a replay, and say where a save's bytes go. Needs no baseline
@@ -109,8 +109,12 @@ impl Info {
             Some(PATCH_MAGIC) => patch_info::describe(file, &bytes, &self.style)?,
             Some(REPLAY_MAGIC) => ReplayFile::of_bytes(&self.file, &bytes)?.describe(&self.style)?,
             _ => {
-                let (save, layout) = decode(&bytes, &mut Budget::default()).context(file.clone())?;
-                let report = Report::new(file.clone(), bytes.len(), &save, &layout).context(file)?;
+                let describe = |save: Save, layout: Layout| {
+                    (Report::new(file.clone(), bytes.len(), &save, &layout), save)
+                };
+                let (report, save) =
+                    decoded::with_layout(&bytes, seal::key(), describe).context(file.clone())?;
+                let report = report.context(file)?;
                 self.style.print(&report, |report| report.lines(&save))?;
             }
         }
@@ -118,17 +122,30 @@ impl Info {
     }
 }
 
-impl Report {
-    fn new(file: String, bytes: usize, save: &Save, layout: &Layout) -> Result<Self> {
+impl Chunk {
+    /// Those of a sealed save are listed as they lie without the seal, whose bytes come last.
+    fn list(layout: &Layout, file_bytes: usize) -> Vec<Self> {
         // The first chunk takes the magic number with it.
         let starts = [0].into_iter().chain(layout.segments[1..].iter().map(|chunk| chunk.offset));
-        let ends = starts.clone().skip(1).chain([bytes]);
-        let chunks = layout.segments.iter().zip(starts.zip(ends)).map(|(chunk, (offset, end))| Chunk {
+        let ends = starts.clone().skip(1).chain([layout.length]);
+        let chunks = layout.segments.iter().zip(starts.zip(ends)).map(|(chunk, (offset, end))| Self {
             name: chunk.name(),
             version: chunk.version,
             offset,
             bytes: end - offset,
         });
+        let seal = Self {
+            name: "seal".into(),
+            version: 1,
+            offset: layout.length,
+            bytes: file_bytes - layout.length,
+        };
+        chunks.chain(Some(seal).filter(|seal| seal.bytes > 0)).collect()
+    }
+}
+
+impl Report {
+    fn new(file: String, bytes: usize, save: &Save, layout: &Layout) -> Result<Self> {
         let delta = &save.delta;
         let floors = delta.floors.iter().zip(&layout.floor_sizes).map(|(floor, bytes)| Floor {
             id: floor.id.to_string(),
@@ -176,7 +193,7 @@ impl Report {
             types: describe::fields::types([delta]).into_iter().map(describe::fields::description).collect(),
             events: delta.events.iter().map(|queue| queue.events.len()).sum(),
             set_aside: set_aside(save),
-            chunks: chunks.collect(),
+            chunks: Chunk::list(layout, bytes),
             floors: floors.collect(),
             sections: sections.collect(),
         })
@@ -190,6 +207,7 @@ impl Report {
             ("level", word(save.head.level)),
             ("format", format!("version {}", self.head["format_version"])),
         ];
+        facts.extend(save.head.is_sealed.then(|| ("sealed", "yes".into())));
         match &self.from_release {
             Some(from) => facts.extend([("rules", self.rules.to_string()), ("from release", from.clone())]),
             None => facts.push(("baseline", baseline)),

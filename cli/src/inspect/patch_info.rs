@@ -6,14 +6,16 @@ use tilevault::internals::base::Name;
 use tilevault::internals::base::limits::Budget;
 use tilevault::internals::delta::FloorDelta;
 use tilevault::internals::delta::patch::{FloorScope, Patch, PatchScope, Start};
-use tilevault::internals::format::patch::decode;
+use tilevault::internals::format::patch::{decode, is_sealed};
 
 use crate::output::{self, Style};
+use crate::seal;
 
 #[derive(Serialize)]
 struct Report {
     file: String,
     bytes: usize,
+    sealed: bool,
     kind: &'static str,
     /// `world`, or for a catch-up patch `baseline` or `nothing`.
     start: &'static str,
@@ -52,17 +54,18 @@ struct Floor {
 }
 
 pub fn describe(file: String, bytes: &[u8], style: &Style) -> Result<()> {
-    let patch = decode(bytes, &mut Budget::default()).with_context(|| file.clone())?;
-    style.print(&Report::new(file, bytes.len(), &patch), Report::lines)
+    let patch = decode(bytes, seal::key().as_ref(), &mut Budget::default()).with_context(|| file.clone())?;
+    style.print(&Report::new(file, bytes, &patch), Report::lines)
 }
 
 impl Report {
-    fn new(file: String, bytes: usize, patch: &Patch) -> Self {
+    fn new(file: String, bytes: &[u8], patch: &Patch) -> Self {
         let few_cells = patch.few_cells.iter().map(|layer| layer.cells.count());
         let added = patch.events.iter().flat_map(|queue| &queue.added);
         Self {
             file,
-            bytes,
+            bytes: bytes.len(),
+            sealed: is_sealed(bytes),
             kind: "patch",
             start: match patch.start {
                 Start::World => "world",

@@ -4,18 +4,19 @@ use anyhow::Result;
 use serde::Serialize;
 use tilevault::internals::base::limits::Budget;
 use tilevault::internals::format::container::{PATCH_MAGIC, REPLAY_MAGIC};
-use tilevault::internals::format::{decode, patch};
+use tilevault::internals::format::patch;
 use tilevault::internals::state::Baseline;
 use tilevault::internals::update::{Destination, OnChange};
 use tilevault::internals::vault::resolve;
-use tilevault::{Error, ErrorKind};
+use tilevault::{Error, ErrorKind, SealKey};
 
 use super::release::Release;
-use super::verify_replay;
+use super::{decoded, verify_replay};
 use crate::outcome::Outcome;
 use crate::output::{self, Style};
 use crate::progress::with_traffic;
 use crate::replays::ReplayBaseline;
+use crate::seal;
 use crate::source::Source;
 
 /// Check saves, patches and replays for damage, and say where it is. Needs no baseline
@@ -27,7 +28,7 @@ Examples:
   tilevault verify host.tvr --baseline maps.tv
 
 It plays every step of a replay, unless that takes a baseline and none is given.
-Exits with 1 if a file is damaged.")]
+Exits with 1 if a file is damaged, or with a key if its seal is wrong or missing.")]
 pub struct Verify {
     /// Saves, packed maps, update records, patches, replays, or STORE#NAME
     #[arg(value_name = "FILE", required = true)]
@@ -35,13 +36,28 @@ pub struct Verify {
     #[command(flatten)]
     baseline: ReplayBaseline,
     #[command(flatten)]
+    strictness: Strictness,
+    #[command(flatten)]
     style: Style,
+}
+
+#[derive(clap::Args)]
+pub struct Strictness {
+    /// With a key, also pass what is not sealed
+    #[arg(long)]
+    allow_unsealed: bool,
+}
+
+impl Strictness {
+    pub fn key(&self) -> Option<SealKey> {
+        if self.allow_unsealed { seal::key() } else { seal::strict_key() }
+    }
 }
 
 #[derive(Serialize)]
 pub struct Verdict {
     file: String,
-    /// `ok`, `damaged`, or `unreadable` for a file that is missing, too new or over a limit.
+    /// `ok`, `damaged`, `bad_seal`, or `unreadable` for a file that is missing, too new, over a limit or lacks its key.
     status: &'static str,
     message: Option<String>,
     /// Each damaged page of a save in a store, or each damaged place in a replay. `message` is the first.
@@ -50,8 +66,8 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    pub fn of(source: &Source) -> Self {
-        Self::new(source, damage_in(source, None))
+    pub fn of(source: &Source, key: Option<SealKey>) -> Self {
+        Self::new(source, damage_in(source, key, None))
     }
 
     pub fn new(source: &Source, damage: Result<Vec<String>>) -> Self {
@@ -59,13 +75,12 @@ impl Verdict {
             Ok(places) if places.is_empty() => ("ok", None, places),
             Ok(places) => ("damaged", places.first().cloned(), places),
             Err(error) => {
-                let is_damage =
-                    error.downcast_ref::<Error>().is_some_and(|error| error.kind() == ErrorKind::Damaged);
-                (
-                    if is_damage { "damaged" } else { "unreadable" },
-                    Some(error.root_cause().to_string()),
-                    Vec::new(),
-                )
+                let status = match error.downcast_ref().map(Error::kind) {
+                    Some(ErrorKind::Damaged) => "damaged",
+                    Some(ErrorKind::BadSeal) if seal::key().is_some() => "bad_seal",
+                    _ => "unreadable",
+                };
+                (status, Some(error.root_cause().to_string()), Vec::new())
             }
         };
         Self { file: source.to_string(), status, message, damage }
@@ -75,7 +90,8 @@ impl Verdict {
 impl Verify {
     pub fn run(&self) -> Result<Outcome> {
         let baseline = Release::read(&self.baseline.files())?.baseline;
-        let verdict = |source| Verdict::new(source, damage_in(source, baseline.as_ref()));
+        let verdict =
+            |source| Verdict::new(source, damage_in(source, self.strictness.key(), baseline.as_ref()));
         report(self.files.iter().map(verdict), &self.style)
     }
 }
@@ -89,7 +105,7 @@ pub fn report(found: impl IntoIterator<Item = Verdict>, style: &Style) -> Result
         }
         outcome = outcome.max(match verdict.status {
             "unreadable" => Outcome::Failed,
-            status => Outcome::found_if(status == "damaged"),
+            status => Outcome::found_if(status != "ok"),
         });
         verdicts.push(verdict);
     }
@@ -100,23 +116,24 @@ pub fn report(found: impl IntoIterator<Item = Verdict>, style: &Style) -> Result
 }
 
 /// Damage that keeps the whole save from loading is an error.
-fn damage_in(source: &Source, baseline: Option<&Baseline>) -> Result<Vec<String>> {
+fn damage_in(source: &Source, key: Option<SealKey>, baseline: Option<&Baseline>) -> Result<Vec<String>> {
     let Source::InStore(location, name) = source else {
         let bytes = source.read()?;
         match bytes.first_chunk() {
-            Some(PATCH_MAGIC) => drop(patch::decode(&bytes, &mut Budget::default())?),
-            Some(REPLAY_MAGIC) => return Ok(verify_replay::damage(source, bytes, baseline)?),
-            _ => verify_save(&bytes)?,
+            Some(PATCH_MAGIC) => drop(patch::decode(&bytes, key.as_ref(), &mut Budget::default())?),
+            Some(REPLAY_MAGIC) => return Ok(verify_replay::damage(source, bytes, key, baseline)?),
+            _ => verify_save(&bytes, key)?,
         }
         return Ok(Vec::new());
     };
     let store = location.open()?;
+    store.set_seal_key(key);
     Ok(with_traffic("verifying", &store, || store.verify(name))?.iter().map(Error::to_string).collect())
 }
 
 /// Goes as far as a load does without a baseline.
-fn verify_save(bytes: &[u8]) -> tilevault::Result {
-    let (save, _) = decode(bytes, &mut Budget::default())?;
+fn verify_save(bytes: &[u8], key: Option<SealKey>) -> tilevault::Result {
+    let save = decoded::with_layout(bytes, key, |save, _| save)?;
     if save.update.is_none() && (save.head.stamp.is_none() || save.whole.is_some()) {
         resolve(
             save,

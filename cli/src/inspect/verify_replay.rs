@@ -6,7 +6,7 @@ use tilevault::internals::format::patch::take_body;
 use tilevault::internals::format::replay::Steps;
 use tilevault::internals::state::Baseline;
 use tilevault::internals::vault::Playback;
-use tilevault::{ErrorKind, Replay, Result};
+use tilevault::{ErrorKind, Replay, Result, SealKey, World};
 
 use crate::output;
 use crate::replays::{NEEDS_BASELINE, cut};
@@ -14,9 +14,16 @@ use crate::source::Source;
 
 /// Plays every step, or only decodes them if that takes a baseline and there is none. It gives the first damaged step,
 /// and where the replay is cut short.
-pub fn damage(source: &Source, bytes: Vec<u8>, baseline: Option<&Baseline>) -> Result<Vec<String>> {
-    let info = Replay::open(&bytes)?.info();
-    let steps = Steps::read(bytes, &mut Budget::default())?;
+pub fn damage(
+    source: &Source,
+    bytes: Vec<u8>,
+    key: Option<SealKey>,
+    baseline: Option<&Baseline>,
+) -> Result<Vec<String>> {
+    let world = World::new()?;
+    world.set_seal_key(key)?;
+    let info = Replay::open(&world, &bytes)?.info();
+    let steps = Steps::read(bytes, key.as_ref(), &mut Budget::default())?;
     let plays = baseline.is_some() || !info.needs_baseline;
     if !plays {
         output::warn(format_args!("{source}: its steps are only decoded, since {NEEDS_BASELINE}"));

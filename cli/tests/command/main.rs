@@ -18,6 +18,7 @@ mod objects;
 mod project;
 mod real_maps;
 mod replays;
+mod sealed;
 #[cfg(feature = "sqlite")]
 mod stores;
 mod tiled;

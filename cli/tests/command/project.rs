@@ -36,7 +36,7 @@ impl Project {
     /// `line` is split as a shell would.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tilevault"));
-        command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
+        command.args(shlex::split(line).unwrap()).current_dir(self.0.path()).env_remove("TILEVAULT_KEY");
         command
     }
 

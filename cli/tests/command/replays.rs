@@ -49,7 +49,7 @@ fn info_gives_a_replays_steps_and_size() {
     record(&project, "late.tvr", keeping(4), |_, _| "wait");
     let bytes = project.read("late.tvr").len();
     let expected = json!({
-        "file": "late.tvr", "bytes": bytes, "kind": "replay", "steps": 4, "first_step": 2, "last_step": 5,
+        "file": "late.tvr", "bytes": bytes, "kind": "replay", "sealed": false, "steps": 4, "first_step": 2, "last_step": 5,
         "key_frames": 1, "data_bytes": 16, "needs_baseline": true, "cut_at": null,
     });
     for command in ["replay info", "info"] {
@@ -65,7 +65,7 @@ fn a_replay_that_is_cut_short_serves_up_to_its_last_whole_step() {
     project.write("cut.tvr", &whole[..whole.len() - 3]);
     let info = project.ok("replay info --json cut.tvr").json();
     let at = info["cut_at"].as_u64().unwrap() as usize;
-    let before_cut = Replay::open(&whole[..at]).unwrap().info();
+    let before_cut = Replay::open(&World::new().unwrap(), &whole[..at]).unwrap().info();
     assert_eq!((&info["last_step"], before_cut.last_step, before_cut.unread_bytes), (&json!(4), 4, 0));
 
     let place = format!("at byte {at}");
@@ -190,7 +190,7 @@ fn a_difference_that_diff_cannot_show_is_still_reported() {
 
 /// Changes the digest of a replay's last step, and gives that step the checksum that fits.
 fn with_wrong_last_digest(replay: &[u8]) -> Vec<u8> {
-    let cut = Replay::open(&replay[..replay.len() - 1]).unwrap().info();
+    let cut = Replay::open(&World::new().unwrap(), &replay[..replay.len() - 1]).unwrap().info();
     let start = (cut.size - cut.unread_bytes) as usize;
     let (mut wrong, end) = (replay.to_vec(), replay.len() - 4);
     wrong[start + 1] ^= 1;
@@ -233,7 +233,7 @@ fn with_patches() -> Project {
 fn info_gives_a_patchs_start_and_scope_and_counts_its_changes() {
     let project = with_patches();
     let expected = json!({
-        "file": "tick.tvp", "bytes": project.read("tick.tvp").len(), "kind": "patch", "start": "world", "scope": null,
+        "file": "tick.tvp", "bytes": project.read("tick.tvp").len(), "kind": "patch", "sealed": false, "start": "world", "scope": null,
         "cells": 1, "values": 0, "entities": 0, "variables": 1, "sections": 0, "events": 0, "tick": null, "set_aside": false,
     });
     assert_eq!(project.ok("info --json tick.tvp").json(), expected);

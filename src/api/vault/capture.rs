@@ -41,6 +41,7 @@ pub(super) fn capture_sections(
             versions: vault.setup.versions.clone(),
             closer: Closer,
             has_rules: vault.setup.updates.have_rules(),
+            seal_key: vault.seal_key,
         })
     })
 }

@@ -2,6 +2,7 @@
 
 use super::setup::Setup;
 use super::underway::Underway;
+use crate::base::SealKey;
 use crate::base::error::Result;
 use crate::state::LiveState;
 use std::sync::Arc;
@@ -13,6 +14,7 @@ pub struct Vault {
     /// Shared, so that a load can prepare for one version of it without the lock.
     pub setup: Arc<Setup>,
     pub underway: Underway,
+    pub seal_key: Option<SealKey>,
 }
 
 impl Vault {

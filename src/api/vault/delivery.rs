@@ -43,7 +43,7 @@ impl Delivery {
 
     /// The next callback to run, or `None` when all have.
     pub fn next_turn(&mut self, vault: &mut Vault) -> Result<Option<Turn>> {
-        let Vault { live: world, setup, underway } = vault;
+        let Vault { live: world, setup, underway, .. } = vault;
         let progress = underway.get(self.number);
         let is_delivering = matches!(progress.stage, Stage::Delivering);
         if is_delivering && self.removed_types_seen < setup.removed_types.len() {

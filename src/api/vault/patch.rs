@@ -22,7 +22,7 @@ pub fn apply_patch(world: &impl Access, bytes: &[u8], options: &LoadOptions) -> 
         "it takes neither TV_LOAD_AS_NEW nor TV_LOAD_REPLACE"
     );
     let mut budget = Budget::new(options.limits);
-    let patch = decode(bytes, &mut budget)?;
+    let patch = decode(bytes, world.with(|vault| Ok(vault.seal_key))?.as_ref(), &mut budget)?;
     budget.probe_again()?;
     if options.preview {
         let (mut state, registered) =

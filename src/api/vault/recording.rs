@@ -6,8 +6,8 @@ use crate::base::limits::{Budget, reserve};
 use crate::delta::patch::{Patch, PatchScope, hash_without_cursors};
 use crate::format::bytes::Input;
 use crate::format::patch::{put_body, put_with_checks, take_body};
-use crate::format::replay::{Checksum, Record};
-use crate::state::{Baseline, Snapshot, State};
+use crate::format::replay::{Chain, Record};
+use crate::state::{Snapshot, State};
 use std::collections::VecDeque;
 
 /// A key frame follows once the patches since the last one have this many times its bytes. So key frames are about a
@@ -58,39 +58,39 @@ impl Step {
 pub struct Track {
     first_step: u64,
     /// There is none before the header.
-    checksum: Option<Checksum>,
+    chain: Option<Chain>,
     /// The bytes of patches that may come before the next key frame.
     bytes_to_key_frame: usize,
 }
 
 impl Track {
     pub fn starting_at(first_step: u64) -> Self {
-        Self { first_step, checksum: None, bytes_to_key_frame: 0 }
+        Self { first_step, chain: None, bytes_to_key_frame: 0 }
     }
 
-    /// Appends a step that leads to `state`, and gives the track after it.
+    /// Appends a step that leads to `after`, and gives the track after it.
     pub fn put(
         self,
         out: &mut Vec<u8>,
         step: &Step,
-        (state, baseline): (&State, Option<&Baseline>),
+        after: &Snapshot,
         options: &SaveOptions,
     ) -> Result<Self> {
-        let (checksum, patch) = match self.checksum {
-            Some(checksum) => (checksum, &step.patch[..]),
-            None => (Checksum::put_header(out, self.first_step)?, &[][..]),
+        let (chain, patch) = match self.chain {
+            Some(chain) => (chain, &step.patch[..]),
+            None => (Chain::put_header(out, self.first_step, after.seal_key.as_ref())?, &[][..]),
         };
         let (mut key_frame, mut bytes_to_key_frame) =
             (Vec::new(), self.bytes_to_key_frame.saturating_sub(patch.len()));
         if bytes_to_key_frame == 0 {
-            let catch_up =
-                Patch::catching_up(state.clone(), baseline.filter(|_| !options.standalone), PatchScope::ALL)?;
+            let baseline = after.baseline.as_deref().filter(|_| !options.standalone);
+            let catch_up = Patch::catching_up(after.state.clone(), baseline, PatchScope::ALL)?;
             put_with_checks(&mut key_frame, &catch_up, options.level)?;
             bytes_to_key_frame =
                 key_frame.len().saturating_mul(PATCH_BYTES_PER_KEY_BYTE).max(MIN_PATCH_BYTES);
         }
         let record = Record { digest: step.digest, data: &step.data, patch, key_frame: &key_frame };
-        Ok(Self { checksum: Some(checksum.put_record(out, record)?), bytes_to_key_frame, ..self })
+        Ok(Self { chain: Some(chain.put_record(out, record)?), bytes_to_key_frame, ..self })
     }
 }
 
@@ -122,6 +122,7 @@ impl LastSteps {
             self.oldest.state = after.state.clone();
         }
         self.oldest.baseline = after.baseline.clone();
+        self.oldest.seal_key = after.seal_key;
         self.steps.push_back(step);
         Ok(())
     }
@@ -133,7 +134,7 @@ impl LastSteps {
             if index > 0 {
                 step.advance(&mut at.state)?;
             }
-            track = track.put(&mut out, step, (&at.state, at.baseline.as_deref()), options)?;
+            track = track.put(&mut out, step, &at, options)?;
         }
         Ok(out)
     }

@@ -166,6 +166,7 @@ pub fn select(snapshot: &Snapshot, options: &SaveOptions) -> Result<Save> {
         stamp: baseline.map(|baseline| baseline.stamp),
         has_rules: baseline.is_some() && snapshot.has_rules,
         details: options.details.clone(),
+        is_sealed: false,
     };
     let mut save = Save { head, is_smallest: options.smallest, ..Save::default() };
     // Also a save that stands alone keeps the edits that the baseline agrees with.

@@ -9,5 +9,5 @@ mod region;
 pub use cluster::{decode_cluster, encode_cluster};
 pub use directory::{ClustersEntry, Directory, LayerEntry};
 pub use node::{DIGIT_BITS, Node, Value};
-pub use page::{PageId, PageRef, decode_page, encode_page, page_id};
+pub use page::{CheckedPage, PageId, PageRef, encode_page, page_id};
 pub use region::{decode_region, encode_region, region_at, region_key};

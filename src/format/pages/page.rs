@@ -1,9 +1,11 @@
 //! One page: the pages that it refers to, and its payload. It is named by a hash of its bytes.
 
+use crate::base::SealKey;
 use crate::base::error::{Result, ensure};
 use crate::base::limits::Budget;
 use crate::format::block::{put_block_at, take_block};
 use crate::format::bytes::{Input, Put};
+use crate::format::seal::{Sealed, no_key, split_version_byte, version_byte};
 use sha2::{Digest, Sha256};
 
 const VERSION: u8 = 1;
@@ -31,29 +33,58 @@ impl PageRef {
     }
 }
 
-pub fn encode_page(children: &[PageRef], payload: &[u8], zstd_level: Option<i32>) -> Result<Vec<u8>> {
-    let mut out = vec![VERSION];
+pub fn encode_page(
+    children: &[PageRef],
+    payload: &[u8],
+    zstd_level: Option<i32>,
+    key: Option<&SealKey>,
+) -> Result<Vec<u8>> {
+    let mut out = vec![version_byte(VERSION, key)];
     out.put_count(children.len());
     for child in children {
         out.put(&child.id);
         out.put_varint(child.size << 1 | u64::from(child.has_children));
     }
+    let block_start = out.len();
     // A frame's own header would outweigh what it gains on less.
     put_block_at(&mut out, payload, zstd_level.filter(|_| payload.len() >= 64))?;
+    if let Some(key) = key {
+        Sealed::Page.seal(key, &out[..block_start].to_vec(), &mut out, block_start)?;
+    }
     Ok(out)
 }
 
-/// Checks the page against its name, and gives its children and its payload.
-pub fn decode_page(id: &PageId, bytes: &[u8], budget: &mut Budget) -> Result<(Vec<PageRef>, Vec<u8>)> {
-    ensure!(page_id(bytes) == *id, Damaged, "it fails its checksum");
-    let mut input = Input(bytes);
-    let version = input.u8()?;
-    ensure!(version == VERSION, NewerFormat, "it needs a newer tilevault, as it is of version {version}");
-    budget.spend_bytes(bytes.len())?;
-    let children = input.list(budget, |input, _| {
-        let (id, size): (_, u64) = (input.array()?, input.varint()?);
-        Ok(PageRef { id, size: size >> 1, has_children: size & 1 != 0 })
-    })?;
-    let payload = take_block(&mut input, budget)?.into_owned();
-    input.finish().map(|()| (children, payload))
+/// A page that is checked against its name. Its children are never sealed, so copying and reclaiming need no key.
+pub struct CheckedPage {
+    pub bytes: Vec<u8>,
+    pub children: Vec<PageRef>,
+    pub is_sealed: bool,
+    block_start: usize,
+}
+
+impl CheckedPage {
+    pub fn new(id: &PageId, bytes: Vec<u8>, budget: &mut Budget) -> Result<Self> {
+        ensure!(page_id(&bytes) == *id, Damaged, "it fails its checksum");
+        let mut input = Input(&bytes);
+        let (version, is_sealed) = split_version_byte(input.u8()?);
+        ensure!(version == VERSION, NewerFormat, "it needs a newer tilevault, as it is of version {version}");
+        budget.spend_bytes(bytes.len())?;
+        let children = input.list(budget, |input, _| {
+            let (id, size): (_, u64) = (input.array()?, input.varint()?);
+            Ok(PageRef { id, size: size >> 1, has_children: size & 1 != 0 })
+        })?;
+        Ok(Self { block_start: bytes.len() - input.0.len(), bytes, children, is_sealed })
+    }
+
+    /// A page that is not sealed is taken with any key, since its parent vouches for it.
+    pub fn payload(&self, key: Option<&SealKey>, budget: &mut Budget) -> Result<Vec<u8>> {
+        let (beside, block) = self.bytes.split_at(self.block_start);
+        let opened = self
+            .is_sealed
+            .then(|| Sealed::Page.opened(key.ok_or_else(no_key)?, beside, block))
+            .transpose()?;
+        let mut input = Input(opened.as_deref().unwrap_or(block));
+        let payload = take_block(&mut input, budget)?.into_owned();
+        input.finish().map(|()| payload)
+    }
 }

@@ -9,4 +9,4 @@ mod set_aside;
 mod values;
 
 pub use body::{put_body, take_body};
-pub use framing::{decode, encode, put_with_checks, take_with_checks};
+pub use framing::{decode, encode, is_sealed, put_with_checks, take_with_checks};

@@ -156,7 +156,12 @@ fn write_day(disk: &Flaky, day: i64) -> Result {
 fn write_bytes(disk: &Flaky, bytes: &[u8], version: u32) -> Result {
     let mut versions = Versions::default();
     versions.sections.insert(&"quests".into(), version);
-    write(disk, Path::new("saves"), "a", &NewSave { bytes, versions: &versions, without_backup: false })
+    write(
+        disk,
+        Path::new("saves"),
+        "a",
+        &NewSave { bytes, versions: &versions, seal_key: None, without_backup: false },
+    )
 }
 
 fn later_save_of(day: u8) -> Vec<u8> {

@@ -1,6 +1,7 @@
 //! Writing a slot, and what becomes of the saves that it held.
 
 use super::names::{BACKUP, kept_name, path_of};
+use crate::base::SealKey;
 use crate::base::error::{Kind, Result};
 use crate::state::Versions;
 use crate::storage::files::{
@@ -15,6 +16,7 @@ pub struct NewSave<'a> {
     pub bytes: &'a [u8],
     /// What the game that made it can read.
     pub versions: &'a Versions,
+    pub seal_key: Option<&'a SealKey>,
     pub without_backup: bool,
 }
 
@@ -88,7 +90,7 @@ impl<S: Storage> Slot<'_, S> {
 
     fn examine(&self, file: &Path, save: &NewSave) -> Result<OldSave> {
         let Some(bytes) = self.read_if_there(file)? else { return Ok(OldSave::MissingOrDamaged) };
-        Ok(match judge(&bytes, save.bytes, save.versions)? {
+        Ok(match judge(&bytes, save.bytes, save.versions, save.seal_key)? {
             Verdict::Readable => OldSave::Readable(bytes),
             Verdict::Unreadable => OldSave::Unreadable(bytes),
             Verdict::Damaged => OldSave::MissingOrDamaged,

@@ -6,7 +6,7 @@ use crate::base::error::{Result, ensure};
 use crate::base::limits::Budget;
 use crate::entity::cluster_key;
 use crate::format::pages::{LayerEntry, region_at};
-use crate::format::{Save, decode, encode};
+use crate::format::{Save, decode, encode, seal_save};
 use crate::state::{ChunkDelta, Fate, FloorDelta, Layer, LayerDelta};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -73,8 +73,8 @@ impl OpenSave {
         Ok(evicted)
     }
 
-    /// Reads every page.
-    pub fn to_plain(&self, budget: &mut Budget) -> Result<Vec<u8>> {
+    /// Reads every page. The result is sealed if the pages are.
+    pub fn export(&self, budget: &mut Budget) -> Result<Vec<u8>> {
         let (mut save, _) = decode(&self.head, budget)?;
         save.head.details = self.description().details.clone();
         self.list_paged_floors(&mut save);
@@ -83,7 +83,11 @@ impl OpenSave {
         let listed = BTreeSet::from_iter(save.delta.floors.iter().map(|floor| floor.id.clone()));
         let inhabited = save.extras.inhabited.iter().filter(|id| !listed.contains(*id));
         save.delta.floors.extend(inhabited.map(|id| FloorDelta::blank(id, Fate::Changed, 0)));
-        encode(&save)?.to_vec()
+        let bytes = encode(&save)?.to_vec()?;
+        match &self.pin.pages.key {
+            Some(key) => seal_save(bytes, key)?.to_vec(),
+            None => Ok(bytes),
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! A save in a store whose root has been read.
 
 use super::blob::Pieces;
-use super::pages::Pin;
+use super::pages::{OpenStore, Pages, Pin};
 use super::salvage::{check_clusters, check_regions};
 use super::sources::{ClusterIndex, RegionIndex};
 use crate::base::Release;
@@ -9,7 +9,8 @@ use crate::base::error::{Error, Kind, Result, ensure, error};
 use crate::base::limits::{Budget, Limits};
 use crate::entity::{Arrivals, ClusterPages, Paging};
 use crate::format::bytes::Input;
-use crate::format::pages::{Directory, PageId, PageRef, page_id};
+use crate::format::pages::{CheckedPage, Directory, PageId, PageRef, page_id};
+use crate::format::seal::key_for;
 use crate::format::{Head, check, decode, head};
 use crate::grid::{Grid, Region, RegionPages};
 use crate::state::{SaveKind, State};
@@ -19,41 +20,50 @@ use std::sync::Arc;
 /// A root's first children are three blobs: the save's description, its head and its directory.
 pub const BLOBS: usize = 3;
 
-/// The part of a save that a load menu needs.
+/// The part of a save that a load menu needs, which takes no key.
 pub struct Root {
-    pub pin: Pin,
     pub description: Head,
     /// Of all its pages, shared or not.
     pub size: u64,
-    children: Vec<PageRef>,
+    page: CheckedPage,
 }
 
 impl Root {
-    pub fn read(pin: Pin, id: PageId, budget: &mut Budget) -> Result<Self> {
-        let page = pin.pages.fetch(&id, budget)?;
-        ensure!(page.payload.is_empty(), NewerFormat, "the save needs a newer tilevault");
+    pub fn read(store: &Arc<OpenStore>, id: PageId, budget: &mut Budget) -> Result<Self> {
+        let page = store.checked(&id, budget)?;
+        if !page.is_sealed {
+            check_is_empty(&page.payload(None, budget)?)?;
+        }
         ensure!(
             page.children.len() >= BLOBS,
             Damaged,
             "the root of a save has {} children",
             page.children.len()
         );
-        let description = pin.pages.blob(&page.children[0], budget)?;
+        let description = Pages::new(store, None).blob(&page.children[0], budget)?;
         let mut input = Input(&description);
-        let (description, _) = head::decode(&mut input)?;
+        let description = Head { is_sealed: page.is_sealed, ..head::decode(&mut input)?.0 };
         input.finish()?;
-        Ok(Self {
-            pin,
-            description,
-            size: PageRef::to(&page.bytes, &page.children).size,
-            children: page.children,
-        })
+        Ok(Self { description, size: PageRef::to(&page.bytes, &page.children).size, page })
     }
+
+    /// Gives the pin to read the save by. A page is named by its hash, so the root's seal vouches for all below it.
+    fn authenticate(&self, mut pin: Pin, budget: &mut Budget) -> Result<Pin> {
+        // Anyone can write an unsealed root, so it must not lead into sealed pages.
+        pin.pages.key = key_for(self.page.is_sealed, pin.pages.key.as_ref())?.copied();
+        check_is_empty(&self.page.payload(pin.pages.key.as_ref(), budget)?).map(|()| pin)
+    }
+}
+
+fn check_is_empty(payload_of_root: &[u8]) -> Result {
+    ensure!(payload_of_root.is_empty(), NewerFormat, "the save needs a newer tilevault");
+    Ok(())
 }
 
 /// All but the regions and the clusters.
 pub struct OpenSave {
-    pub(super) root: Root,
+    pub(super) pin: Pin,
+    root: Root,
     /// An ordinary save of all that has no page.
     pub head: Vec<u8>,
     pub(super) pieces: Pieces,
@@ -62,20 +72,22 @@ pub struct OpenSave {
 }
 
 impl OpenSave {
-    pub(super) fn read(root: Root, budget: &mut Budget) -> Result<Self> {
-        let (pages, mut pieces) = (&root.pin.pages, Pieces::new());
-        let head = pages.blob_with_pieces(&root.children[1], budget, |piece, page| {
+    pub(super) fn read(pin: Pin, id: PageId, budget: &mut Budget) -> Result<Self> {
+        let root = Root::read(&pin.pages.store, id, budget)?;
+        let pin = root.authenticate(pin, budget)?;
+        let (pages, mut pieces) = (&pin.pages, Pieces::new());
+        let head = pages.blob_with_pieces(&root.page.children[1], budget, |piece, page| {
             _ = pieces.insert(page_id(piece), page)
         })?;
-        let directory = Directory::decode(&pages.blob(&root.children[2], budget)?, budget)?;
+        let directory = Directory::decode(&pages.blob(&root.page.children[2], budget)?, budget)?;
         let indexes = directory.index_count();
-        let fits = root.children.len() == BLOBS + indexes
+        let fits = root.page.children.len() == BLOBS + indexes
             && (indexes == 0 || root.description.kind == SaveKind::World);
         ensure!(fits, Damaged, "the save's directory does not fit its root");
         let (its, _) = check(&head)?;
         let is_described = its.kind == root.description.kind && its.stamp == root.description.stamp;
         ensure!(is_described, Damaged, "the save's description does not fit its head");
-        Ok(Self { root, head, pieces, directory, limits: budget.limits })
+        Ok(Self { pin, root, head, pieces, directory, limits: budget.limits })
     }
 
     pub fn description(&self) -> &Head {
@@ -83,17 +95,18 @@ impl OpenSave {
     }
 
     pub(super) fn head_page(&self) -> PageId {
-        self.root.children[1].id
+        self.root.page.children[1].id
     }
 
     pub(super) fn regions(&self, layer: usize, release: Option<Release>) -> RegionIndex {
-        let (root, shape) = (self.root.children[BLOBS + layer], self.directory.layers[layer].shape);
-        RegionIndex { pin: self.root.pin.within([root.id]), root: Some(root), shape, release }
+        let (root, shape) = (self.root.page.children[BLOBS + layer], self.directory.layers[layer].shape);
+        RegionIndex { pin: self.pin.within([root.id]), root: Some(root), shape, release }
     }
 
     pub(super) fn clusters(&self, release: Option<Release>) -> Option<ClusterIndex> {
-        let [clusters, chunks] = *self.root.children[BLOBS + self.directory.layers.len()..].first_chunk()?;
-        let pin = self.root.pin.within([clusters.id, chunks.id]);
+        let [clusters, chunks] =
+            *self.root.page.children[BLOBS + self.directory.layers.len()..].first_chunk()?;
+        let pin = self.pin.within([clusters.id, chunks.id]);
         let schemas = self.directory.clusters.as_ref()?.schemas.iter().cloned().collect();
         Some(ClusterIndex {
             schemas,

@@ -13,6 +13,7 @@ use crate::format::pages::{
 };
 use crate::grid::{Grid, RegionPages};
 use crate::state::{Adoption, Baseline, Floor, IdInRelease, Layer, SavedLayer, State};
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::Arc;
 
 #[derive(Default)]
@@ -167,8 +168,20 @@ impl Writer<'_> {
         changes: &[super::index::Change],
     ) -> Result<Option<PageRef>> {
         let Some((pin, root)) = old else { return self.index(self.pages, None, changes) };
-        self.take_over(pin, &root.id)?;
-        self.index(&pin.pages, Some(root), changes)
+        if pin.pages.seals_like(self.pages) {
+            self.take_over(pin, &root.id)?;
+            return self.index(&pin.pages, Some(root), changes);
+        }
+        let mut all = BTreeMap::from_iter(changes.iter().copied());
+        for (key, value) in pin.pages.entries(Some(root))? {
+            if let Entry::Vacant(unchanged) = all.entry(key) {
+                unchanged.insert(Some(match value {
+                    Value::Page(page) => Value::Page(self.reseal(&pin.pages, &page)?),
+                    number => number,
+                }));
+            }
+        }
+        self.index(self.pages, None, &Vec::from_iter(all))
     }
 }
 

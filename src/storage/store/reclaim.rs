@@ -3,7 +3,7 @@
 //! Each step first follows the names and the pins as they are then, and deletes only once that is done. Pages never
 //! change, so what was followed in an earlier step need not be followed again.
 
-use super::pages::{Pages, Sweep};
+use super::pages::{OpenStore, Sweep};
 use crate::base::error::{Result, ensure};
 use crate::base::limits::Budget;
 
@@ -17,7 +17,7 @@ pub struct Reclaimed {
     pub is_done: bool,
 }
 
-impl Pages {
+impl OpenStore {
     /// Reads or looks at no more than `most` pages.
     pub fn reclaim(&self, most: usize) -> Result<Reclaimed> {
         self.in_turn(|sweep| {
@@ -42,7 +42,7 @@ impl Pages {
         while most > 0
             && let Some(id) = sweep.unread.pop()
         {
-            let page = self.fetch(&id, &mut Budget::default());
+            let page = self.checked(&id, &mut Budget::default());
             let page = page.map_err(|error| {
                 error.within("what a save needs cannot be told, until that save is deleted")
             })?;

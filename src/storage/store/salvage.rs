@@ -28,7 +28,7 @@ fn read_all(
         }
         _ => Err(error),
     };
-    pages.forget_nodes();
+    pages.store.forget_nodes();
     for (key, value) in pages.entries_but(root, |error| note(error.within("an index")))? {
         read(key, value).or_else(&mut note)?;
     }

@@ -54,7 +54,7 @@ impl RegionPages<Grid> for RegionIndex {
     }
 
     fn differing(&self, other: &dyn RegionPages<Grid>) -> Result<Vec<Region>> {
-        let sides = [self, Self::of(other)].map(|index| (&*index.pin.pages, index.root));
+        let sides = [self, Self::of(other)].map(|index| (&index.pin.pages, index.root));
         differing_keys(sides)?.into_iter().map(region_at).collect()
     }
 }
@@ -110,6 +110,6 @@ impl ClusterPages for ClusterIndex {
     }
 
     fn differing(&self, other: &dyn ClusterPages) -> Result<Vec<u64>> {
-        differing_keys([self, Self::of(other)].map(|index| (&*index.pin.pages, index.clusters)))
+        differing_keys([self, Self::of(other)].map(|index| (&index.pin.pages, index.clusters)))
     }
 }

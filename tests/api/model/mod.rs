@@ -42,6 +42,7 @@ struct Game {
     /// The entities that hold a value of the type which only a callback registers.
     heirs: Vec<tv_entity>,
     heirloom: Option<tv_type>,
+    seal_key: Option<u8>,
 }
 
 impl Game {
@@ -237,6 +238,7 @@ impl Game {
     /// Also checks that the bytes follow from the state alone, and not from how it came about.
     fn checked_save(&self, level: u32) -> Vec<u8> {
         let (save, copy) = (self.world.save(level), World::new());
+        self.seal_key.into_iter().for_each(|key| copy.seal(key, 0));
         if self.heirloom.is_some() {
             register_heirloom(copy.0);
         }
@@ -274,6 +276,7 @@ fn random_operations_match_a_plain_model() {
             redo,
             heirs,
             heirloom: None,
+            seal_key: (seed % 3 == 1).then_some(seed as u8),
         };
         game.model = game.observe();
         let mut followers = Followers::new(Scope {
@@ -283,6 +286,9 @@ fn random_operations_match_a_plain_model() {
             types: strings(&["f", "l"][..seed as usize % 3]),
             ..Scope::default()
         });
+        for world in followers.worlds().into_iter().chain([&game.world]) {
+            game.seal_key.into_iter().for_each(|key| world.seal(key, 0));
+        }
         for step in 0..600 {
             match game.random.u8(0..21) {
                 0..9 => game.edit_floor(),

@@ -9,6 +9,7 @@ mod locks;
 mod patches;
 mod regions;
 mod saving;
+mod sealed;
 mod updates;
 mod views;
 

@@ -121,7 +121,11 @@ pub struct Replay(pub tv_replay);
 
 impl Replay {
     pub fn open(bytes: &[u8]) -> Self {
-        Self(get!(tv_replay_open(bytes.as_ptr(), bytes.len(), null())))
+        Self::open_for(&World::new(), bytes)
+    }
+
+    pub fn open_for(world: &World, bytes: &[u8]) -> Self {
+        Self(get!(tv_replay_open(world.0, bytes.as_ptr(), bytes.len(), null())))
     }
 
     pub fn info(&self) -> tv_replay_info {
@@ -235,7 +239,7 @@ impl Followers {
 
     /// Plays the recording forwards, backwards and in jumps.
     pub fn check_replay(&self) {
-        let (replay, world) = (Replay::open(&self.recorder.save()), World::new());
+        let (replay, world) = (Replay::open_for(&self.whole, &self.recorder.save()), World::new());
         let steps = self.hashes.len().saturating_sub(Self::RECORDED_STEPS)..self.hashes.len();
         let jumps = (0..10).map(|jump| steps.start + jump * 37 % steps.len());
         for step in steps.clone().chain(steps.clone().rev()).chain(jumps) {

@@ -197,6 +197,16 @@ impl World {
         world
     }
 
+    /// The key is this byte, repeated.
+    pub fn seal(&self, byte: u8, flags: u32) {
+        ok!(tv_world_set_seal_key(self.0, [byte; TV_SEAL_KEY_BYTES].as_ptr(), TV_SEAL_KEY_BYTES, flags));
+    }
+
+    pub fn sealed(self, byte: u8) -> Self {
+        self.seal(byte, 0);
+        self
+    }
+
     pub fn snapshot(&self) -> Snapshot {
         Snapshot(get!(tv_snapshot_take(self.0)))
     }

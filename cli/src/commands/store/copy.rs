@@ -9,6 +9,7 @@ use crate::outcome::Outcome;
 use crate::output::{self, Style};
 use crate::progress::with_traffic;
 use crate::saves::{NOT_A_SAVE, SaveFile};
+use crate::seal;
 use crate::source::{Location, Source};
 
 /// Copy a save within a store or to another, or convert it to or from a plain save
@@ -68,7 +69,9 @@ impl CopySave {
     fn import(&self, location: &Location, name: &str) -> Result<()> {
         let file = SaveFile::read(&self.from)?;
         ensure!(file.info.kind != SaveKind::Update, "{}: {NOT_A_SAVE}", self.from);
+        let key = seal::key_if(file.info.is_sealed)?;
         let store = self.open_target(location)?;
+        store.set_seal_key(key);
         with_traffic("copying", &store, || store.import(name, &file.bytes))
             .with_context(|| self.to.to_string())
     }

@@ -46,6 +46,7 @@ fn entry(Slot { name, fault, save, .. }: &Slot) -> Json {
         "kind": save.map(|save| word(save.kind)),
         "level": save.map(|save| word(save.level)),
         "baseline": save.and_then(|save| save.release).map(release_name),
+        "sealed": save.map(|save| save.is_sealed),
         "details": save.and_then(|save| save.details.as_ref()).map(details),
     })
 }

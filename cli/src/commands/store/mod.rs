@@ -77,6 +77,8 @@ pub struct Verify {
     /// A store, or STORE#NAME for one save
     store: Source,
     #[command(flatten)]
+    strictness: verify::Strictness,
+    #[command(flatten)]
     style: Style,
 }
 
@@ -90,7 +92,9 @@ impl Verify {
             }),
         };
         match saves {
-            Ok(saves) => verify::report(saves.iter().map(Verdict::of), &self.style),
+            Ok(saves) => {
+                verify::report(saves.iter().map(|save| Verdict::of(save, self.strictness.key())), &self.style)
+            }
             Err(error) => verify::report([Verdict::new(&self.store, Err(error))], &self.style),
         }
     }

@@ -89,6 +89,7 @@ pub fn head(head: &Head) -> Json {
         "format_version": FORMAT_VERSION,
         "kind": word(head.kind),
         "level": word(head.level),
+        "sealed": head.is_sealed,
         "baseline": head.stamp.map(|stamp| release_name(stamp.release.maps)),
         "details": head.details.as_ref().map(details),
     })
