@@ -9,6 +9,7 @@ pub mod infer;
 mod inspect;
 pub mod outcome;
 mod output;
+mod page;
 mod progress;
 mod replace;
 mod replays;

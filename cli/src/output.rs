@@ -7,6 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
+use serde_json::json;
 
 use crate::replace::replace_file;
 use crate::url::without_passwords;
@@ -25,6 +26,14 @@ impl Style {
             return print_json(report);
         }
         print(|out| for_people(report).iter().try_for_each(|line| writeln!(out, "{}", inert(line))))
+    }
+
+    /// Reports a save that was written, after a line for each thing that was done to it.
+    pub fn print_written(&self, path: &Path, bytes: &[u8], done: Vec<String>) -> Result<()> {
+        let file = path.display().to_string();
+        self.print(&json!({ "file": file, "bytes": bytes.len(), "done": done }), |_| {
+            done.iter().cloned().chain([format!("{file}: {}", counted(bytes.len(), "byte"))]).collect()
+        })
     }
 }
 

@@ -32,7 +32,7 @@ pub struct ReplayFile<'a> {
 }
 
 #[derive(Serialize)]
-struct Description {
+pub struct Description {
     file: String,
     bytes: u64,
     kind: &'static str,
@@ -75,13 +75,18 @@ impl<'a> ReplayFile<'a> {
         }
     }
 
+    pub fn ensure_plays_on(&self, files: &ReleaseFiles) -> Result<()> {
+        ensure!(self.plays_on(files), "{}: {NEEDS_BASELINE}", self.source);
+        Ok(())
+    }
+
     pub fn plays_on(&self, files: &ReleaseFiles) -> bool {
         files.baseline.is_some() || !self.replay.info().needs_baseline
     }
 
     /// The game as it was at a step.
     pub fn world_at(&self, step: u64, files: &ReleaseFiles) -> Result<World> {
-        ensure!(self.plays_on(files), "{}: {NEEDS_BASELINE}", self.source);
+        self.ensure_plays_on(files)?;
         let world = files.create_world()?;
         self.replay.seek(&world, step).with_context(|| self.source.to_string())?;
         world.set_seal_key(seal::key_if(self.replay.info().is_sealed)?)?;
@@ -89,8 +94,12 @@ impl<'a> ReplayFile<'a> {
     }
 
     pub fn describe(&self, style: &Style) -> Result<()> {
+        style.print(&self.description()?, Description::lines)
+    }
+
+    pub fn description(&self) -> Result<Description> {
         let info = self.replay.info();
-        let description = Description {
+        Ok(Description {
             file: self.source.to_string(),
             bytes: info.size,
             kind: "replay",
@@ -102,8 +111,7 @@ impl<'a> ReplayFile<'a> {
             needs_baseline: info.needs_baseline,
             sealed: info.is_sealed,
             cut_at: cut_at(&info),
-        };
-        style.print(&description, Description::lines)
+        })
     }
 }
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use tilevault::{LoadOptions, Note, NoteCode, SaveInfo, SaveKind, Snapshot, Update, World};
+use tilevault::{LoadOptions, Note, NoteCode, Report, SaveInfo, SaveKind, Snapshot, Update, World};
 
 use crate::source::Source;
 use crate::{output, seal};
@@ -24,17 +24,21 @@ pub struct SaveFile<'a> {
 
 impl<'a> SaveFile<'a> {
     pub fn read(source: &'a Source) -> Result<Self> {
-        let bytes = source.read()?;
+        Self::of_bytes(source, source.read()?)
+    }
+
+    pub fn of_bytes(source: &'a Source, bytes: Vec<u8>) -> Result<Self> {
         let info = SaveInfo::of(&bytes).with_context(|| source.to_string())?;
         Ok(Self { source, bytes, info })
     }
 
     /// Passes on the load's notes as warnings.
-    pub fn load_into(&self, world: &World) -> Result<()> {
+    pub fn load_into(&self, world: &World) -> Result<Report> {
         ensure!(self.info.kind != SaveKind::Update, "{}: {NOT_A_SAVE}", self.source);
-        let report = world.load_with(&self.bytes, &load_options());
-        warn_of(self.source, report.with_context(|| self.source.to_string())?.notes());
-        Ok(())
+        let report =
+            world.load_with(&self.bytes, &load_options()).with_context(|| self.source.to_string())?;
+        warn_of(self.source, report.notes());
+        Ok(report)
     }
 }
 

@@ -8,7 +8,7 @@ use super::world::World;
 use crate::base::Name;
 use crate::base::error::{Result, error};
 use crate::entity::{Id, Want};
-use crate::format::object::{Object, read_object};
+use crate::format::object::{Object, object_components, read_object};
 use crate::state::objects::{StoredObject, objects_digest};
 
 impl World {
@@ -22,7 +22,7 @@ impl World {
             check_name("a property's name", name)?;
             check_value(value)?;
         }
-        let components = object.to_components()?;
+        let components = object_components(object)?;
         let want = Want { ids: &[Id::of_key(&key)], clusters: &[&cluster], all: false };
         let created = self.create_with(want, |entities, _| {
             let id = entities.create_keyed(&cluster, &key)?;

@@ -35,7 +35,7 @@ pub use map_info::Maps;
 pub use save::{
     Layout, Save, Whole, check, decode, decode_for_load, decode_update, encode, encode_update, read_head,
 };
-pub use sealed_save::{seal_save, unseal_save};
+pub use sealed_save::{encode_decoded, seal_save, unseal_save};
 pub use stored_versions::{Versioned, stored_versions};
 
 /// How hard a save is compressed. The level changes size and speed, never what is loaded.

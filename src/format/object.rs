@@ -36,23 +36,21 @@ pub struct Object {
     pub properties: BTreeMap<Name, Value>,
 }
 
-impl Object {
-    /// Each component that is not empty, with its value.
-    pub(crate) fn to_components(&self) -> Result<Vec<(&'static SchemaRef, Vec<u8>)>> {
-        let numbers = [self.x, self.y, self.width, self.height, self.rotation].map(f64::to_le_bytes);
-        let geometry = [numbers.as_flattened(), &u64::from(self.tile).to_le_bytes()].concat();
-        let mut properties = Vec::new();
-        if !self.properties.is_empty() {
-            let entries: Vec<_> =
-                self.properties.iter().map(|(name, value)| (name.clone(), Some(value.clone()))).collect();
-            put_variables(&mut properties, &entries);
-        }
-        let texts = TEXTS.iter().zip([&self.class, &self.name, &self.layer].map(String::as_bytes));
-        let components = texts.chain([(&*GEOMETRY, &geometry[..]), (&*PROPERTIES, &properties[..])]);
-        components.clone().try_for_each(|(schema, value)| schema.check_length(value.len()))?;
-        let filled = components.filter(|(_, value)| !value.is_empty());
-        Ok(filled.map(|(schema, value)| (schema, value.to_vec())).collect())
+/// Each component of an object that is not empty, with its value.
+pub fn object_components(object: &Object) -> Result<Vec<(&'static SchemaRef, Vec<u8>)>> {
+    let numbers = [object.x, object.y, object.width, object.height, object.rotation].map(f64::to_le_bytes);
+    let geometry = [numbers.as_flattened(), &u64::from(object.tile).to_le_bytes()].concat();
+    let mut properties = Vec::new();
+    if !object.properties.is_empty() {
+        let entries: Vec<_> =
+            object.properties.iter().map(|(name, value)| (name.clone(), Some(value.clone()))).collect();
+        put_variables(&mut properties, &entries);
     }
+    let texts = TEXTS.iter().zip([&object.class, &object.name, &object.layer].map(String::as_bytes));
+    let components = texts.chain([(&*GEOMETRY, &geometry[..]), (&*PROPERTIES, &properties[..])]);
+    components.clone().try_for_each(|(schema, value)| schema.check_length(value.len()))?;
+    let filled = components.filter(|(_, value)| !value.is_empty());
+    Ok(filled.map(|(schema, value)| (schema, value.to_vec())).collect())
 }
 
 /// The object that an entity is. Any other entity is not found.

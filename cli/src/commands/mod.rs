@@ -11,12 +11,12 @@ use std::path::PathBuf;
 
 use clap::Parser;
 
-use crate::inspect::{diff, export, info, verify};
+use crate::inspect::{diff, export, from_json, info, repair, verify, view};
 use crate::outcome::Outcome;
 use crate::seal;
 use crate::url::without_passwords;
 
-/// Packs Tiled and LDtk maps for tilevault, looks inside saves and replays, and carries saves across map updates
+/// Packs Tiled and LDtk maps for tilevault, looks inside saves and replays, repairs saves, and carries saves across map updates
 #[derive(Parser)]
 #[command(
     name = "tilevault",
@@ -25,6 +25,7 @@ use crate::url::without_passwords;
 Examples:
   tilevault pack maps -o maps.tv
   tilevault diff maps.tv player.sav
+  tilevault view player.sav --baseline maps.tv -o player.html
   tilevault update v1.tv v2.tv -o v1-v2.tvu
   tilevault check saves --baseline v2.tv --update v1-v2.tvu
   tilevault info world.db#autosave
@@ -51,6 +52,10 @@ enum Job {
     Verify(verify::Verify),
     Diff(diff::Diff),
     Export(export::Export),
+    View(view::View),
+    Import(from_json::Import),
+    Revert(repair::revert::Revert),
+    Set(repair::set::Set),
     Render(render::Render),
     Update(update::Update),
     Check(check::Check),
@@ -88,6 +93,10 @@ impl Job {
             Self::Verify(command) => command.run(),
             Self::Diff(command) => command.run(),
             Self::Export(command) => command.run(),
+            Self::View(command) => command.run(),
+            Self::Import(command) => command.run(),
+            Self::Revert(command) => command.run(),
+            Self::Set(command) => command.run(),
             Self::Render(command) => command.run(),
             Self::Update(command) => command.run(),
             Self::Check(command) => command.run(),

@@ -1,14 +1,19 @@
 //! `tilevault render`.
 
+use std::io::Cursor;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
+use image::{DynamicImage, ImageFormat};
 use serde_json::json;
 use tilevault::{FloorView, LayerView};
 
 use crate::draw::area::Area;
-use crate::draw::paint::paint;
+use crate::draw::art::Images;
+use crate::draw::looks::Looks;
+use crate::draw::paint::Canvas;
 use crate::draw::scene::Scene;
+use crate::draw::with_art::Painter;
 use crate::inspect::stored_floors::StoredFloors;
 use crate::outcome::Outcome;
 use crate::output::{self, Style, counted};
@@ -20,12 +25,12 @@ const MAX_PIXELS: u64 = 1 << 26;
 const USUAL_SIDE: u64 = 1024;
 const LARGEST_USUAL_SCALE: u64 = 32;
 
-/// Draw a floor as a PNG: a colour for each tile value, and a red frame on the player's changes
+/// Draw a floor as a PNG: its real tiles or a colour for each, and a red frame on the player's changes
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   tilevault render maps.tv cellar -o cellar.png
-  tilevault render player.sav cellar --baseline maps.tv -o cellar.png
+  tilevault render player.sav cellar --baseline maps.tv --images maps -o cellar.png
   tilevault render player.sav overworld --layer ground --area -64,-64,128,128 -o spawn.png
 
 Without --baseline, a save at level LOW or HIGH shows only the cells that it holds.")]
@@ -39,25 +44,19 @@ pub struct Render {
     output: PathBuf,
     #[command(flatten)]
     release: ReleaseFiles,
+    #[command(flatten)]
+    images: Images,
     /// Draw only this layer, by name or z
     #[arg(long, allow_negative_numbers = true)]
     layer: Option<String>,
     /// Draw only these cells
-    #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", value_parser = parse_area, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", value_parser = Area::parse, allow_hyphen_values = true)]
     area: Option<Area>,
     /// Pixels to a cell's side
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..=256))]
     scale: Option<u64>,
     #[command(flatten)]
     style: Style,
-}
-
-fn parse_area(text: &str) -> Result<Area> {
-    let numbers = text.split(',').map(|number| number.trim().parse()).collect::<Result<Vec<i32>, _>>()?;
-    let [x, y, width @ 1..=i32::MAX, height @ 1..=i32::MAX] = numbers[..] else {
-        bail!("give four numbers, the last two above 0")
-    };
-    Ok(Area::new(x, y, width.unsigned_abs(), height.unsigned_abs()))
 }
 
 impl Render {
@@ -73,23 +72,20 @@ impl Render {
         let area = area.filter(|area| area.width() > 0 && area.height() > 0);
         let area =
             area.with_context(|| format!("{}: floor {:?} has no cells to draw", self.file, floor.id()))?;
-        let scale = self
-            .scale
-            .unwrap_or((USUAL_SIDE / area.width().max(area.height())).clamp(1, LARGEST_USUAL_SCALE));
-        let (width, height) = (area.width() * scale, area.height() * scale);
-        ensure!(
-            width.saturating_mul(height) <= MAX_PIXELS,
-            "the picture would be {width}x{height} pixels, and the limit is {MAX_PIXELS}; give --area or a smaller --scale"
-        );
-
+        let (mut art, looks) = (self.images.art()?, Looks(scene.snapshot.map_info(floor.id())));
+        let [scale, scale_down] = self.cell_size(area, art.is_some().then(|| looks.cell()))?;
+        let mut canvas = Canvas::new(area, [scale, scale_down]);
+        match &mut art {
+            Some(art) => {
+                self.paint_art(Painter { canvas: &mut canvas, art, floor, looks }, &scene, &layers)?
+            }
+            None => canvas.paint_colours(&layers, floor.background()),
+        }
+        canvas.paint_marks(marks);
         let mut png = Vec::new();
-        let mut encoder = png::Encoder::new(&mut png, width as u32, height as u32);
-        encoder.set_color(png::ColorType::Rgb);
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(
-            paint(&layers, floor.background(), marks, area, scale as usize).as_flattened(),
-        )?;
-        writer.finish()?;
+        DynamicImage::from(canvas.pixels)
+            .into_rgb8()
+            .write_to(&mut Cursor::new(&mut png), ImageFormat::Png)?;
         output::write_file(&self.output, &png, self.release.paths().chain(self.file.file()))?;
 
         let (file, changed) = (self.output.display().to_string(), marks.count());
@@ -102,6 +98,44 @@ impl Render {
             vec![format!("{file}: floor {}, {cells}, {}", floor.id(), counted(changed, "changed cell"))]
         })?;
         Ok(Outcome::Fine)
+    }
+
+    /// `tile` is the size that a cell has in the editor, if the real tiles are drawn.
+    fn cell_size(&self, area: Area, tile: Option<[f64; 2]>) -> Result<[u32; 2]> {
+        let usual = match tile {
+            Some([width, height]) => {
+                let cells = area.width() as f64 * area.height() as f64;
+                width.min((MAX_PIXELS as f64 / 2.0 / cells * width / height).sqrt()) as u64
+            }
+            None => (USUAL_SIDE / area.width().max(area.height())).min(LARGEST_USUAL_SCALE),
+        };
+        let across = self.scale.unwrap_or(usual.max(1));
+        let down =
+            tile.map_or(across, |[width, height]| ((across as f64 * height / width).round() as u64).max(1));
+        let (width, height) = (area.width().saturating_mul(across), area.height().saturating_mul(down));
+        ensure!(
+            width.saturating_mul(height) <= MAX_PIXELS,
+            "the picture would be {width}x{height} pixels, and the limit is {MAX_PIXELS}; give --area or a smaller --scale"
+        );
+        Ok([across as u32, down as u32])
+    }
+
+    /// A layer that is asked for is drawn alone, even if the editor hides it.
+    fn paint_art(&self, mut painter: Painter, scene: &Scene, layers: &[LayerView]) -> Result<()> {
+        painter.paint_background();
+        for layer in layers {
+            let looks = painter.looks.layer(layer.z());
+            if self.layer.is_some() || looks.is_visible && !looks.has_values {
+                painter.paint_layer(*layer);
+            }
+        }
+        if self.layer.is_none() {
+            let objects = scene.snapshot.objects().collect::<Result<Vec<_>, _>>()?.into_iter();
+            painter.paint_objects(
+                objects.filter(|entry| *entry.cluster == *scene.floor_id).map(|entry| entry.object).collect(),
+            );
+        }
+        Ok(())
     }
 
     fn scene(&self) -> Result<Scene> {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use anyhow::{Context, Result};
 use tilevault::internals::base::limits::Budget;
-use tilevault::internals::format::{Layout, Save, decode, unseal_save};
+use tilevault::internals::format::{Layout, Save, decode, encode_decoded, unseal_save};
 use tilevault::internals::state::{KeptBatch, State};
 use tilevault::internals::update::list_aside;
 use tilevault::{Note, SaveKind, SealKey};
@@ -27,6 +27,12 @@ pub fn with_layout<R>(
     let (mut save, layout) = decode(&plain, &mut Budget::default())?;
     save.head.is_sealed = matches!(plain, Cow::Owned(_));
     Ok(look(save, layout))
+}
+
+/// The reverse of [`read`].
+pub fn to_bytes(save: Save) -> Result<Vec<u8>> {
+    let key = seal::key_if(save.head.is_sealed)?;
+    Ok(encode_decoded(save, key.as_ref())?)
 }
 
 /// Whether the save gives a whole world with no baseline.

@@ -6,12 +6,13 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 use tilevault::internals::delta::{Delta, Scope};
-use tilevault::internals::format::{Save, Whole};
-use tilevault::internals::state::{BatchKind, Carried, SaveKind, State};
-use tilevault::internals::update::Extras;
+use tilevault::internals::format::{Head, Level, Save, Whole, encode, encode_update};
+use tilevault::internals::state::{Carried, SaveKind, State};
+use tilevault::internals::update::{Extras, Update};
 
 use super::decoded;
-use super::describe::{self, base64};
+use super::describe::types::Types;
+use super::describe::{self, base64, word};
 use super::release::Release;
 use crate::outcome::Outcome;
 use crate::output::{self, release_name};
@@ -40,6 +41,8 @@ struct Document<Contents> {
     head: Json,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     types: Vec<Json>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    other_types: Vec<Json>,
     #[serde(flatten)]
     contents: Contents,
     /// What level NONE holds besides the changes.
@@ -47,81 +50,98 @@ struct Document<Contents> {
     whole: Option<Contents>,
     set_aside: Vec<SetAside<Contents>>,
     unknown_chunks: Vec<Json>,
+    records: Json,
 }
 
 #[derive(Serialize)]
 struct SetAside<Contents> {
     release: String,
-    kind: &'static str,
+    objects: u32,
+    kind: String,
+    tried: String,
     #[serde(flatten)]
     contents: Contents,
+    unknown_chunks: Vec<Json>,
 }
 
 impl Export {
     pub fn run(&self) -> Result<Outcome> {
         let mut save = decoded::read(&self.file)?;
-        let head = head(&save);
+        let mut head = head(&save)?;
         if self.release.baseline.is_some() {
             let release = Release::read(&self.release)?;
             let state = release.load_file(&self.file, save)?.state;
             let delta = Delta::between(&State::default(), &state);
             let extras = Extras::of_world(&state, release.baseline.as_ref(), &delta);
             save = Save { delta, extras, ..Save::default() };
+            head["loaded_on_baseline"] = true.into();
         }
-        let whole = save.whole.map(|Whole { floors, shipped }| Delta {
+        self.write(head, save)?;
+        Ok(Outcome::Fine)
+    }
+
+    fn write(&self, head: Json, mut save: Save) -> Result<()> {
+        let whole = save.whole.take().map(|Whole { floors, shipped }| Delta {
             floors: Delta::between(&State::default(), &State { floors, ..State::default() }).floors,
             ..shipped
         });
+        let aside = save.extras.batches.iter().map(|batch| &batch.edits);
+        let types = Types::of([&save.delta].into_iter().chain(&whole).chain(aside));
         let set_aside = save.extras.batches.iter().map(|batch| SetAside {
             release: release_name(batch.release.maps),
-            kind: match batch.kind {
-                BatchKind::Unplaced => "unplaced",
-                BatchKind::Covered => "covered",
-                BatchKind::Origin => "origin",
-            },
-            contents: describe::delta(&batch.edits),
+            objects: batch.release.objects,
+            kind: word(batch.kind),
+            tried: release_name(batch.tried),
+            contents: describe::delta(&batch.edits, &types),
+            unknown_chunks: batch.unknown.iter().map(unknown_chunk).collect(),
         });
-        let aside = save.extras.batches.iter().map(|batch| &batch.edits);
-        let types = describe::fields::types([&save.delta].into_iter().chain(&whole).chain(aside));
         let document = Document {
             head,
-            types: types.into_iter().map(describe::fields::description).collect(),
-            contents: describe::delta(&save.delta),
-            whole: whole.as_ref().map(describe::delta),
+            types: types.descriptions(),
+            other_types: types.other_descriptions(),
+            contents: describe::delta(&save.delta, &types),
+            whole: whole.as_ref().map(|whole| describe::delta(whole, &types)),
             set_aside: set_aside.collect(),
             unknown_chunks: save.extras.unknown.iter().map(unknown_chunk).collect(),
+            records: describe::records::records(&save),
         };
-        match &self.output {
-            None => output::print_json(&document)?,
-            Some(path) => {
-                let mut text = serde_json::to_vec(&document)?;
-                text.push(b'\n');
-                output::write_file(path, &text, self.release.paths().chain(self.file.file()))?;
-            }
-        }
-        Ok(Outcome::Fine)
+        let Some(path) = &self.output else { return output::print_json(&document) };
+        let mut text = serde_json::to_vec(&document)?;
+        text.push(b'\n');
+        output::write_file(path, &text, self.release.paths().chain(self.file.file()))
     }
 }
 
-fn head(save: &Save) -> Json {
+fn head(save: &Save) -> Result<Json> {
     let mut head = describe::head(&save.head);
     if let Some(details) = &save.head.details {
         head["details"]["thumbnail_base64"] = base64(&details.thumbnail).into();
     }
     if let Some(maps) = &save.maps {
         head["maps"] = describe::maps::maps(&maps.infos);
+        head["maps"]["stale"] = (Release::of_floors_in(save)? != maps.release).into();
+        let alone = Save {
+            head: Head { level: Level::High, ..Head::default() },
+            maps: save.maps.clone(),
+            ..Save::default()
+        };
+        head["maps"]["base64"] = base64(&encode(&alone)?.to_vec()?).into();
     }
     match &save.update {
-        Some(update) => head["update"] = describe::update(update),
+        Some(update) => {
+            head["update"] = describe::update(update);
+            let rules = Update { before: Default::default(), ..update.clone() };
+            head["update"]["base64"] = base64(&encode_update(&rules)?).into();
+        }
         None if save.head.kind != SaveKind::World => head["scope"] = scope(&save.scope),
         None => {}
     }
-    head
+    Ok(head)
 }
 
 fn scope(Scope { floors, slots, group }: &Scope) -> Json {
     let chunks = slots.iter().map(|(number, slots)| {
-        json!({ "chunk": describe::entities::chunk_name(*number), "slots": slots.iter().collect::<Json>() })
+        json!({ "chunk": describe::entities::chunk_name(*number), "slots": describe::chunks::slots(*slots) })
     });
     json!({
         "floors": floors.iter().map(|id| &**id).collect::<Json>(),

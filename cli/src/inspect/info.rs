@@ -8,6 +8,7 @@ use tilevault::internals::format::container::{PATCH_MAGIC, REPLAY_MAGIC};
 use tilevault::internals::format::{Details, Layout, Save};
 use tilevault::internals::grid::Shape;
 
+use super::describe::types::Types;
 use super::describe::{self, word};
 use super::release::Release;
 use super::{decoded, patch_info};
@@ -109,12 +110,7 @@ impl Info {
             Some(PATCH_MAGIC) => patch_info::describe(file, &bytes, &self.style)?,
             Some(REPLAY_MAGIC) => ReplayFile::of_bytes(&self.file, &bytes)?.describe(&self.style)?,
             _ => {
-                let describe = |save: Save, layout: Layout| {
-                    (Report::new(file.clone(), bytes.len(), &save, &layout), save)
-                };
-                let (report, save) =
-                    decoded::with_layout(&bytes, seal::key(), describe).context(file.clone())?;
-                let report = report.context(file)?;
+                let (report, save) = Report::read(file, &bytes)?;
                 self.style.print(&report, |report| report.lines(&save))?;
             }
         }
@@ -144,7 +140,19 @@ impl Chunk {
     }
 }
 
+/// What `info --json` prints of a save.
+pub fn report_of(file: String, bytes: &[u8]) -> Result<impl Serialize> {
+    Ok(Report::read(file, bytes)?.0)
+}
+
 impl Report {
+    fn read(file: String, bytes: &[u8]) -> Result<(Self, Save)> {
+        let describe = |save: Save, layout: Layout| {
+            Self::new(file.clone(), bytes.len(), &save, &layout).map(|report| (report, save))
+        };
+        decoded::with_layout(bytes, seal::key(), describe).context(file.clone())?.context(file)
+    }
+
     fn new(file: String, bytes: usize, save: &Save, layout: &Layout) -> Result<Self> {
         let delta = &save.delta;
         let floors = delta.floors.iter().zip(&layout.floor_sizes).map(|(floor, bytes)| Floor {
@@ -190,7 +198,7 @@ impl Report {
             generated_entities: Some(generated).filter(|count| *count > 0),
             destroyed_keys: Some(destroyed).filter(|count| *count > 0),
             generated_layers: delta.floors.iter().flat_map(generated_layers).collect(),
-            types: describe::fields::types([delta]).into_iter().map(describe::fields::description).collect(),
+            types: Types::of([delta]).descriptions(),
             events: delta.events.iter().map(|queue| queue.events.len()).sum(),
             set_aside: set_aside(save),
             chunks: Chunk::list(layout, bytes),
@@ -229,7 +237,7 @@ impl Report {
             let pins = if *pins > 0 { format!(", {}", counted(*pins, "pin")) } else { String::new() };
             ("generated", format!("floor {floor:?}, z {z}, keeps {keep}: {}{pins}", counted(*cells, "cell")))
         }));
-        facts.extend(describe::fields::types([&save.delta]).into_iter().map(|schema| {
+        facts.extend(Types::of([&save.delta]).described().map(|schema| {
             let names = Vec::from_iter(schema.fields.iter().map(|field| &*field.name)).join(", ");
             ("type", format!("{}, version {}: {names}", schema.key, schema.version))
         }));

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use tilevault::SaveKind;
 use tilevault::internals::base::limits::Budget;
 use tilevault::internals::format::{Save, decode_update};
-use tilevault::internals::state::Baseline;
+use tilevault::internals::state::{Baseline, Delta, State};
 use tilevault::internals::update::{Destination, OnChange};
 use tilevault::internals::vault::{Resolved, Setup, resolve};
 
@@ -34,6 +34,12 @@ impl Release {
                 .with_context(|| path.display().to_string())?;
         }
         Ok(release)
+    }
+
+    /// The release that the floors of a save that stands alone are.
+    pub fn of_floors_in(save: &Save) -> Result<u64> {
+        let floors = Delta { floors: save.delta.floors.clone(), ..Delta::default() };
+        Ok(floors.applied_to(&State::default())?.floors.release())
     }
 
     /// What a game with this release would hold after loading the save.

@@ -132,7 +132,7 @@ fn damage_in(source: &Source, key: Option<SealKey>, baseline: Option<&Baseline>)
 }
 
 /// Goes as far as a load does without a baseline.
-fn verify_save(bytes: &[u8], key: Option<SealKey>) -> tilevault::Result {
+pub fn verify_save(bytes: &[u8], key: Option<SealKey>) -> tilevault::Result {
     let save = decoded::with_layout(bytes, key, |save, _| save)?;
     if save.update.is_none() && (save.head.stamp.is_none() || save.whole.is_some()) {
         resolve(

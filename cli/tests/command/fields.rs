@@ -6,7 +6,7 @@ use tilevault::{Field, FieldKind, Form, Level, TypeInfo, World};
 use crate::project::{Project, assert_mentions, checkout, each, quoted};
 
 /// The golden files that `tests/api/golden_fields.rs` describes.
-fn golden() -> Project {
+pub fn golden() -> Project {
     let project = Project::new();
     let saves = ["fields", "moved", "dropped"]
         .map(|name| ["none", "high"].map(|level| format!("{name}-{level}.sav")));
@@ -19,7 +19,7 @@ fn golden() -> Project {
     project
 }
 
-fn entity<'a>(export: &'a Value, key: &str) -> &'a Value {
+pub fn entity<'a>(export: &'a Value, key: &str) -> &'a Value {
     export["entities"].as_array().unwrap().iter().find(|entity| entity["key"] == key).unwrap()
 }
 

@@ -6,8 +6,8 @@ use tilevault::{Field, FieldKind, Keep, Layer, Level, RESERVED_TILE, Rect, SaveO
 use crate::inspect::rendered;
 use crate::project::{Project, assert_mentions, each};
 
-const REGION: Rect = Rect::new(0, 0, 16, 16);
-const GRASS: u32 = 1;
+pub const REGION: Rect = Rect::new(0, 0, 16, 16);
+pub const GRASS: u32 = 1;
 
 /// The baseline ships these edits, in the top row. `GRASS` is no edit.
 fn release(project: &Project, file: &str, shipped: [u32; 2]) -> (World, Layer) {
@@ -21,7 +21,7 @@ fn release(project: &Project, file: &str, shipped: [u32; 2]) -> (World, Layer) {
 }
 
 /// Writes `maps.tv`, `start.sav` with no edit, a save at each level, and `later.sav`.
-fn played() -> Project {
+pub fn played() -> Project {
     let project = Project::new();
     let (world, layer) = release(&project, "maps.tv", [5, GRASS]);
     let save = |file, level| _ = project.write(file, world.save(level).unwrap());

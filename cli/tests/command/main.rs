@@ -10,6 +10,7 @@ mod game;
 mod generated;
 mod golden;
 mod identity;
+mod import;
 mod inspect;
 mod ldtk;
 mod map;
@@ -17,6 +18,7 @@ mod map_info;
 mod objects;
 mod project;
 mod real_maps;
+mod repair;
 mod replays;
 mod sealed;
 #[cfg(feature = "sqlite")]

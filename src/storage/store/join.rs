@@ -6,7 +6,7 @@ use crate::base::error::{Result, ensure};
 use crate::base::limits::Budget;
 use crate::entity::cluster_key;
 use crate::format::pages::{LayerEntry, region_at};
-use crate::format::{Save, decode, encode, seal_save};
+use crate::format::{Save, decode, encode_decoded};
 use crate::state::{ChunkDelta, Fate, FloorDelta, Layer, LayerDelta};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -80,14 +80,7 @@ impl OpenSave {
         self.list_paged_floors(&mut save);
         (0..self.directory.layers.len()).try_for_each(|layer| self.join_layer(layer, &mut save, budget))?;
         self.join_clusters(&mut save, budget)?;
-        let listed = BTreeSet::from_iter(save.delta.floors.iter().map(|floor| floor.id.clone()));
-        let inhabited = save.extras.inhabited.iter().filter(|id| !listed.contains(*id));
-        save.delta.floors.extend(inhabited.map(|id| FloorDelta::blank(id, Fate::Changed, 0)));
-        let bytes = encode(&save)?.to_vec()?;
-        match &self.pin.pages.key {
-            Some(key) => seal_save(bytes, key)?.to_vec(),
-            None => Ok(bytes),
-        }
+        encode_decoded(save, self.pin.pages.key.as_ref())
     }
 }
 

@@ -3,14 +3,15 @@
 use serde_json::{Value as Json, json};
 use tilevault::internals::delta::{ChunkDelta, Fate};
 use tilevault::internals::entity::{
-    Column, Entities, Id, LIBRARY_PREFIX, Queue, Retired, Tracking, reserved_type,
+    Column, Entities, Id, LIBRARY_PREFIX, Queue, Retired, SchemaRef, Tracking, reserved_type,
 };
-use tilevault::internals::format::object::read_object;
+use tilevault::internals::format::object::{Object, object_components, read_object};
 
 use super::fields::by_field;
-use super::{base64, float, value, word};
+use super::types::Types;
+use super::{base64, float, floats, value, word};
 
-fn id_name(id: Id) -> String {
+pub fn id_name(id: Id) -> String {
     format!("{:#x}", id.0)
 }
 
@@ -20,11 +21,18 @@ pub fn chunk_name(number: u64) -> Json {
 }
 
 /// Each entity that the delta speaks of. A chunk that was removed whole has one entry, with no id.
-pub fn of_chunk(chunk: &ChunkDelta) -> impl Iterator<Item = Json> {
-    by_slot(chunk).map(|(_, entity)| entity)
+pub fn of_chunk<'a>(chunk: &'a ChunkDelta, types: &'a Types) -> impl Iterator<Item = Json> {
+    let ambiguous =
+        Vec::from_iter(chunk.body.columns.iter().filter(|column| types.layout(&column.schema).is_some()));
+    by_slot(chunk).map(move |(slot, mut entity)| {
+        for column in ambiguous.iter().filter(|column| slot.is_some_and(|slot| column.present.has(slot))) {
+            types.mark_layout(&column.schema, &mut entity["components"][&*column.schema.key]);
+        }
+        entity
+    })
 }
 
-/// The same, each with its slot.
+/// The same, each with its slot, and with no word of layouts.
 pub fn by_slot(chunk: &ChunkDelta) -> impl Iterator<Item = (Option<usize>, Json)> {
     let removed = (chunk.fate == Fate::Removed).then(|| {
         let (key, cluster) = (chunk.body.key.as_deref(), &*chunk.body.cluster);
@@ -65,10 +73,15 @@ fn entity(chunk: &ChunkDelta, slot: usize) -> Json {
     found["loaded"] = (!body.unloaded.has(slot)).into();
     found["foreign"] = body.foreign.into();
     let object = (fate == Fate::New).then(|| object(chunk, id)).flatten();
-    let columns = body
-        .columns
-        .iter()
-        .filter(|column| object.is_none() || !column.schema.key.starts_with(LIBRARY_PREFIX));
+    // What the object does not say exactly, such as a later tilevault's component, is shown as it is.
+    let said = object.as_ref().and_then(|object| object_components(object).ok()).unwrap_or_default();
+    let is_said = |column: &Column| {
+        let is_same = |(schema, value): &(&SchemaRef, Vec<u8>)| {
+            **schema == column.schema && column.get(slot) == Some(value)
+        };
+        !column.disabled.has(slot) && said.iter().any(is_same)
+    };
+    let columns = body.columns.iter().filter(|column| !is_said(column));
     let set = columns.filter_map(|column| Some((&*column.schema.key, component(chunk, column, slot)?)));
     let removed =
         chunk.removed.iter().filter(|(_, slots)| slots.has(slot)).map(|(key, _)| (&**key, Json::Null));
@@ -78,7 +91,10 @@ fn entity(chunk: &ChunkDelta, slot: usize) -> Json {
         found["generated"] = true.into();
     }
     if let Some(object) = object {
-        found["object"] = object;
+        found["object"] = describe_object(&object);
+        if let floats @ [_, ..] = &floats(&object.properties)[..] {
+            found["float_properties"] = floats.into();
+        }
     }
     found
 }
@@ -106,12 +122,15 @@ pub fn dropped(retired: &Retired) -> Json {
     retired.runs().map(|run| json!({ "first": run.start, "count": run.end - run.start })).collect()
 }
 
-fn object(chunk: &ChunkDelta, id: Id) -> Option<Json> {
+fn object(chunk: &ChunkDelta, id: Id) -> Option<Object> {
     chunk.body.columns.iter().find(|column| column.schema.key.starts_with(LIBRARY_PREFIX))?;
     let mut entities = Entities::default();
     entities.put(chunk.number, Some(chunk.body.clone()));
-    let object = read_object(&entities, id).ok()?;
-    Some(json!({
+    read_object(&entities, id).ok()
+}
+
+fn describe_object(object: &Object) -> Json {
+    json!({
         "class": object.class,
         "name": object.name,
         "layer": object.layer,
@@ -122,7 +141,7 @@ fn object(chunk: &ChunkDelta, id: Id) -> Option<Json> {
         "rotation": float(object.rotation),
         "tile": object.tile,
         "properties": object.properties.iter().map(|(name, property)| (&**name, value(property))).collect::<Json>(),
-    }))
+    })
 }
 
 pub fn queue(queue: &Queue) -> Json {

@@ -1,48 +1,13 @@
-//! Described types, and their values field by field.
-
-use std::collections::BTreeSet;
+//! The values of described types, field by field.
 
 use serde_json::{Value as Json, json};
-use tilevault::internals::delta::Delta;
 use tilevault::internals::entity::{Field, Number, Schema, text_in};
 use tilevault::{FieldKind, Form};
 
-use super::{base64, float, word};
+use super::{base64, float};
 
 /// Many JSON readers round whole numbers from here on.
 const FIRST_INEXACT: u128 = 1 << f64::MANTISSA_DIGITS;
-
-/// The described types of the components and events in these deltas.
-pub fn types<'a>(deltas: impl IntoIterator<Item = &'a Delta>) -> BTreeSet<&'a Schema> {
-    let mut types = BTreeSet::new();
-    for delta in deltas {
-        let columns = delta.entities.iter().flat_map(|chunk| &chunk.body.columns);
-        let of_events = delta.events.iter().map(|queue| &*queue.schema);
-        for schema in columns.map(|column| &*column.schema).chain(of_events) {
-            types.extend(schema.is_described().then_some(schema));
-        }
-    }
-    types
-}
-
-pub fn description(schema: &Schema) -> Json {
-    let fields = schema.fields.iter().map(|field| {
-        json!({
-            "name": *field.name,
-            "old_name": field.old_name.as_deref(),
-            "kind": word(field.kind),
-            "offset": field.offset,
-            "count": field.count,
-        })
-    });
-    json!({
-        "key": *schema.key,
-        "version": schema.version,
-        "form": word(schema.form),
-        "size": schema.size,
-        "fields": fields.collect::<Json>(),
-    })
-}
 
 /// An object for a fixed value, and a list of them for a list. The type must be described.
 pub fn by_field(schema: &Schema, value: &[u8]) -> Json {
@@ -55,7 +20,7 @@ pub fn by_field(schema: &Schema, value: &[u8]) -> Json {
     }
 }
 
-fn field(field: &Field, bytes: &[u8]) -> Json {
+pub fn field(field: &Field, bytes: &[u8]) -> Json {
     let raw = |bytes| json!({ "base64": base64(bytes) });
     match field.kind {
         FieldKind::Text => str::from_utf8(text_in(bytes)).map_or_else(|_| raw(text_in(bytes)), Json::from),

@@ -95,5 +95,9 @@ pub fn with_cells(delta: &FloorDelta) -> impl Serialize {
         });
         WithCells { layer: layer(delta), cells: tiles.is_none().then(|| stream(cells)), tiles, pins, grounds }
     });
-    WithLayers { floor: floor(delta), layers: stream(layers) }
+    let mut floor = floor(delta);
+    if delta.fate != Fate::New {
+        floor["fingerprint"] = delta.fingerprint.into();
+    }
+    WithLayers { floor, layers: stream(layers) }
 }

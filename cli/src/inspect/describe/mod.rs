@@ -1,9 +1,12 @@
 //! What a save holds, in the JSON form that `export` prints and that `info` and `diff` build on.
 
+pub mod chunks;
 pub mod entities;
 pub mod fields;
 pub mod floors;
 pub mod maps;
+pub mod records;
+pub mod types;
 
 use std::cell::Cell;
 
@@ -13,11 +16,13 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
 use tilevault::internals::base::Name;
 use tilevault::internals::delta::Delta;
+use tilevault::internals::entity::Queue;
 use tilevault::internals::format::container::FORMAT_VERSION;
 use tilevault::internals::format::{Details, Head};
 use tilevault::internals::state::{Section, Value};
 use tilevault::internals::update::{Action, Rule, Update};
 
+use self::types::Types;
 use crate::output::release_name;
 
 /// Writes an iterator as a list, once, without collecting it.
@@ -61,6 +66,12 @@ pub fn value(value: &Value) -> Json {
         Value::Bytes(bytes) => json!({ "base64": base64(bytes) }),
         other => unknown(other),
     }
+}
+
+/// The names of the floats among some values, since JSON does not tell `1.0` from `1`.
+fn floats<'a>(values: impl IntoIterator<Item = (&'a Name, &'a Value)>) -> Vec<Json> {
+    let floats = values.into_iter().filter(|(_, value)| matches!(value, Value::Float(_)));
+    floats.map(|(name, _)| (**name).into()).collect()
 }
 
 pub fn section(Section { version, group, bytes }: &Section) -> Json {
@@ -128,30 +139,45 @@ pub fn update(update: &Update) -> Json {
 struct Contents<Floors, Entities> {
     floors: Floors,
     variables: Json,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    float_variables: Vec<Json>,
     sections: Json,
     entities: Entities,
     #[serde(skip_serializing_if = "Option::is_none")]
     dropped_chunks: Option<Json>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     destroyed_keys: Vec<Json>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    entity_chunks: Vec<Json>,
     events: Json,
     tick: u64,
+    oldest_tick: u64,
     tracked: Json,
 }
 
-pub fn delta(delta: &Delta) -> impl Serialize {
+pub fn delta<'a>(delta: &'a Delta, types: &'a Types) -> impl Serialize {
     let destroyed = delta.entities.iter().filter_map(|chunk| {
         Some(json!({ "key": entities::destroyed_key(chunk)?, "cluster": *chunk.body.cluster }))
     });
+    let of_queue = |queue: &Queue| {
+        let mut found = entities::queue(queue);
+        types.mark_layout(&queue.schema, &mut found);
+        found
+    };
     Contents {
         floors: stream(delta.floors.iter().map(floors::with_cells)),
         variables: table(&delta.variables, value),
+        float_variables: floats(
+            delta.variables.iter().filter_map(|(name, value)| Some((name, value.as_ref()?))),
+        ),
         sections: table(&delta.sections, section),
-        entities: stream(delta.entities.iter().flat_map(entities::of_chunk)),
+        entities: stream(delta.entities.iter().flat_map(|chunk| entities::of_chunk(chunk, types))),
         dropped_chunks: delta.retired.as_ref().map(entities::dropped),
         destroyed_keys: destroyed.collect(),
-        events: delta.events.iter().map(|queue| (&*queue.schema.key, entities::queue(queue))).collect(),
+        entity_chunks: delta.entities.iter().filter_map(chunks::beyond_entities).collect(),
+        events: delta.events.iter().map(|queue| (&*queue.schema.key, of_queue(queue))).collect(),
         tick: delta.tracking.tick,
+        oldest_tick: delta.tracking.oldest,
         tracked: entities::tracked(&delta.tracking),
     }
 }

@@ -16,7 +16,7 @@ impl Report {
         if all_are(|chunk| entities::destroyed_key(chunk).is_some()) {
             self.compare_values(&["entity", key, "destroyed"], chunks.map(|chunk| chunk.is_some().into()));
         } else if all_are(|chunk| chunk.fate == Fate::New && chunk.body.edits_only().has(0)) {
-            self.compare_edits(key, chunks.map(|chunk| entities::of_chunk(chunk?).next()));
+            self.compare_edits(key, chunks.map(|chunk| Some(entities::by_slot(chunk?).next()?.1)));
         } else {
             return false;
         }
