@@ -44,6 +44,8 @@ pub struct Art<'a> {
 pub struct Sprite {
     pub pixels: RgbaImage,
     pub offset: [i32; 2],
+    /// It fills its cell, whatever its own size.
+    pub is_stretched: bool,
 }
 
 /// Editors on Windows and macOS do not mind letter case or how an accent is encoded.
@@ -54,7 +56,8 @@ fn plain(name: &str) -> String {
 impl Art<'_> {
     /// A floor that no editor describes takes a tileset's image from `NAME.png`, with square tiles and no spacing.
     pub fn sprite(&mut self, info: Option<&MapInfo>, tilesets: &[Tileset], tile: u32) -> Option<Sprite> {
-        let (mut pixels, offset) = match info.filter(|info| !info.tilesets.is_empty()) {
+        let info = info.filter(|info| !info.tilesets.is_empty());
+        let (mut pixels, offset) = match info {
             Some(info) => self.described(info, tile & !FLIPS)?,
             None => (self.of_table(tilesets, tile & !FLIPS)?, [0, 0]),
         };
@@ -68,7 +71,7 @@ impl Art<'_> {
         if flips_y {
             imageops::flip_vertical_in_place(&mut pixels);
         }
-        Some(Sprite { pixels, offset })
+        Some(Sprite { pixels, offset, is_stretched: info.is_none() })
     }
 
     fn described(&mut self, info: &MapInfo, tile: u32) -> Option<(RgbaImage, [i32; 2])> {

@@ -56,13 +56,15 @@ impl Painter<'_, '_> {
 
     /// A tile's picture as it goes on the canvas, and how far its corner is from its cell's.
     fn stamp(&mut self, tile: u32, looks: LayerLooks) -> (RgbaImage, [f64; 2]) {
-        let Some(Sprite { pixels, offset }) = (!looks.has_values).then(|| self.sprite(tile)).flatten() else {
+        let Some(Sprite { pixels, offset, is_stretched }) =
+            (!looks.has_values).then(|| self.sprite(tile)).flatten()
+        else {
             return (
                 self.scaled(&RgbaImage::from_pixel(1, 1, colour(tile)), looks.cell, looks.opacity),
                 [0.0; 2],
             );
         };
-        let size = [pixels.width(), pixels.height()].map(f64::from);
+        let size = if is_stretched { looks.cell } else { [pixels.width(), pixels.height()].map(f64::from) };
         (
             self.scaled(&pixels, size, looks.opacity),
             [offset[0].into(), f64::from(offset[1]) + looks.cell[1] - size[1]],
@@ -110,7 +112,7 @@ impl Painter<'_, '_> {
     pub fn paint_objects(&mut self, mut objects: Vec<Object>) {
         objects.sort_by(|a, b| a.y.total_cmp(&b.y).then(a.x.total_cmp(&b.x)).then(a.tile.cmp(&b.tile)));
         for object in objects {
-            let Some(Sprite { pixels, offset }) = self.sprite(object.tile) else { continue };
+            let Some(Sprite { pixels, offset, .. }) = self.sprite(object.tile) else { continue };
             let [left, top, width, height] = self.looks.frame_of(&object);
             let pixels = self.scaled(&pixels, [width, height], 1.0);
             self.put(&pixels, [left + f64::from(offset[0]), top + f64::from(offset[1])]);

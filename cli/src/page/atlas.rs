@@ -18,6 +18,7 @@ pub struct Placed {
     /// Its left, top, width and height.
     frame: [u32; 4],
     offset: [i32; 2],
+    is_stretched: bool,
     /// What it looks like from afar.
     colour: [u8; 4],
 }
@@ -26,7 +27,7 @@ pub struct Placed {
 pub struct Atlas {
     sheets: Vec<RgbaImage>,
     placed: Vec<Placed>,
-    numbers: HashMap<(Vec<u8>, u32, [i32; 2]), usize>,
+    numbers: HashMap<(Vec<u8>, u32, [i32; 2], bool), usize>,
     /// Where the next goes, in a row that ends at `row_bottom`.
     next: (u32, u32),
     row_bottom: u32,
@@ -34,8 +35,8 @@ pub struct Atlas {
 
 impl Atlas {
     /// Gives its number.
-    pub fn add(&mut self, Sprite { pixels, offset }: Sprite) -> usize {
-        let key = (pixels.to_vec(), pixels.width(), offset);
+    pub fn add(&mut self, Sprite { pixels, offset, is_stretched }: Sprite) -> usize {
+        let key = (pixels.to_vec(), pixels.width(), offset, is_stretched);
         if let Some(number) = self.numbers.get(&key) {
             return *number;
         }
@@ -47,6 +48,7 @@ impl Atlas {
             sheet,
             frame: [left, top, width, height],
             offset,
+            is_stretched,
             colour: average(&pixels),
         });
         *self.numbers.entry(key).or_insert(self.placed.len() - 1)

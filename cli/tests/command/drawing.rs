@@ -189,7 +189,7 @@ fn cells(name: &str, tiles: &[u32]) -> String {
 }
 
 /// `leeway` is how far a channel may be off.
-fn assert_drawn_as_by_tiled(layers: &str, leeway: u8) {
+fn assert_drawn_as_by_tiled(layers: &str, leeway: u8) -> Project {
     let project = Project::new();
     for (name, width, height) in [("sheet", 44, 34), ("tree", 12, 20), ("rock", 5, 7), ("log", 9, 5)] {
         project.write(&format!("game/art/{name}.png"), Image::noise(width, height).encode());
@@ -223,13 +223,42 @@ fn assert_drawn_as_by_tiled(layers: &str, leeway: u8) {
         let same = a.iter().zip(b).all(|(a, b)| a.abs_diff(*b) <= leeway);
         assert!(same, "at {},{} we have {a:?} and Tiled {b:?}", at % ours.width, at / ours.width);
     }
+    project
 }
 
 #[test]
 #[ignore = "needs Tiled's tmxrasterizer"]
 fn flipped_tiles_from_a_sheet_with_spacing_and_from_a_collection() {
     let layers = cells("ground", &[1, 2, 3, 5, 8, 9, 12]) + &cells("props", &[13, 0, 17, 0, 18]);
-    assert_drawn_as_by_tiled(&layers, 0);
+    let objects = r#"<objectgroup><object id="1" gid="13" x="8" y="9" width="12" height="20"/>
+        <object id="2" gid="2147483653" x="30" y="30" width="8" height="8"/></objectgroup>"#;
+    let project = assert_drawn_as_by_tiled(&(layers + objects), 0);
+
+    // The command finds the images from the packed folder, and by their names from any other.
+    for folder in ["game", "game/art", "."] {
+        assert_eq!(project.ok(&format!("render game.tv --images {folder} -o ours.png")).err, "");
+        let [ours, theirs] =
+            ["ours.png", "tiled.png"].map(|file| image::open(project.path(file)).unwrap().into_rgba8());
+        assert_eq!(ours.dimensions(), theirs.dimensions());
+        assert!(ours.pixels().zip(theirs.pixels()).all(|(ours, theirs)| theirs[3] == 0 || ours == theirs));
+    }
+}
+
+#[test]
+fn render_takes_a_tilesets_image_by_its_name_and_warns_of_one_that_is_missing() {
+    let (project, world, sheet) =
+        (Project::new(), World::new().unwrap(), Image::from_fn(8, 4, |x, y| [x as u8, y as u8, 9, 255]));
+    let floor = world.create_floor("room").unwrap();
+    let tileset = |name: &str, first| tilevault::Tileset { name: name.into(), first, count: 2, columns: 2 };
+    floor.add_tileset(tileset("Žluť", 1)).and(floor.add_tileset(tileset("lost", 3))).unwrap();
+    floor.create_layer(0, 2, 1).unwrap().write(tilevault::Rect::new(0, 0, 2, 1), &[2u32, 3]).unwrap();
+    project
+        .write("room.tv", world.save(tilevault::Level::Low).unwrap())
+        .write("art/z\u{30c}lut\u{30c}.PNG", sheet.encode());
+    let ran = project.ok("render room.tv --images art --scale 4 -o room.png");
+    assert_eq!((ran.err.lines().count(), ran.err.contains("\"lost.png\" get colours")), (1, true));
+    assert_eq!(image::open(project.path("room.png")).unwrap().into_rgba8().get_pixel(1, 2).0, [5, 2, 9, 255]);
+    project.fails("render room.tv --images room.tv -o room.png", &["takes a folder"]);
 }
 
 #[test]

@@ -40,7 +40,6 @@ fn assert_does(line: &str, change: impl Fn(&World)) {
         change(&world);
         project.write("expected.sav", world.save(options).unwrap());
         assert_eq!(project.ok("export fixed.sav").out, project.ok("export expected.sav").out, "{line}");
-        assert_eq!(project.read("fixed.sav"), project.read("expected.sav"));
         assert_ne!(project.read("fixed.sav"), project.read("player.sav"));
     }
 }

@@ -12,7 +12,7 @@ import { byId } from "#dom";
 /** @typedef {{z: number, name: string | null, size: [number, number] | null, empty: number, is_generated: boolean, cells: number, looks: Looks}} Layer */
 /** @typedef {{id: string, cell: [number, number], sprites: [number, number][], changes: Changes<{background: number, layers: Layer[]}>}} Floor */
 /** @typedef {[column: number, row: number, blob: number, lastStep: number]} Block */
-/** @typedef {{sheet: number, frame: Frame, offset: [number, number], colour: [number, number, number, number]}} Sprite */
+/** @typedef {{sheet: number, frame: Frame, offset: [number, number], is_stretched: boolean, colour: [number, number, number, number]}} Sprite */
 /** @typedef {{key: string | null, cluster: string, frame?: Frame, object?: {name: string, class: string, tile: number}, components?: object, destroyed?: boolean}} Entity */
 /** @typedef {{floor: string, z: number, x: number, y: number, old: number, update: number, player: number}} Conflict */
 /** @typedef {{name?: string, id?: string, bytes: number}[]} Sizes */

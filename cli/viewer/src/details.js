@@ -1,12 +1,13 @@
 // Shows the values of what is chosen, before and after.
 
 import { tileAt, whenUnpacked } from "#blocks";
-import { at, index, layerPairs, objectsOn } from "#data";
-import { byId, make } from "#dom";
+import { at, index, layerPairs, objectsOn, sheets } from "#data";
+import { byId, contextOf, make } from "#dom";
 import { cellAt, state } from "#state";
 
 /** @import { Changes, Entity, Layer } from "#data" */
-/** @typedef {{title: string, columns: string[], rows: [name: string, ...values: (string | undefined)[]][]}} Table */
+/** @typedef {{title: string, columns: string[], rows: [name: string, ...values: (Value | undefined)[]][]}} Table */
+/** @typedef {string | {text: string, tile: number}} Value */
 
 const MOST_ROWS = 500;
 export const SHIPPED = index.has_baseline ? "Shipped" : "First step";
@@ -27,16 +28,30 @@ export function showDetails(tables = describe) {
   });
 }
 
+/**
+ * A tile is shown with its picture, if the page has one.
+ * @param {Value | undefined} value
+ */
+function contentsOf(value = "none") {
+  if (typeof value === "string") return [value];
+  const number = state.floor.sprites.find(([tile]) => tile === value.tile)?.[1];
+  if (number === undefined) return [value.text];
+  const { sheet, frame } = index.sprites[number];
+  const picture = make("canvas", { width: frame[2], height: frame[3] });
+  contextOf(picture).drawImage(sheets[sheet], -frame[0], -frame[1]);
+  return [picture, value.text];
+}
+
 /** @param {Table} table */
 function toElements({ title, columns, rows }) {
   const head = make("tr", {}, make("td", {}), ...columns.map((name) => make("th", { scope: "col" }, name)));
   const lines = rows.slice(0, MOST_ROWS).map(([name, ...values]) => {
-    const className = values.length === 2 && values[0] !== values[1] ? "changed" : "";
+    const className = values.length === 2 && JSON.stringify(values[0]) !== JSON.stringify(values[1]) ? "changed" : "";
     return make(
       "tr",
       { className },
       make("th", { scope: "row" }, name),
-      ...values.map((value) => make("td", {}, value ?? "none")),
+      ...values.map((value) => make("td", {}, ...contentsOf(value))),
     );
   });
   const more = rows.length > MOST_ROWS ? [make("p", { className: "hint" }, `and ${rows.length - MOST_ROWS} more`)] : [];
@@ -123,14 +138,15 @@ export function entityName(id, changes) {
  * @param {[number, number]} point
  * @param {number} step
  */
-function tileText(layer, point, step) {
+function tileValue(layer, point, step) {
   if (!layer) return undefined;
   const [x, y] = cellAt(layer, point);
   const tile = tileAt(layer, x, y, step);
   if (tile === null) return undefined;
   if (tile === layer.empty) return layer.is_generated ? "terrain" : "empty";
   const isFlipped = tile >= 2 ** 28 && state.floor.sprites.length > 0;
-  return isFlipped ? `${tile} (${tile % 2 ** 28}, flipped)` : String(tile);
+  const text = isFlipped ? `${tile} (${tile % 2 ** 28}, flipped)` : String(tile);
+  return layer.looks.has_values ? text : { text, tile };
 }
 
 /**
@@ -144,8 +160,8 @@ export function tablesAt(point) {
   /** @type {Table["rows"]} */
   const rows = layerPairs(floor, step).map(({ layer, before, after }) => [
     layer.name ?? `z ${layer.z}`,
-    tileText(before, point, 0),
-    tileText(after, point, step),
+    tileValue(before, point, 0),
+    tileValue(after, point, step),
   ]);
   const [left, top] = [x * floor.cell[0], y * floor.cell[1]];
   const touchesCell = (/** @type {Entity | null} */ entity) => {

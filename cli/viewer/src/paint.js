@@ -140,7 +140,7 @@ function paintSprites(layer, block, first, last) {
       const tile = tiles[(y - top) * SIDE + x - left];
       if (tile === layer.empty) continue;
       const [sprite, [cellLeft, cellTop]] = [kept.sprites.get(tile), cornerOf(layer, x, y)];
-      const [width, height] = sprite ? sprite.frame.slice(2) : layer.looks.cell;
+      const [width, height] = sprite && !sprite.is_stretched ? sprite.frame.slice(2) : layer.looks.cell;
       paintTile(tile, [cellLeft, cellTop + layer.looks.cell[1] - height, width, height]);
     }
   }

@@ -237,6 +237,7 @@ test("a replay's slider goes through its steps", async (context) => {
   const replay = join(golden, "patches/game.replay");
   const [page, info] = [await view(context, replay), JSON.parse(tilevault("info", "--json", replay))];
   await page.selectOption("#list", "Variables");
+  await page.selectOption("#floor", "yard");
   const pictures = new Set();
   for (const step of [info.last_step, info.first_step, info.first_step + 20]) {
     await page.fill("#step", String(step - info.first_step));

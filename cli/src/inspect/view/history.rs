@@ -25,6 +25,10 @@ const SHOWN_CHARACTERS: usize = 2000;
 pub struct Changes(Vec<(u32, Json)>);
 
 impl Changes {
+    pub fn first(&self) -> &Json {
+        self.0.first().map_or(&Json::Null, |(_, value)| value)
+    }
+
     fn add(&mut self, step: u32, value: Json) {
         if *self.0.last().map_or(&Json::Null, |(_, last)| last) != value {
             self.0.push((step, value));

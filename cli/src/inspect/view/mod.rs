@@ -141,9 +141,10 @@ fn add_history(index: &mut Json, history: History, mut art: Option<Art>, blobs: 
     for (name, table) in [("variables", &history.variables), ("sections", &history.sections)] {
         index[name] = table.iter().map(|(name, changes)| json!([**name, changes])).collect();
     }
-    index["entities"] = history
-        .entities
-        .iter()
+    let mut entities = Vec::from_iter(&history.entities);
+    entities.sort_by_key(|(_, changes)| changes.first()["key"].as_str());
+    index["entities"] = entities
+        .into_iter()
         .map(|(id, changes)| json!([describe::entities::id_name(*id), changes]))
         .collect();
     Ok(())
