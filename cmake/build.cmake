@@ -86,8 +86,8 @@ add_custom_target(tilevault_cargo ALL
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" USES_TERMINAL VERBATIM)
 
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
-    include("${CMAKE_CURRENT_LIST_DIR}/seal.cmake")
-    tilevault_seal("${cargo_archive}" "${built}/${static_name}")
+    include("${CMAKE_CURRENT_LIST_DIR}/hide_symbols.cmake")
+    tilevault_hide_symbols("${cargo_archive}" "${built}/${static_name}")
 else()
     add_custom_command(OUTPUT "${built}/${static_name}" DEPENDS "${cargo_archive}" VERBATIM
                        COMMAND "${CMAKE_COMMAND}" -E copy "${cargo_archive}" "${built}")

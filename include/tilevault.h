@@ -45,9 +45,9 @@
 //            nothing and writes no result, except a length that says how large a buffer must be.
 // Handles    They are checked: a stale, forged or wrong one is an error, never a crash. 0 is none, and
 //            destroying it succeeds. Destroy each world, snapshot, changes, cursor, report, catalog, names,
-//            update, recorder, writer and reader that a call gave you, and close each store and replay. Floors,
+//            update, recorder, replay, writer and reader that a call gave you, and close each store. Floors,
 //            layers and types belong to their world.
-// Removing   A call named remove or discard succeeds if the thing is not there, except tv_hook_remove.
+// Removing   A call named remove, drop or discard succeeds if the thing is not there, except tv_hook_remove.
 // Pointers   Each is valid for what its type and its size argument say, or else NULL. NULL is an error unless
 //            the comment allows it or the size is 0. The library keeps no pointer but callbacks and `user`.
 // Strings    NUL-terminated UTF-8, paths too. Ids, names and keys have 1 to 1024 bytes.
@@ -374,7 +374,7 @@ typedef uint64_t tv_cursor;
 // Gives one tile. Outside a dense layer that is TV_ERROR_OUT_OF_BOUNDS, as for every call on one cell.
 tv_status tv_layer_get(tv_layer layer, int32_t x, int32_t y, uint32_t *out);
 
-// Sets one tile. Setting the empty tile removes the cell.
+// Sets one tile. Setting the empty tile removes the cell, but in a generated layer that takes tv_layer_remove.
 tv_status tv_layer_set(tv_layer layer, int32_t x, int32_t y, uint32_t tile);
 
 // Sets one tile and gives the one that was there.
@@ -1342,15 +1342,16 @@ tv_status tv_layer_accept_terrain(tv_layer layer,
 // belong to the whole world, so put the region in them: supplying one in a second cluster is TV_ERROR_DUPLICATE.
 // Like supplied terrain, the entity costs a save nothing, and the player's edits lie on top. If it was destroyed, its
 // id is stale. If it has moved to another cluster, it stays there. The generator need not care about either.
-// Supplying it again changes nothing.
+// Supplying it again changes nothing. A NULL cluster is "default".
 tv_status tv_entity_supply(tv_world world,
                            const char *cluster,
                            const char *key,
                            tv_entity *out);
 
 // Like tv_component_set, for the generator's value on an entity that tv_entity_supply gave. That is no edit. A
-// component that the player has set or removed stays as the player left it. The call succeeds even if the id is stale
-// or the entity has moved, and the game then sees no change.
+// component that the player has set or removed stays as the player left it. It replaces an earlier supplied value.
+// It takes any id that tv_entity_supply gave since the cluster was last evicted. If that entity is destroyed or has moved,
+// the game sees no change.
 tv_status tv_component_supply(tv_type of_type,
                               tv_entity entity,
                               const void *value,
@@ -1381,8 +1382,10 @@ tv_status tv_entity_revert(tv_world world,
 // Like tv_entity_revert, for the entity that the baseline ships under a key. out may be NULL.
 tv_status tv_entity_revert_keyed(tv_world world, const char *key, tv_entity *out);
 
-// Like tv_entity_revert, for all that are shipped or generated in a cluster, or none. Spawned entities stay.
-tv_status tv_cluster_revert(tv_world world, const char *cluster);
+// Like tv_entity_revert, for all that are shipped or generated in a cluster. Spawned entities stay. Supply a generated
+// cluster first, or those of its entities that were destroyed or have moved away stay so.
+tv_status tv_cluster_revert(tv_world world,
+                            const char *cluster);
 
 // Makes a floor what the baseline has, with its layers and its active flag, even if it was destroyed. Its entities
 // are left to tv_cluster_revert.
@@ -2054,17 +2057,21 @@ typedef struct tv_store_options {
 } tv_store_options;
 
 // Opens a store. location is the path of a file, which is created if need be, or a postgres:// URL. options may be NULL.
+// The file's folder must exist. While the store is open, and after a crash, the latest saves may be in the file
+// "<path>-wal" beside it. So copy or sync the file only after tv_store_close.
 tv_status tv_store_open(const char *location,
                         const struct tv_store_options *options,
                         tv_store *out);
 
-// Makes the handle stale. The store itself stays open while a world, an undo step or a snapshot has pages in it.
+// Makes the handle stale, and leaves all saves in the store's one file.
+// The store itself stays open while a world, an undo step or a snapshot has pages in it.
 tv_status tv_store_close(tv_store store);
 
 // Like tv_world_save_slot, to a store. After a crash, a power cut or a full disk, the old or the new save loads. The
 // regions and the clusters that are evicted then leave memory. There is no backup but those that tv_store_copy makes.
 //
-// If another writer has changed the save since this handle loaded or saved it, that is TV_ERROR_CONFLICT. An old save
+// If another writer has changed the save since this handle loaded or saved it, that is TV_ERROR_CONFLICT. A handle
+// that has done neither, such as a new one, replaces what the name holds. An old save
 // that this game cannot read, or that this handle found damaged when it tried to load it, is first kept as
 // "<name> (kept 1)" or the next free number.
 // TV_SAVE_UNLOAD is refused. A save that is filtered, that ignores the baseline or that is at TV_LEVEL_NONE needs the
@@ -2102,6 +2109,22 @@ tv_status tv_store_list(tv_store store, tv_catalog *out);
 
 // Gives a save a second name, and replaces what had that name. It copies no page, so it suits backups.
 tv_status tv_store_copy(tv_store store, const char *name, const char *new_name);
+
+// Hands a save to a callback as an ordinary one, which must fit in memory. It needs no baseline, and keeps its seal.
+tv_status tv_store_export_to(tv_store store,
+                             const char *name,
+                             tv_write_fn write,
+                             void *user);
+
+// Adds an ordinary save under a name. Its regions and clusters get pages of their own when a game saves it again.
+tv_status tv_store_import(tv_store store,
+                          const char *name,
+                          const uint8_t *bytes,
+                          size_t length);
+
+// Reads every page of a save, and fails with TV_ERROR_DAMAGED if any is. It needs no baseline, and little memory.
+tv_status tv_store_verify(tv_store store,
+                          const char *name);
 
 // Deletes a save. One that is not there is TV_ERROR_NOT_FOUND. Its pages stay until they are reclaimed.
 tv_status tv_store_delete(tv_store store, const char *name);
@@ -2180,6 +2203,7 @@ tv_status tv_store_open_engine(const struct tv_store_engine *engine,
 // =================================================================================================================
 
 // Like tv_snapshot_save, for what differs between any two snapshots. Swap them for the reverse patch.
+// A patch has no details, so those of the options must be NULL.
 //
 // The options can limit it. With TV_KIND_WORLD it holds everything, and floors, areas, clusters and types each narrow it
 // if they are given. With TV_KIND_FLOORS or TV_KIND_CLUSTERS it holds only the floors, areas and clusters that are
@@ -2227,9 +2251,10 @@ typedef uint64_t tv_replay;
 // What a replay says of itself.
 typedef struct tv_replay_info {
   size_t struct_size;
-  // Whether only a world with the game's baseline can play it.
-  bool needs_baseline;
-  bool is_sealed;
+  // Not 0 if only a world with the game's baseline can play it.
+  uint32_t needs_baseline;
+  // Not 0 if loading it takes a key.
+  uint32_t is_sealed;
   // 0, unless a recorder in memory has dropped older steps.
   uint64_t first_step;
   uint64_t last_step;
@@ -2258,10 +2283,10 @@ tv_status tv_recorder_create_to(uint32_t level,
                                 tv_recorder *out);
 
 // Like tv_recorder_create_file, but keeps only the last `steps`, in memory, to be saved when a bug has shown.
-tv_status tv_recorder_create_in_memory(uint32_t level,
-                                       const struct tv_save_options *options,
-                                       size_t steps,
-                                       tv_recorder *out);
+tv_status tv_recorder_create(uint32_t level,
+                             const struct tv_save_options *options,
+                             size_t steps,
+                             tv_recorder *out);
 
 // Frees the recorder, and closes its file. Every step has been written already.
 tv_status tv_recorder_destroy(tv_recorder recorder);
@@ -2279,22 +2304,22 @@ tv_status tv_recorder_save_to(tv_recorder recorder, tv_write_fn write, void *use
 // Like tv_recorder_save_to, to a file. After a crash the file is the old or the new one.
 tv_status tv_recorder_save_file(tv_recorder recorder, const char *path);
 
-// Opens a copy of a replay's bytes. One that is cut short or damaged has the whole steps before that place.
-// Of the world it takes the seal key. Of the options, which may be NULL, it takes the limits, which hold for each seek.
-tv_status tv_replay_open(tv_world world,
+// Loads a copy of a replay's bytes. One that is cut short or damaged has the whole steps before that place.
+// The world only lends its seal key. options may be NULL, and its limits hold for each seek.
+tv_status tv_replay_load(tv_world world,
                          const uint8_t *bytes,
                          size_t length,
                          const struct tv_load_options *options,
                          tv_replay *out);
 
-// Like tv_replay_open, from a file, which is read whole.
-tv_status tv_replay_open_file(tv_world world,
+// Like tv_replay_load, from a file, which is read whole.
+tv_status tv_replay_load_file(tv_world world,
                               const char *path,
                               const struct tv_load_options *options,
                               tv_replay *out);
 
 // Frees the replay.
-tv_status tv_replay_close(tv_replay replay);
+tv_status tv_replay_destroy(tv_replay replay);
 
 // Gives its steps and its size.
 tv_status tv_replay_get_info(tv_replay replay, struct tv_replay_info *out);
@@ -2304,9 +2329,9 @@ tv_status tv_replay_get_data(tv_replay replay, uint64_t step, void *buffer, size
 
 // Makes a world what the game was at a step, as tv_world_restore would. The step after the last seek's costs one patch,
 // and the one before it a few. Any other starts from a key frame.
-tv_status tv_replay_seek(tv_replay replay,
-                         tv_world world,
-                         uint64_t step);
+tv_status tv_world_seek_replay(tv_world world,
+                               tv_replay replay,
+                               uint64_t step);
 
 // Gives the first step that both replays have, and at which their states differ. With none it is TV_ERROR_NOT_FOUND.
 tv_status tv_replay_find_difference(tv_replay replay,
@@ -2336,7 +2361,7 @@ tv_status tv_world_set_seal_key(tv_world world,
                                 uint32_t flags);
 
 // Like tv_world_set_seal_key, for all that is saved and loaded through this handle. There it counts in place of a
-// world's key.
+// world's key. Exporting, importing and verifying know no world, and need it for sealed saves.
 tv_status tv_store_set_seal_key(tv_store store,
                                 const uint8_t *key,
                                 size_t length,
@@ -2452,14 +2477,6 @@ tv_status tv_update_rename_key(tv_update update, const char *key, const char *ne
 tv_status tv_update_record_objects(tv_update update,
                                    tv_snapshot old_release,
                                    tv_snapshot new_release);
-
-// Adds a guess that did not become a rule. A load gives text in a TV_NOTE_UNSURE if the save has edits to the
-// entity key, or else to that layer or floor. Each of those three may be NULL.
-tv_status tv_update_add_doubt(tv_update update,
-                              const char *floor,
-                              const char *layer,
-                              const char *key,
-                              const char *text);
 
 // Sets the bits that renumbering leaves alone. The default is Tiled's, 0xF0000000.
 tv_status tv_update_set_flip_mask(tv_update update, uint32_t mask);

@@ -116,7 +116,7 @@ pub fn replays(report: &mut Report) {
             let (recorded, hashes, recording) = game.record(level);
             let save = game.realm.world.save(TV_LEVEL_HIGH, &mut vec![0; 1 << 20]).to_vec();
             let replay = get(|out| unsafe {
-                tv_replay_open(game.realm.world.0, recorded.as_ptr(), recorded.len(), null(), out)
+                tv_replay_load(game.realm.world.0, recorded.as_ptr(), recorded.len(), null(), out)
             });
             let mut info =
                 tv_replay_info { struct_size: size_of::<tv_replay_info>(), ..unsafe { std::mem::zeroed() } };
@@ -124,7 +124,7 @@ pub fn replays(report: &mut Report) {
 
             let [loader, player] = [(); 2].map(|()| Realm::new(FLOORS, entities).world);
             let seek = |step: usize| {
-                let seconds = time(|| check(tv_replay_seek(replay, player.0, step as u64)));
+                let seconds = time(|| check(tv_world_seek_replay(player.0, replay, step as u64)));
                 assert_eq!(player.hash(), hashes[step]);
                 seconds
             };
@@ -142,7 +142,7 @@ pub fn replays(report: &mut Report) {
                 race([&mut || mean(&Vec::from_iter(last_steps.clone().map(seek))), &mut || {
                     mean(&Vec::from_iter(last_steps.clone().rev().map(seek)))
                 }]);
-            check(tv_replay_close(replay));
+            check(tv_replay_destroy(replay));
 
             let size = recorded.len() as f64 / TURNS as f64;
             let times = [recording, loading, usual, longest, forwards, backwards].map(duration);

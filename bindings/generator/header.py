@@ -2,6 +2,10 @@
 
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
+
+BINDINGS = Path(__file__).resolve().parent.parent
+NOTICE = "Generated from tilevault.h by `make bindings`; do not edit."
 
 
 @dataclass
@@ -74,3 +78,7 @@ def parse(source: str) -> Header:
         else:
             raise ValueError(f"cannot read the declaration {text!r}")
     return header
+
+
+def read_header() -> Header:
+    return parse((BINDINGS.parent / "include/tilevault.h").read_text("utf-8"))

@@ -56,7 +56,7 @@ impl<'a> ReplayFile<'a> {
     pub fn of_bytes(source: &'a Source, bytes: &[u8]) -> Result<Self> {
         Ok(Self {
             source,
-            replay: Replay::open(&seal::new_world()?, bytes).with_context(|| source.to_string())?,
+            replay: Replay::load(&seal::new_world()?, bytes).with_context(|| source.to_string())?,
         })
     }
 
@@ -88,7 +88,7 @@ impl<'a> ReplayFile<'a> {
     pub fn world_at(&self, step: u64, files: &ReleaseFiles) -> Result<World> {
         self.ensure_plays_on(files)?;
         let world = files.create_world()?;
-        self.replay.seek(&world, step).with_context(|| self.source.to_string())?;
+        world.seek_replay(&self.replay, step).with_context(|| self.source.to_string())?;
         world.set_seal_key(seal::key_if(self.replay.info().is_sealed)?)?;
         Ok(world)
     }

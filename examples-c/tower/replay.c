@@ -13,7 +13,7 @@ bool viewer_open(viewer *v, const char *maps, const char *path) {
     tv_replay_info info = {.struct_size = sizeof info};
     *v = (viewer){0};
     game_open(&v->game, maps);
-    if (tv_replay_open_file(v->game.world, path, NULL, &v->replay) != TV_OK) {
+    if (tv_replay_load_file(v->game.world, path, NULL, &v->replay) != TV_OK) {
         game_close(&v->game);
         return false;
     }
@@ -27,7 +27,7 @@ bool viewer_open(viewer *v, const char *maps, const char *path) {
 void viewer_close(viewer *v) {
     board_close(&v->board);
     game_close(&v->game);
-    OK(tv_replay_close(v->replay));
+    OK(tv_replay_destroy(v->replay));
 }
 
 void viewer_seek(viewer *v, int step) {
@@ -35,7 +35,7 @@ void viewer_seek(viewer *v, int step) {
     size_t length;
     v->step = SDL_clamp(step, 0, v->last_step);
     if (v->step != step) v->speed = 0;
-    OK(tv_replay_seek(v->replay, v->game.world, (uint64_t)v->step));
+    OK(tv_world_seek_replay(v->game.world, v->replay, (uint64_t)v->step));
     OK(tv_replay_get_data(v->replay, (uint64_t)v->step, input, sizeof input, &length));
     game_say(&v->game, "Step %d of %d: %.*s", v->step, v->last_step, (int)length, input);
     board_update(&v->board, &v->game);

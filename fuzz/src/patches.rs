@@ -157,10 +157,11 @@ pub fn replay(input: &[u8]) -> usize {
         rest = end.map_or(&[], |end| &after[end + STEP_SEPARATOR.len()..]);
     }
     let (options, world) = (LoadOptions::new().limits(limits()), new_game());
-    drop(Replay::open_with(&world, input, &options));
-    let Ok(replay) = Replay::open_with(&world, &bytes, &options) else { return 0 };
+    drop(Replay::load_with(&world, input, &options));
+    let Ok(replay) = Replay::load_with(&world, &bytes, &options) else { return 0 };
     let steps = 5..=replay.info().last_step.min(20);
-    let played = steps.clone().chain(steps.rev()).filter(|step| replay.seek(&world, *step).is_ok()).count();
+    let played =
+        steps.clone().chain(steps.rev()).filter(|step| world.seek_replay(&replay, *step).is_ok()).count();
     assert_is_sound(&world, &STATES[0]);
     played / 2
 }

@@ -27,8 +27,8 @@ type Sink = Box<dyn FnMut(&[u8]) -> Result + Send>;
 ///     recorder.add(&world.snapshot()?, b"north")?;
 /// }
 ///
-/// let replay = Replay::open(&world, &recorder.save()?)?;
-/// replay.seek(&world, 1)?;
+/// let replay = Replay::load(&world, &recorder.save()?)?;
+/// world.seek_replay(&replay, 1)?;
 /// assert_eq!(world.variable::<i64>("turn")?, 1);
 /// assert_eq!(replay.data(1)?, b"north");
 /// # Ok::<(), tilevault::Error>(())

@@ -36,7 +36,7 @@ pub struct ReplayInfo {
     pub unread_bytes: u64,
     /// Whether only a world with the game's baseline can play it.
     pub needs_baseline: bool,
-    /// Whether opening it takes a key.
+    /// Whether loading it takes a key.
     pub is_sealed: bool,
 }
 
@@ -44,22 +44,22 @@ impl Replay {
     /// The bytes that every replay starts with.
     pub const MAGIC: &[u8; 4] = REPLAY_MAGIC;
 
-    /// Opens a copy of a replay's bytes. One that is cut short or damaged has the whole steps before that place.
+    /// Loads a copy of a replay's bytes. One that is cut short or damaged has the whole steps before that place.
     ///
     /// Of the world it takes only the [seal key](World::set_seal_key).
-    pub fn open(world: &World, bytes: &[u8]) -> Result<Self> {
-        Self::open_with(world, bytes, &LoadOptions::new())
+    pub fn load(world: &World, bytes: &[u8]) -> Result<Self> {
+        Self::load_with(world, bytes, &LoadOptions::new())
     }
 
-    /// Like [`Self::open`], with the limits that hold for each seek.
-    pub fn open_with(world: &World, bytes: &[u8], options: &LoadOptions) -> Result<Self> {
+    /// Like [`Self::load`], with the limits that hold for each seek.
+    pub fn load_with(world: &World, bytes: &[u8], options: &LoadOptions) -> Result<Self> {
         let mut copy = with_exact_capacity(bytes.len())?;
         copy.extend_from_slice(bytes);
         Self::of_bytes(world, copy, options.limits)
     }
 
-    /// Like [`Self::open_with`], from a file, which is read whole.
-    pub fn open_file(world: &World, path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
+    /// Like [`Self::load_with`], from a file, which is read whole.
+    pub fn load_file(world: &World, path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
         let path = checked("path", path.as_ref())?;
         Self::of_bytes(world, read_file(&Disk, path)?, options.limits)
             .map_err(|error| error.within(format_args!("{path:?}")))
@@ -100,27 +100,29 @@ impl Replay {
         Ok(self.steps.get(self.index_of(step)?).data)
     }
 
-    /// Makes a world what the game was at a step, as [`World::restore`] would.
-    ///
-    /// The step after the last seek's costs one patch, and the one before it a few. Any other starts from a key frame.
-    pub fn seek(&self, world: &World, step: u64) -> Result {
-        let (index, baseline) = (self.index_of(step)?, world.live(|live| Ok(live.baseline.clone()))?);
-        // Another thread that seeks meanwhile starts from a key frame, and need not wait.
-        let mut playback = std::mem::take(&mut *self.playback.lock());
-        let state = playback.state_at(&self.steps, index, baseline.as_deref(), self.limits);
-        *self.playback.lock() = playback;
-        vault::restore(
-            &world.key,
-            state.map_err(|error| error.within(format_args!("step {step} of the replay")))?,
-        )
-    }
-
     /// The first step that both replays have, and at which their states differ. It needs no baseline.
     pub fn first_difference(&self, other: &Self) -> Option<u64> {
         let [ours, theirs] = [self, other].map(Self::info);
         let digest = |replay: &Self, step: u64| replay.steps.get((step - replay.steps.first) as usize).digest;
         let mut shared = ours.first_step.max(theirs.first_step)..=ours.last_step.min(theirs.last_step);
         shared.find(|step| digest(self, *step) != digest(other, *step))
+    }
+}
+
+impl World {
+    /// Makes the world what a recorded game was at a step, as [`Self::restore`] would.
+    ///
+    /// The step after the last seek's costs one patch, and the one before it a few. Any other starts from a key frame.
+    pub fn seek_replay(&self, replay: &Replay, step: u64) -> Result {
+        let (index, baseline) = (replay.index_of(step)?, self.live(|live| Ok(live.baseline.clone()))?);
+        // Another thread that seeks meanwhile starts from a key frame, and need not wait.
+        let mut playback = std::mem::take(&mut *replay.playback.lock());
+        let state = playback.state_at(&replay.steps, index, baseline.as_deref(), replay.limits);
+        *replay.playback.lock() = playback;
+        vault::restore(
+            &self.key,
+            state.map_err(|error| error.within(format_args!("step {step} of the replay")))?,
+        )
     }
 }
 

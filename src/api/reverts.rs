@@ -39,7 +39,7 @@ impl World {
         Ok(entity)
     }
 
-    /// Like [`Self::revert_entity`], for all that are shipped or generated in a cluster, or none. Spawned entities stay.
+    /// Like [`Self::revert_entity`], for all that are shipped or generated in a cluster. Spawned entities stay.
     pub fn revert_cluster(&self, cluster: &str) -> Result {
         self.key.live_with(Need::Everything, Want::clusters(&[cluster]), |live| live.revert_cluster(cluster))
     }

@@ -1,5 +1,6 @@
 //! Generated worlds
 
+use super::entity::cluster_name;
 use super::prelude::*;
 use crate::api::{Entity, Floor, Keep, Layer, Rect, Shape, Type};
 
@@ -126,7 +127,7 @@ pub extern "C" fn tv_layer_accept_terrain(
 /// belong to the whole world, so put the region in them: supplying one in a second cluster is TV_ERROR_DUPLICATE.
 /// Like supplied terrain, the entity costs a save nothing, and the player's edits lie on top. If it was destroyed, its
 /// id is stale. If it has moved to another cluster, it stays there. The generator need not care about either.
-/// Supplying it again changes nothing.
+/// Supplying it again changes nothing. A NULL cluster is "default".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_entity_supply(
     world: tv_world,
@@ -135,15 +136,15 @@ pub unsafe extern "C" fn tv_entity_supply(
     out: *mut tv_entity,
 ) -> tv_status {
     guard(|| {
-        let (out, cluster, key) =
-            (Out::new(out, "out")?, args::text(cluster, "cluster")?, args::text(key, "key")?);
+        let (out, cluster, key) = (Out::new(out, "out")?, cluster_name(cluster)?, args::text(key, "key")?);
         out.set(handles::world(world)?.supply_entity(cluster, key)?.to_bits())
     })
 }
 
 /// Like tv_component_set, for the generator's value on an entity that tv_entity_supply gave. That is no edit. A
-/// component that the player has set or removed stays as the player left it. The call succeeds even if the id is stale
-/// or the entity has moved, and the game then sees no change.
+/// component that the player has set or removed stays as the player left it. It replaces an earlier supplied value.
+/// It takes any id that tv_entity_supply gave since the cluster was last evicted. If that entity is destroyed or has moved,
+/// the game sees no change.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_component_supply(
     of_type: tv_type,
@@ -164,5 +165,5 @@ pub unsafe extern "C" fn tv_component_supply(
 /// entities. Meanwhile the lists of all entities and of all clusters leave them out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_cluster_evict(world: tv_world, cluster: *const c_char) -> tv_status {
-    guard(|| handles::world(world)?.evict_cluster(args::text(cluster, "cluster")?))
+    guard(|| handles::world(world)?.evict_cluster(cluster_name(cluster)?))
 }

@@ -5,6 +5,7 @@ use super::prelude::*;
 use super::save::callback;
 
 /// Like tv_snapshot_save, for what differs between any two snapshots. Swap them for the reverse patch.
+/// A patch has no details, so those of the options must be NULL.
 ///
 /// The options can limit it. With TV_KIND_WORLD it holds everything, and floors, areas, clusters and types each narrow it
 /// if they are given. With TV_KIND_FLOORS or TV_KIND_CLUSTERS it holds only the floors, areas and clusters that are

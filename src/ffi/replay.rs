@@ -17,9 +17,10 @@ pub type tv_replay = u64;
 #[derive(Clone, Copy)]
 pub struct tv_replay_info {
     pub struct_size: usize,
-    /// Whether only a world with the game's baseline can play it.
-    pub needs_baseline: bool,
-    pub is_sealed: bool,
+    /// Not 0 if only a world with the game's baseline can play it.
+    pub needs_baseline: u32,
+    /// Not 0 if loading it takes a key.
+    pub is_sealed: u32,
     /// 0, unless a recorder in memory has dropped older steps.
     pub first_step: u64,
     pub last_step: u64,
@@ -79,7 +80,7 @@ pub unsafe extern "C" fn tv_recorder_create_to(
 
 /// Like tv_recorder_create_file, but keeps only the last `steps`, in memory, to be saved when a bug has shown.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tv_recorder_create_in_memory(
+pub unsafe extern "C" fn tv_recorder_create(
     level: u32,
     options: *const tv_save_options,
     steps: usize,
@@ -126,10 +127,10 @@ pub unsafe extern "C" fn tv_recorder_save_file(recorder: tv_recorder, path: *con
     guard(|| with_recorder(recorder, |recorder| recorder.save_file(args::text(path, "path")?)))
 }
 
-/// Opens a copy of a replay's bytes. One that is cut short or damaged has the whole steps before that place.
-/// Of the world it takes the seal key. Of the options, which may be NULL, it takes the limits, which hold for each seek.
+/// Loads a copy of a replay's bytes. One that is cut short or damaged has the whole steps before that place.
+/// The world only lends its seal key. options may be NULL, and its limits hold for each seek.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tv_replay_open(
+pub unsafe extern "C" fn tv_replay_load(
     world: tv_world,
     bytes: *const u8,
     length: usize,
@@ -138,7 +139,7 @@ pub unsafe extern "C" fn tv_replay_open(
 ) -> tv_status {
     guard(|| {
         let (out, bytes) = (Out::new(out, "out")?, args::slice(bytes, length, "bytes")?);
-        out.set(objects::create(Replay::open_with(
+        out.set(objects::create(Replay::load_with(
             &*handles::world(world)?,
             bytes,
             &load_options(options)?,
@@ -146,9 +147,9 @@ pub unsafe extern "C" fn tv_replay_open(
     })
 }
 
-/// Like tv_replay_open, from a file, which is read whole.
+/// Like tv_replay_load, from a file, which is read whole.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tv_replay_open_file(
+pub unsafe extern "C" fn tv_replay_load_file(
     world: tv_world,
     path: *const c_char,
     options: *const tv_load_options,
@@ -156,13 +157,13 @@ pub unsafe extern "C" fn tv_replay_open_file(
 ) -> tv_status {
     guard(|| {
         let (out, path) = (Out::new(out, "out")?, args::text(path, "path")?);
-        out.set(objects::create(Replay::open_file(&*handles::world(world)?, path, &load_options(options)?)?)?)
+        out.set(objects::create(Replay::load_file(&*handles::world(world)?, path, &load_options(options)?)?)?)
     })
 }
 
 /// Frees the replay.
 #[unsafe(no_mangle)]
-pub extern "C" fn tv_replay_close(replay: tv_replay) -> tv_status {
+pub extern "C" fn tv_replay_destroy(replay: tv_replay) -> tv_status {
     guard(|| objects::destroy::<Replay>(replay))
 }
 
@@ -181,8 +182,8 @@ pub unsafe extern "C" fn tv_replay_get_info(replay: tv_replay, out: *mut tv_repl
         } = objects::get::<Replay>(replay)?.info();
         let info = tv_replay_info {
             struct_size: 0,
-            needs_baseline,
-            is_sealed,
+            needs_baseline: needs_baseline.into(),
+            is_sealed: is_sealed.into(),
             first_step,
             last_step,
             key_frames,
@@ -208,8 +209,8 @@ pub unsafe extern "C" fn tv_replay_get_data(
 /// Makes a world what the game was at a step, as tv_world_restore would. The step after the last seek's costs one patch,
 /// and the one before it a few. Any other starts from a key frame.
 #[unsafe(no_mangle)]
-pub extern "C" fn tv_replay_seek(replay: tv_replay, world: tv_world, step: u64) -> tv_status {
-    guard(|| objects::get::<Replay>(replay)?.seek(&*handles::world(world)?, step))
+pub extern "C" fn tv_world_seek_replay(world: tv_world, replay: tv_replay, step: u64) -> tv_status {
+    guard(|| handles::world(world)?.seek_replay(&*objects::get(replay)?, step))
 }
 
 /// Gives the first step that both replays have, and at which their states differ. With none it is TV_ERROR_NOT_FOUND.

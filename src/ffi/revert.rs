@@ -29,7 +29,8 @@ pub unsafe extern "C" fn tv_entity_revert_keyed(
     })
 }
 
-/// Like tv_entity_revert, for all that are shipped or generated in a cluster, or none. Spawned entities stay.
+/// Like tv_entity_revert, for all that are shipped or generated in a cluster. Spawned entities stay. Supply a generated
+/// cluster first, or those of its entities that were destroyed or have moved away stay so.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_cluster_revert(world: tv_world, cluster: *const c_char) -> tv_status {
     guard(|| handles::world(world)?.revert_cluster(cluster_name(cluster)?))

@@ -41,7 +41,7 @@ pub unsafe extern "C" fn tv_world_set_seal_key(
 }
 
 /// Like tv_world_set_seal_key, for all that is saved and loaded through this handle. There it counts in place of a
-/// world's key.
+/// world's key. Exporting, importing and verifying know no world, and need it for sealed saves.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_store_set_seal_key(
     store: tv_store,

@@ -2,6 +2,7 @@
 
 use super::options::{load_options, save_options};
 use super::prelude::*;
+use super::save::callback;
 use crate::api::{Store, StoreOptions};
 
 /// Any number of named saves, which share what they have in common. A save writes only the pages that the store lacks,
@@ -43,6 +44,8 @@ unsafe fn store_options(options: *const tv_store_options) -> Result<StoreOptions
 }
 
 /// Opens a store. location is the path of a file, which is created if need be, or a postgres:// URL. options may be NULL.
+/// The file's folder must exist. While the store is open, and after a crash, the latest saves may be in the file
+/// "<path>-wal" beside it. So copy or sync the file only after tv_store_close.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_store_open(
     location: *const c_char,
@@ -55,7 +58,8 @@ pub unsafe extern "C" fn tv_store_open(
     })
 }
 
-/// Makes the handle stale. The store itself stays open while a world, an undo step or a snapshot has pages in it.
+/// Makes the handle stale, and leaves all saves in the store's one file.
+/// The store itself stays open while a world, an undo step or a snapshot has pages in it.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_store_close(store: tv_store) -> tv_status {
     guard(|| objects::destroy::<Store>(store))
@@ -64,7 +68,8 @@ pub extern "C" fn tv_store_close(store: tv_store) -> tv_status {
 /// Like tv_world_save_slot, to a store. After a crash, a power cut or a full disk, the old or the new save loads. The
 /// regions and the clusters that are evicted then leave memory. There is no backup but those that tv_store_copy makes.
 ///
-/// If another writer has changed the save since this handle loaded or saved it, that is TV_ERROR_CONFLICT. An old save
+/// If another writer has changed the save since this handle loaded or saved it, that is TV_ERROR_CONFLICT. A handle
+/// that has done neither, such as a new one, replaces what the name holds. An old save
 /// that this game cannot read, or that this handle found damaged when it tried to load it, is first kept as
 /// "<name> (kept 1)" or the next free number.
 /// TV_SAVE_UNLOAD is refused. A save that is filtered, that ignores the baseline or that is at TV_LEVEL_NONE needs the
@@ -150,6 +155,36 @@ pub unsafe extern "C" fn tv_store_copy(
     new_name: *const c_char,
 ) -> tv_status {
     guard(|| objects::get::<Store>(store)?.copy(args::text(name, "name")?, args::text(new_name, "new_name")?))
+}
+
+/// Hands a save to a callback as an ordinary one, which must fit in memory. It needs no baseline, and keeps its seal.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_store_export_to(
+    store: tv_store,
+    name: *const c_char,
+    write: tv_write_fn,
+    user: *mut c_void,
+) -> tv_status {
+    guard(|| callback(write, user)?(&objects::get::<Store>(store)?.export(args::text(name, "name")?)?))
+}
+
+/// Adds an ordinary save under a name. Its regions and clusters get pages of their own when a game saves it again.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_store_import(
+    store: tv_store,
+    name: *const c_char,
+    bytes: *const u8,
+    length: usize,
+) -> tv_status {
+    guard(|| {
+        objects::get::<Store>(store)?.import(args::text(name, "name")?, args::slice(bytes, length, "bytes")?)
+    })
+}
+
+/// Reads every page of a save, and fails with TV_ERROR_DAMAGED if any is. It needs no baseline, and little memory.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tv_store_verify(store: tv_store, name: *const c_char) -> tv_status {
+    guard(|| objects::get::<Store>(store)?.verify(args::text(name, "name")?)?.into_iter().try_for_each(Err))
 }
 
 /// Deletes a save. One that is not there is TV_ERROR_NOT_FOUND. Its pages stay until they are reclaimed.

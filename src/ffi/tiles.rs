@@ -12,7 +12,7 @@ pub unsafe extern "C" fn tv_layer_get(layer: tv_layer, x: i32, y: i32, out: *mut
     guard_hot(|| Out::new(out, "out")?.set(Layer::open(layer)?.get(x, y)?))
 }
 
-/// Sets one tile. Setting the empty tile removes the cell.
+/// Sets one tile. Setting the empty tile removes the cell, but in a generated layer that takes tv_layer_remove.
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_layer_set(layer: tv_layer, x: i32, y: i32, tile: u32) -> tv_status {
     guard_hot(|| Layer::open(layer)?.set(x, y, tile).map(drop))

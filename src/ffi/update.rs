@@ -1,7 +1,7 @@
 //! Updates, and what they set aside
 
 use super::prelude::*;
-use crate::api::{Action, Doubt, Rule, Update};
+use crate::api::{Action, Rule, Update};
 
 /// The rules that lead from one release of the maps to the next. They name floors and layers as the old
 /// release does. A NULL floor or layer means all, and the most particular rule holds.
@@ -134,27 +134,6 @@ pub extern "C" fn tv_update_record_objects(
     guard(|| {
         let (old, new) = (snapshot::open(old_release)?, snapshot::open(new_release)?);
         with(update, |update| update.record_objects(&old, &new))
-    })
-}
-
-/// Adds a guess that did not become a rule. A load gives text in a TV_NOTE_UNSURE if the save has edits to the
-/// entity key, or else to that layer or floor. Each of those three may be NULL.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn tv_update_add_doubt(
-    update: tv_update,
-    floor: *const c_char,
-    layer: *const c_char,
-    key: *const c_char,
-    text: *const c_char,
-) -> tv_status {
-    guard(|| {
-        let doubt = Doubt {
-            floor: args::optional_text(floor, "floor")?.map(Into::into),
-            layer: args::optional_text(layer, "layer")?.map(Into::into),
-            key: args::optional_text(key, "key")?.map(Into::into),
-            text: args::text(text, "text")?.into(),
-        };
-        with(update, |update| update.add_doubt(doubt))
     })
 }
 

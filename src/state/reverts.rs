@@ -172,7 +172,11 @@ impl LiveState {
 }
 
 fn check_can_revert(id: Id, live: &Entities, shipped: &Entities) -> Result {
-    ensure!(shipped.locate(id).is_ok(), NotFound, "the baseline does not ship {id}");
+    ensure!(
+        shipped.locate(id).is_ok(),
+        NotFound,
+        "the baseline does not ship {id}, and no generator has supplied it"
+    );
     shipped.locate_loaded(id).map_err(|error| error.within("in the baseline"))?;
     if live.locate(id).is_ok() {
         return live.locate_loaded(id).map(drop);

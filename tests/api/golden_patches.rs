@@ -184,7 +184,7 @@ fn the_replay_plays_forwards_backwards_and_in_jumps() {
     let (replay, game, world) = (Replay::open(&golden("patches/game.replay")), registered(), registered());
     let tv_replay_info { first_step, last_step, key_frames, unread_bytes, needs_baseline, .. } =
         replay.info();
-    assert_eq!((first_step..=last_step, key_frames, unread_bytes, needs_baseline), (STEPS, 3, 0, false));
+    assert_eq!((first_step..=last_step, key_frames, unread_bytes, needs_baseline), (STEPS, 3, 0, 0));
     let hashes = Vec::from_iter((0..=last_step).map(|step| {
         advance(&game, step);
         game.hash()

@@ -44,6 +44,18 @@ fn update_between(old: u64, new: u64) -> u64 {
     update
 }
 
+/// Only the Rust API adds doubts, as the command does.
+fn with_doubts(update: u64, keys: [&str; 2]) -> u64 {
+    let mut doubting = Update::load(&list!(u8, tv_update_save(update))).unwrap();
+    for key in keys {
+        let mut doubt = Doubt::default();
+        (doubt.key, doubt.text) = (Some(key.into()), format!("is {key} the same?"));
+        doubting.add_doubt(doubt).unwrap();
+    }
+    let bytes = doubting.save().unwrap();
+    get!(tv_update_load(bytes.as_ptr(), bytes.len()))
+}
+
 #[test]
 fn a_key_rule_leads_where_no_likeness_would_and_applies_once() {
     let old = start(&release(&[("cave#1", "chest", 0.0), ("cave#2", "door", 16.0)]));
@@ -53,8 +65,7 @@ fn a_key_rule_leads_where_no_likeness_would_and_applies_once() {
     ok!(tv_update_rename_key(update, s!("cave#2"), s!("cave#1")));
     fails!(TV_ERROR_DUPLICATE, tv_update_rename_key(update, s!("cave#1"), null()), "cave#1");
     fails!(TV_ERROR_DUPLICATE, tv_update_rename_key(update, s!("cave#3"), s!("cave#1")), "cave#1");
-    ok!(tv_update_add_doubt(update, null(), null(), s!("cave#1"), s!("is the crate the chest?")));
-    ok!(tv_update_add_doubt(update, null(), null(), s!("cave#2"), s!("is the gate the door?")));
+    let update = with_doubts(update, ["cave#1", "cave#2"]);
     ok!(tv_world_add_update(new, update));
     fails!(TV_ERROR_DUPLICATE, tv_world_add_update(new, update));
 

@@ -35,7 +35,7 @@ fn any_step_can_be_reached_from_any_other() {
         replay.info();
     assert_eq!(
         (first_step, last_step, size, unread_bytes, needs_baseline),
-        (0, 599, bytes.len() as u64, 0, true)
+        (0, 599, bytes.len() as u64, 0, 1)
     );
     assert!((3..30).contains(&key_frames), "{key_frames}");
     let mut random = fastrand::Rng::with_seed(1);
@@ -44,9 +44,12 @@ fn any_step_can_be_reached_from_any_other() {
         assert_eq!(replay.seek(&world, step as u64), hashes[step], "step {step}");
         assert_eq!(list!(u8, tv_replay_get_data(replay.0, step as u64)), [step as u8]);
     }
-    fails!(TV_ERROR_OUT_OF_BOUNDS, tv_replay_seek(replay.0, world.0, 600), "0 to 599");
-    fails!(TV_ERROR_NO_BASELINE, tv_replay_seek(Replay::open(&bytes).0, World::new().0, 5));
-    fails!(TV_ERROR_BASELINE_CHANGED, tv_replay_seek(Replay::open(&bytes).0, World::shipped(|_| {}).0, 5));
+    fails!(TV_ERROR_OUT_OF_BOUNDS, tv_world_seek_replay(world.0, replay.0, 600), "0 to 599");
+    fails!(TV_ERROR_NO_BASELINE, tv_world_seek_replay(World::new().0, Replay::open(&bytes).0, 5));
+    fails!(
+        TV_ERROR_BASELINE_CHANGED,
+        tv_world_seek_replay(World::shipped(|_| {}).0, Replay::open(&bytes).0, 5)
+    );
 }
 
 #[test]
@@ -58,7 +61,7 @@ fn a_file_is_whole_after_each_step_and_plays_up_to_a_cut() {
     let bytes = std::fs::read(&path).unwrap();
     assert_eq!(bytes, recorded(8, None).0);
     assert_eq!(
-        Replay(get!(tv_replay_open_file(World::new().0, s!(path.to_str().unwrap()), null())))
+        Replay(get!(tv_replay_load_file(World::new().0, s!(path.to_str().unwrap()), null())))
             .info()
             .last_step,
         7
@@ -73,7 +76,7 @@ fn a_file_is_whole_after_each_step_and_plays_up_to_a_cut() {
             let Some(last) = ends.iter().rposition(|end| broken.starts_with(&bytes[..*end])) else {
                 fails!(
                     TV_ERROR_DAMAGED,
-                    tv_replay_open(World::new().0, broken.as_ptr(), broken.len(), null(), &mut 0)
+                    tv_replay_load(World::new().0, broken.as_ptr(), broken.len(), null(), &mut 0)
                 );
                 continue;
             };
@@ -101,13 +104,9 @@ fn a_recorder_in_memory_keeps_the_last_steps_with_their_numbers() {
         assert_eq!((replay.info().first_step, replay.info().last_step), (300 - kept as u64, 299));
         (300 - kept..300).for_each(|step| assert_eq!(replay.seek(&world, step as u64), hashes[step]));
     }
-    fails!(TV_ERROR_INVALID_ARGUMENT, tv_recorder_create_in_memory(TV_LEVEL_LOW, null(), 0, &mut 0));
+    fails!(TV_ERROR_INVALID_ARGUMENT, tv_recorder_create(TV_LEVEL_LOW, null(), 0, &mut 0));
     let partial = save_flags(TV_SAVE_WITHOUT_EVENTS);
-    fails!(
-        TV_ERROR_INVALID_ARGUMENT,
-        tv_recorder_create_in_memory(TV_LEVEL_LOW, &partial, 1, &mut 0),
-        "whole"
-    );
+    fails!(TV_ERROR_INVALID_ARGUMENT, tv_recorder_create(TV_LEVEL_LOW, &partial, 1, &mut 0), "whole");
 }
 
 #[test]
@@ -176,7 +175,7 @@ fn other_files_are_refused_by_name() {
     {
         fails!(
             TV_ERROR_WRONG_TYPE,
-            tv_replay_open(World::new().0, bytes.as_ptr(), bytes.len(), null(), &mut 0),
+            tv_replay_load(World::new().0, bytes.as_ptr(), bytes.len(), null(), &mut 0),
             name
         );
     }
@@ -184,7 +183,7 @@ fn other_files_are_refused_by_name() {
     fails!(TV_ERROR_WRONG_TYPE, world.try_apply(&replay), "replay");
     fails!(
         TV_ERROR_NOT_FOUND,
-        tv_replay_open_file(World::new().0, s!("no such file"), null(), &mut 0),
+        tv_replay_load_file(World::new().0, s!("no such file"), null(), &mut 0),
         "no such file"
     );
     fails!(TV_ERROR_NOT_FOUND, tv_recorder_create_file(TV_LEVEL_LOW, null(), s!("no/such/folder"), &mut 0));

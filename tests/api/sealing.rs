@@ -173,7 +173,7 @@ fn the_steps_of_a_replay_are_sealed_in_their_order() {
     let world = World::new().sealed(KEY);
     let (bytes, plain) = (recorded(&world).save(), recorded(&World::new()).save());
     let open = |world: &World, bytes: &[u8]| {
-        call!(tv_replay_open(world.0, bytes.as_ptr(), bytes.len(), null(), &mut 0))
+        call!(tv_replay_load(world.0, bytes.as_ptr(), bytes.len(), null(), &mut 0))
     };
     assert!(!shows(&bytes, SECRET) && shows(&plain, SECRET));
     fails!(TV_ERROR_BAD_SEAL, open(&World::new(), &bytes), "no key");
@@ -186,7 +186,7 @@ fn the_steps_of_a_replay_are_sealed_in_their_order() {
     fails!(TV_ERROR_BAD_SEAL, open(&world, &framed(&[&[header[0], 9], first])));
 
     let cut = Replay::open_for(&world, &bytes[..bytes.len() - 1]);
-    assert_eq!((cut.info().last_step, cut.info().is_sealed), (2, true));
+    assert_eq!((cut.info().last_step, cut.info().is_sealed), (2, 1));
     assert_eq!(list!(u8, tv_replay_get_data(cut.0, 2)), SECRET);
 }
 

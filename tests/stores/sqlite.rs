@@ -263,3 +263,14 @@ fn a_file_that_is_deleted_and_made_again_is_another_store() {
     assert_eq!(disk.open().day_of("auto"), 4);
     assert_eq!(disk.files(), [disk.path()]);
 }
+
+#[test]
+fn the_file_alone_has_every_save_once_the_handle_is_closed_although_a_world_still_uses_it() {
+    let (disk, copy) = (Disk::new(), Disk::new());
+    let game = explore(&disk.open(), "auto", 0..4);
+    // Another process copies it, since closing a file here would drop SQLite's locks.
+    assert!(std::process::Command::new("cp").arg(disk.path()).arg(copy.path()).status().unwrap().success());
+    let loaded = Game::new();
+    ok!(loaded.load(&copy.open(), "auto"));
+    assert!(loaded.contents() == game.contents());
+}

@@ -133,9 +133,3 @@ pub fn old_releases_with_rules(count: usize) -> f64 {
 pub fn old_releases_of_other_floors(count: usize) -> f64 {
     load_through_releases(count, count, |layers, number| change_all(&layers[number - 1..number], 1), |_| {})
 }
-
-pub fn doubts(count: usize) -> f64 {
-    load_through_releases(count, 10, change_all, |record| {
-        check(unsafe { tv_update_add_doubt(record, c"floor0".as_ptr(), null(), null(), c"moved?".as_ptr()) });
-    })
-}

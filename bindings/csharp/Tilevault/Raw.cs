@@ -417,8 +417,8 @@ namespace Tilevault
         public struct tv_replay_info
         {
             public UIntPtr @struct_size;
-            public byte @needs_baseline;
-            public byte @is_sealed;
+            public uint @needs_baseline;
+            public uint @is_sealed;
             public ulong @first_step;
             public ulong @last_step;
             public ulong @key_frames;
@@ -1215,6 +1215,15 @@ namespace Tilevault
         public static extern int tv_store_copy(ulong @store, byte* @name, byte* @new_name);
 
         [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_store_export_to(ulong @store, byte* @name, IntPtr @write, void* @user);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_store_import(ulong @store, byte* @name, byte* @bytes, UIntPtr @length);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int tv_store_verify(ulong @store, byte* @name);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_store_delete(ulong @store, byte* @name);
 
         [DllImport(Library, CallingConvention = Cdecl)]
@@ -1239,7 +1248,7 @@ namespace Tilevault
         public static extern int tv_recorder_create_to(uint @level, tv_save_options* @options, IntPtr @write, void* @user, ulong* @out);
 
         [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_recorder_create_in_memory(uint @level, tv_save_options* @options, UIntPtr @steps, ulong* @out);
+        public static extern int tv_recorder_create(uint @level, tv_save_options* @options, UIntPtr @steps, ulong* @out);
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_recorder_destroy(ulong @recorder);
@@ -1254,13 +1263,13 @@ namespace Tilevault
         public static extern int tv_recorder_save_file(ulong @recorder, byte* @path);
 
         [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_replay_open(ulong @world, byte* @bytes, UIntPtr @length, tv_load_options* @options, ulong* @out);
+        public static extern int tv_replay_load(ulong @world, byte* @bytes, UIntPtr @length, tv_load_options* @options, ulong* @out);
 
         [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_replay_open_file(ulong @world, byte* @path, tv_load_options* @options, ulong* @out);
+        public static extern int tv_replay_load_file(ulong @world, byte* @path, tv_load_options* @options, ulong* @out);
 
         [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_replay_close(ulong @replay);
+        public static extern int tv_replay_destroy(ulong @replay);
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_replay_get_info(ulong @replay, tv_replay_info* @out);
@@ -1269,7 +1278,7 @@ namespace Tilevault
         public static extern int tv_replay_get_data(ulong @replay, ulong @step, void* @buffer, UIntPtr @capacity, UIntPtr* @length);
 
         [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_replay_seek(ulong @replay, ulong @world, ulong @step);
+        public static extern int tv_world_seek_replay(ulong @world, ulong @replay, ulong @step);
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_replay_find_difference(ulong @replay, ulong @other, ulong* @out);
@@ -1321,9 +1330,6 @@ namespace Tilevault
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_update_record_objects(ulong @update, ulong @old_release, ulong @new_release);
-
-        [DllImport(Library, CallingConvention = Cdecl)]
-        public static extern int tv_update_add_doubt(ulong @update, byte* @floor, byte* @layer, byte* @key, byte* @text);
 
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int tv_update_set_flip_mask(ulong @update, uint @mask);

@@ -397,8 +397,8 @@ class tv_store_engine(c.Structure):
 class tv_replay_info(c.Structure):
     _fields_ = (
         ("struct_size", c.c_size_t),
-        ("needs_baseline", c.c_bool),
-        ("is_sealed", c.c_bool),
+        ("needs_baseline", c.c_uint32),
+        ("is_sealed", c.c_uint32),
         ("first_step", c.c_uint64),
         ("last_step", c.c_uint64),
         ("key_frames", c.c_uint64),
@@ -677,6 +677,9 @@ tv_world_load_store: Callable[..., int] = declare("tv_world_load_store", c.c_int
 tv_world_discard_damaged: Callable[..., int] = declare("tv_world_discard_damaged", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64))
 tv_store_list: Callable[..., int] = declare("tv_store_list", c.c_int32, c.c_uint64, c.POINTER(c.c_uint64))
 tv_store_copy: Callable[..., int] = declare("tv_store_copy", c.c_int32, c.c_uint64, c.c_char_p, c.c_char_p)
+tv_store_export_to: Callable[..., int] = declare("tv_store_export_to", c.c_int32, c.c_uint64, c.c_char_p, tv_write_fn, c.c_void_p)
+tv_store_import: Callable[..., int] = declare("tv_store_import", c.c_int32, c.c_uint64, c.c_char_p, c.c_void_p, c.c_size_t)
+tv_store_verify: Callable[..., int] = declare("tv_store_verify", c.c_int32, c.c_uint64, c.c_char_p)
 tv_store_delete: Callable[..., int] = declare("tv_store_delete", c.c_int32, c.c_uint64, c.c_char_p)
 tv_store_reclaim: Callable[..., int] = declare("tv_store_reclaim", c.c_int32, c.c_uint64, c.c_size_t, c.POINTER(c.c_bool))
 tv_store_open_engine: Callable[..., int] = declare("tv_store_open_engine", c.c_int32, c.POINTER(tv_store_engine), c.POINTER(c.c_uint64))
@@ -685,17 +688,17 @@ tv_patch_save_to: Callable[..., int] = declare("tv_patch_save_to", c.c_int32, c.
 tv_world_apply_patch: Callable[..., int] = declare("tv_world_apply_patch", c.c_int32, c.c_uint64, c.c_void_p, c.c_size_t, c.POINTER(tv_load_options))
 tv_recorder_create_file: Callable[..., int] = declare("tv_recorder_create_file", c.c_int32, c.c_uint32, c.POINTER(tv_save_options), c.c_char_p, c.POINTER(c.c_uint64))
 tv_recorder_create_to: Callable[..., int] = declare("tv_recorder_create_to", c.c_int32, c.c_uint32, c.POINTER(tv_save_options), tv_write_fn, c.c_void_p, c.POINTER(c.c_uint64))
-tv_recorder_create_in_memory: Callable[..., int] = declare("tv_recorder_create_in_memory", c.c_int32, c.c_uint32, c.POINTER(tv_save_options), c.c_size_t, c.POINTER(c.c_uint64))
+tv_recorder_create: Callable[..., int] = declare("tv_recorder_create", c.c_int32, c.c_uint32, c.POINTER(tv_save_options), c.c_size_t, c.POINTER(c.c_uint64))
 tv_recorder_destroy: Callable[..., int] = declare("tv_recorder_destroy", c.c_int32, c.c_uint64)
 tv_recorder_add: Callable[..., int] = declare("tv_recorder_add", c.c_int32, c.c_uint64, c.c_uint64, c.c_void_p, c.c_size_t)
 tv_recorder_save_to: Callable[..., int] = declare("tv_recorder_save_to", c.c_int32, c.c_uint64, tv_write_fn, c.c_void_p)
 tv_recorder_save_file: Callable[..., int] = declare("tv_recorder_save_file", c.c_int32, c.c_uint64, c.c_char_p)
-tv_replay_open: Callable[..., int] = declare("tv_replay_open", c.c_int32, c.c_uint64, c.c_void_p, c.c_size_t, c.POINTER(tv_load_options), c.POINTER(c.c_uint64))
-tv_replay_open_file: Callable[..., int] = declare("tv_replay_open_file", c.c_int32, c.c_uint64, c.c_char_p, c.POINTER(tv_load_options), c.POINTER(c.c_uint64))
-tv_replay_close: Callable[..., int] = declare("tv_replay_close", c.c_int32, c.c_uint64)
+tv_replay_load: Callable[..., int] = declare("tv_replay_load", c.c_int32, c.c_uint64, c.c_void_p, c.c_size_t, c.POINTER(tv_load_options), c.POINTER(c.c_uint64))
+tv_replay_load_file: Callable[..., int] = declare("tv_replay_load_file", c.c_int32, c.c_uint64, c.c_char_p, c.POINTER(tv_load_options), c.POINTER(c.c_uint64))
+tv_replay_destroy: Callable[..., int] = declare("tv_replay_destroy", c.c_int32, c.c_uint64)
 tv_replay_get_info: Callable[..., int] = declare("tv_replay_get_info", c.c_int32, c.c_uint64, c.POINTER(tv_replay_info))
 tv_replay_get_data: Callable[..., int] = declare("tv_replay_get_data", c.c_int32, c.c_uint64, c.c_uint64, c.c_void_p, c.c_size_t, c.POINTER(c.c_size_t))
-tv_replay_seek: Callable[..., int] = declare("tv_replay_seek", c.c_int32, c.c_uint64, c.c_uint64, c.c_uint64)
+tv_world_seek_replay: Callable[..., int] = declare("tv_world_seek_replay", c.c_int32, c.c_uint64, c.c_uint64, c.c_uint64)
 tv_replay_find_difference: Callable[..., int] = declare("tv_replay_find_difference", c.c_int32, c.c_uint64, c.c_uint64, c.POINTER(c.c_uint64))
 tv_world_set_seal_key: Callable[..., int] = declare("tv_world_set_seal_key", c.c_int32, c.c_uint64, c.c_void_p, c.c_size_t, c.c_uint32)
 tv_store_set_seal_key: Callable[..., int] = declare("tv_store_set_seal_key", c.c_int32, c.c_uint64, c.c_void_p, c.c_size_t, c.c_uint32)
@@ -713,7 +716,6 @@ tv_update_shift: Callable[..., int] = declare("tv_update_shift", c.c_int32, c.c_
 tv_update_renumber: Callable[..., int] = declare("tv_update_renumber", c.c_int32, c.c_uint64, c.c_char_p, c.c_char_p, c.c_uint32, c.c_uint32, c.c_uint32)
 tv_update_rename_key: Callable[..., int] = declare("tv_update_rename_key", c.c_int32, c.c_uint64, c.c_char_p, c.c_char_p)
 tv_update_record_objects: Callable[..., int] = declare("tv_update_record_objects", c.c_int32, c.c_uint64, c.c_uint64, c.c_uint64)
-tv_update_add_doubt: Callable[..., int] = declare("tv_update_add_doubt", c.c_int32, c.c_uint64, c.c_char_p, c.c_char_p, c.c_char_p, c.c_char_p)
 tv_update_set_flip_mask: Callable[..., int] = declare("tv_update_set_flip_mask", c.c_int32, c.c_uint64, c.c_uint32)
 tv_update_record_releases: Callable[..., int] = declare("tv_update_record_releases", c.c_int32, c.c_uint64, c.c_uint64, c.c_uint64)
 tv_world_add_update: Callable[..., int] = declare("tv_world_add_update", c.c_int32, c.c_uint64, c.c_uint64)

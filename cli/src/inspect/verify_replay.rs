@@ -22,7 +22,7 @@ pub fn damage(
 ) -> Result<Vec<String>> {
     let world = World::new()?;
     world.set_seal_key(key)?;
-    let info = Replay::open(&world, &bytes)?.info();
+    let info = Replay::load(&world, &bytes)?.info();
     let steps = Steps::read(bytes, key.as_ref(), &mut Budget::default())?;
     let plays = baseline.is_some() || !info.needs_baseline;
     if !plays {

@@ -65,7 +65,7 @@ fn a_replay_that_is_cut_short_serves_up_to_its_last_whole_step() {
     project.write("cut.tvr", &whole[..whole.len() - 3]);
     let info = project.ok("replay info --json cut.tvr").json();
     let at = info["cut_at"].as_u64().unwrap() as usize;
-    let before_cut = Replay::open(&World::new().unwrap(), &whole[..at]).unwrap().info();
+    let before_cut = Replay::load(&World::new().unwrap(), &whole[..at]).unwrap().info();
     assert_eq!((&info["last_step"], before_cut.last_step, before_cut.unread_bytes), (&json!(4), 4, 0));
 
     let place = format!("at byte {at}");
@@ -190,7 +190,7 @@ fn a_difference_that_diff_cannot_show_is_still_reported() {
 
 /// Changes the digest of a replay's last step, and gives that step the checksum that fits.
 fn with_wrong_last_digest(replay: &[u8]) -> Vec<u8> {
-    let cut = Replay::open(&World::new().unwrap(), &replay[..replay.len() - 1]).unwrap().info();
+    let cut = Replay::load(&World::new().unwrap(), &replay[..replay.len() - 1]).unwrap().info();
     let start = (cut.size - cut.unread_bytes) as usize;
     let (mut wrong, end) = (replay.to_vec(), replay.len() - 4);
     wrong[start + 1] ^= 1;

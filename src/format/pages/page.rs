@@ -49,7 +49,8 @@ pub fn encode_page(
     // A frame's own header would outweigh what it gains on less.
     put_block_at(&mut out, payload, zstd_level.filter(|_| payload.len() >= 64))?;
     if let Some(key) = key {
-        Sealed::Page.seal(key, &out[..block_start].to_vec(), &mut out, block_start)?;
+        let beside = out[..block_start].to_vec();
+        Sealed::Page.seal(key, &beside, &mut out, block_start)?;
     }
     Ok(out)
 }

@@ -54,6 +54,10 @@ pub trait StoreEngine: Send + Sync {
         work().map(|()| true)
     }
 
+    /// Runs when a [`Store`](crate::Store) is dropped. A world may keep the engine for longer, so this is the time to
+    /// leave the storage in a state in which it can be copied.
+    fn tidy(&self) {}
+
     /// A number that changes whenever other processes may have deleted pages although the store is open here, as while
     /// a connection was lost.
     fn lapses(&self) -> u64 {

@@ -296,6 +296,12 @@ impl Handle {
     }
 }
 
+impl Drop for Handle {
+    fn drop(&mut self) {
+        self.store.engine().tidy();
+    }
+}
+
 /// A child that is forked must not take over its parent's connections.
 fn this_process() -> u32 {
     if cfg!(target_family = "wasm") { 0 } else { std::process::id() }

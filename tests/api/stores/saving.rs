@@ -217,3 +217,16 @@ fn a_save_is_exported_as_a_plain_one_and_imported_again() {
     imported.save_in(&store, "game");
     assert_eq!(imported.clusters_in_memory(), Vec::from_iter((1..REGIONS).map(cluster)));
 }
+
+#[test]
+fn a_save_goes_out_as_an_ordinary_one_and_into_another_store() {
+    let ((game, store, _), other, mut bytes) = (walked(), Store::new(), Vec::<u8>::new());
+    ok!(tv_store_export_to(store.0, s!("game"), Some(append), (&raw mut bytes).cast()));
+    ok!(tv_store_import(other.0, s!("game"), bytes.as_ptr(), bytes.len()));
+    assert_eq!(Game::loaded(&other).hash(), game.hash());
+    fails!(TV_ERROR_DAMAGED, tv_store_import(other.0, s!("cut"), bytes.as_ptr(), bytes.len() - 1));
+
+    ok!(tv_store_verify(store.0, s!("game")));
+    store.1.damage(&pages_of(&store.1, 2)[0]);
+    fails!(TV_ERROR_DAMAGED, tv_store_verify(store.0, s!("game")), "land");
+}

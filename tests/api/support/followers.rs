@@ -97,7 +97,7 @@ pub struct Recorder(pub tv_recorder);
 
 impl Recorder {
     pub fn in_memory(steps: usize, flags: u32) -> Self {
-        Self(get!(tv_recorder_create_in_memory(TV_LEVEL_LOW, &save_flags(flags), steps)))
+        Self(get!(tv_recorder_create(TV_LEVEL_LOW, &save_flags(flags), steps)))
     }
 
     pub fn add(&self, snapshot: &Snapshot, data: &[u8]) {
@@ -125,7 +125,7 @@ impl Replay {
     }
 
     pub fn open_for(world: &World, bytes: &[u8]) -> Self {
-        Self(get!(tv_replay_open(world.0, bytes.as_ptr(), bytes.len(), null())))
+        Self(get!(tv_replay_load(world.0, bytes.as_ptr(), bytes.len(), null())))
     }
 
     pub fn info(&self) -> tv_replay_info {
@@ -135,14 +135,14 @@ impl Replay {
     /// Gives the hash that the world then has.
     #[track_caller]
     pub fn seek(&self, world: &World, step: u64) -> u64 {
-        ok!(tv_replay_seek(self.0, world.0, step));
+        ok!(tv_world_seek_replay(world.0, self.0, step));
         world.hash()
     }
 }
 
 impl Drop for Replay {
     fn drop(&mut self) {
-        tv_replay_close(self.0);
+        tv_replay_destroy(self.0);
     }
 }
 

@@ -90,7 +90,7 @@ impl View {
         let (steps, mut data) = (file.steps(), Vec::new());
         let bar = progress::bar(steps.clone().count(), "playing");
         for step in bar.wrap_iter(steps.clone()) {
-            file.replay.seek(world, step).with_context(|| self.file.to_string())?;
+            world.seek_replay(&file.replay, step).with_context(|| self.file.to_string())?;
             history.add_step(&world.snapshot()?);
             let bytes = file.data(step)?;
             data.push(bytes[..bytes.len().min(SHOWN_DATA_BYTES)].escape_ascii().to_string());

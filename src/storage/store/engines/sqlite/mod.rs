@@ -140,6 +140,13 @@ impl StoreEngine for Sqlite {
         })
     }
 
+    fn tidy(&self) {
+        // The saves are safe in the log if this fails. A thread that is saving is not waited for.
+        if let Some(writer) = self.writer.try_lock().filter(|_| self.is_in_place()) {
+            drop(writer.0.query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(())));
+        }
+    }
+
     fn run_alone(&self, work: &mut dyn FnMut() -> Result) -> Result<bool> {
         if self.is_private {
             return work().map(|()| true);
