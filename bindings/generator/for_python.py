@@ -2,6 +2,39 @@
 
 from header import NOTICE, Function, Header, Struct, Variable
 
+# Each enum's name, its base, and the prefix of the constants that it gathers.
+ENUMS = (
+    ("ChangeKind", "IntEnum", "TV_CHANGE_"),
+    ("ChunkOwner", "IntEnum", "TV_OWNER_"),
+    ("EntityState", "IntEnum", "TV_ENTITY_"),
+    ("Flip", "IntFlag", "TV_FLIP_"),
+    ("Keep", "IntEnum", "TV_KEEP_"),
+    ("Kind", "IntEnum", "TV_KIND_"),
+    ("Level", "IntEnum", "TV_LEVEL_"),
+    ("Moment", "IntFlag", "TV_HOOK_"),
+    ("NoteCode", "IntEnum", "TV_NOTE_"),
+    ("OnUpdate", "IntEnum", "TV_ON_UPDATE_"),
+    ("SaveFlag", "IntFlag", "TV_SAVE_"),
+    ("Status", "IntEnum", "TV_ERROR_"),
+    ("Subject", "IntEnum", "TV_SUBJECT_"),
+    ("Tracked", "IntEnum", "TV_TRACK_"),
+)
+
+
+def enums(header: Header) -> list[str]:
+    lines = []
+    for name, base, prefix in ENUMS:
+        lines += ["", f"class {name}({base}):"]
+        lines.append(f'    """The {prefix}* constants, which tilevault.h explains."""')
+        if name == "Status":
+            lines.append("    OK = TV_OK")
+        lines += [
+            f"    {constant.removeprefix(prefix)} = {constant}"
+            for constant in header.constants
+            if constant.startswith(prefix)
+        ]
+    return lines
+
 
 def python(header: Header) -> list[str]:
     def ctype(value: Variable) -> str:
@@ -26,12 +59,14 @@ def python(header: Header) -> list[str]:
         "",
         "import ctypes as c",
         "from collections.abc import Callable",
+        "from enum import IntEnum, IntFlag",
         "from typing import Final",
         "",
         "from ._library import declare",
         "",
         "# fmt: off",
         *[f"{name}: Final = {value}" for name, value in header.constants.items()],
+        *enums(header),
     ]
     for known in header.types:
         if isinstance(known, Struct):

@@ -1,131 +1,136 @@
-"""The world, with its variables, sections and entities."""
-
-import ctypes as c
-from collections.abc import Callable, Iterator, MutableMapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, ClassVar, TypeAlias
+"""The world: its baseline, loads, snapshots and undo."""
 
 from . import raw
-from ._calls import (
-    Buffer,
-    Call,
-    Owner,
-    Path,
-    ask,
-    ask_bytes,
-    ask_ids,
-    call,
-    callback,
-    data,
-    handle,
-    indexes,
-    item,
-    sized,
-    text,
-    u32,
-)
-from ._saves import Report, Saveable, Snapshot, load
-from ._tiles import Floor
-from ._values import MapObject, Variables, map_object
-
-LoadOptions: TypeAlias = raw.tv_load_options | None
+from ._arguments import Buffer, Path, data, seal_key, text
+from ._calls import Call, ask_all, ask_int, call
+from ._entities import Entities
+from ._floors import Floor
+from ._hooks import Hooks
+from ._options import AnyLoadOptions, load_options
+from ._replays import Replay
+from ._reports import Report, ask_report
+from ._saving import Saveable, Savers
+from ._sections import Sections
+from ._snapshots import Change, Snapshot, ask_changes
+from ._stores import Store
+from ._types import Types
+from ._updates import Update
+from ._variables import Variables
+from ._views import Readable
 
 
-@dataclass(frozen=True)
-class Change:
-    """`kind` is one of `raw.TV_CHANGE_*`."""
+class World(Saveable, Readable, Entities, Types, Sections, Hooks):
+    """The live state of a game: floors, variables, sections and entities."""
 
-    kind: int
-    floor: str
-    z: int
-    x: int
-    y: int
-    width: int
-    height: int
-
-
-@dataclass(frozen=True)
-class Component:
-    """A registered type, whose values are bytes. It keeps its world alive."""
-
-    handle: int
-    _world: Owner = field(repr=False)
-
-    def __getitem__(self, entity: int) -> bytes:
-        return ask_bytes(raw.tv_component_get, self.handle, entity)
-
-    def __setitem__(self, entity: int, value: Buffer) -> None:
-        call(raw.tv_component_set, self.handle, entity, *data(value))
-
-    def __delitem__(self, entity: int) -> None:
-        call(raw.tv_component_remove, self.handle, entity)
-
-    def __contains__(self, entity: int) -> bool:
-        return bool(ask(c.c_bool, raw.tv_component_exists, self.handle, entity))
-
-    def __iter__(self) -> Iterator[int]:
-        return iter(ask_ids(raw.tv_column_list, self.handle, None))
-
-
-class World(Saveable):
-    _savers: ClassVar[dict[str, Call]] = {
-        "callback": raw.tv_world_save_to,
-        "file": raw.tv_world_save_file,
-        "slot": raw.tv_world_save_slot,
-    }
+    _savers = Savers(
+        raw.tv_world_save_to,
+        raw.tv_world_save_file,
+        raw.tv_world_save_slot,
+        raw.tv_world_save_store,
+    )
 
     def __init__(self) -> None:
-        super().__init__(handle(raw.tv_world_create), raw.tv_world_destroy)
-        self._sections: list[raw.tv_section_info] = []
+        self._create(raw.tv_world_destroy, raw.tv_world_create)
+        self._kept_callbacks = []
+
+    @property
+    def variables(self) -> Variables:
+        return Variables(self)
+
+    def create_floor(self, id: str) -> Floor:
+        return Floor(ask_int(raw.tv_floor_create, self.handle, text(id)), self)
+
+    def revert_floor(self, id: str) -> None:
+        """Makes a floor what the baseline has, even if it was destroyed."""
+        call(raw.tv_floor_revert, self.handle, text(id))
 
     def set_baseline(self, shipped: Snapshot) -> None:
+        """Sets the game as shipped. Saves then hold only the differences from it."""
         call(raw.tv_world_set_baseline, self.handle, shipped.handle)
 
     def load_baseline(self, save: Buffer) -> None:
+        """Loads the maps from `tilevault pack`, and makes them the baseline."""
         call(raw.tv_world_load_baseline, self.handle, *data(save))
 
-    def add_update(self, record: Buffer) -> None:
-        """Takes the bytes that `tilevault update` wrote."""
-        with Owner(
-            handle(raw.tv_update_load, *data(record)), raw.tv_update_destroy
-        ) as it:
-            call(raw.tv_world_add_update, self.handle, it.handle)
+    def load_baseline_file(self, path: Path) -> None:
+        call(raw.tv_world_load_baseline_file, self.handle, text(path))
 
-    def load(self, save: Buffer, options: LoadOptions = None) -> Report:
-        return load(raw.tv_world_load, self.handle, *data(save), options)
-
-    def load_file(self, path: Path, options: LoadOptions = None) -> Report:
-        return load(raw.tv_world_load_file, self.handle, text(path), options)
-
-    def load_slot(self, folder: Path, name: str, options: LoadOptions = None) -> Report:
-        return load(
-            raw.tv_world_load_slot, self.handle, text(folder), text(name), options
-        )
+    def release(self) -> int:
+        """Gives the number that names the baseline's maps in saves and updates."""
+        return ask_int(raw.tv_world_get_release, self.handle)
 
     def reset(self) -> None:
+        """Starts a new game from the baseline."""
         call(raw.tv_world_reset, self.handle)
 
+    def add_update(self, record: Update | Buffer) -> None:
+        """Takes an `Update`, or the bytes that `tilevault update` wrote."""
+        update = record if isinstance(record, Update) else Update.load(record)
+        call(raw.tv_world_add_update, self.handle, update.handle)
+
+    def list_aside(self) -> Report:
+        """Reports the edits that have no place in this release."""
+        return ask_report(raw.tv_world_list_aside, self.handle)
+
+    def discard_aside(self, floor: str | None = None) -> None:
+        call(raw.tv_world_discard_aside, self.handle, text(floor))
+
+    def set_seal_key(self, key: Buffer | None, *, allow_unsealed: bool = False) -> None:
+        """Encrypts and authenticates saves with 32 random bytes. None ends that."""
+        call(raw.tv_world_set_seal_key, self.handle, *seal_key(key, allow_unsealed))
+
+    def load(self, save: Buffer, options: AnyLoadOptions = None) -> Report:
+        return self._load(raw.tv_world_load, options, *data(save))
+
+    def load_file(self, path: Path, options: AnyLoadOptions = None) -> Report:
+        return self._load(raw.tv_world_load_file, options, text(path))
+
+    def load_slot(
+        self, folder: Path, name: str, options: AnyLoadOptions = None
+    ) -> Report:
+        return self._load(raw.tv_world_load_slot, options, text(folder), text(name))
+
+    def load_store(
+        self, store: Store, name: str, options: AnyLoadOptions = None
+    ) -> Report:
+        return self._load(raw.tv_world_load_store, options, store.handle, text(name))
+
+    def discard_damaged(self) -> Report:
+        """Gives up the regions and the clusters whose pages in a store are damaged."""
+        return ask_report(raw.tv_world_discard_damaged, self.handle)
+
+    def apply_patch(self, patch: Buffer, options: AnyLoadOptions = None) -> None:
+        """Takes what `Snapshot.patch_from` made."""
+        call(raw.tv_world_apply_patch, self.handle, *data(patch), load_options(options))
+
+    def load_replay(self, replay: Buffer, options: AnyLoadOptions = None) -> Replay:
+        """The world only lends its seal key, and does not change."""
+        return self._load_replay(raw.tv_replay_load, options, *data(replay))
+
+    def load_replay_file(self, path: Path, options: AnyLoadOptions = None) -> Replay:
+        return self._load_replay(raw.tv_replay_load_file, options, text(path))
+
+    def seek_replay(self, replay: Replay, step: int) -> None:
+        call(raw.tv_world_seek_replay, self.handle, replay.handle, step)
+
     def snapshot(self) -> Snapshot:
-        return Snapshot(
-            handle(raw.tv_snapshot_take, self.handle), raw.tv_snapshot_destroy
+        """Takes a snapshot, which copies no tiles and no entities."""
+        return Snapshot._made_by(
+            raw.tv_snapshot_destroy, raw.tv_snapshot_take, self.handle
         )
 
     def restore(self, snapshot: Snapshot) -> None:
         call(raw.tv_world_restore, self.handle, snapshot.handle)
 
     def hash(self) -> int:
-        return handle(raw.tv_world_get_hash, self.handle)
+        """Equal states give equal hashes, on every platform."""
+        return ask_int(raw.tv_world_get_hash, self.handle)
 
     def changes_since(self, snapshot: Snapshot) -> list[Change]:
-        owned = handle(raw.tv_changes_create_since, snapshot.handle, self.handle)
-        found = []
-        for index in indexes(raw.tv_changes_count, raw.tv_changes_destroy, owned):
-            it = item(raw.tv_change, raw.tv_changes_get, owned, index)
-            place = it.z, it.x, it.y, it.width, it.height
-            found.append(Change(it.kind, it.floor.decode(), *place))
-        return found
+        return ask_changes(raw.tv_changes_create_since, snapshot.handle, self.handle)
 
     def checkpoint(self) -> None:
+        """Remembers the state to undo to. Call it before each move."""
         call(raw.tv_history_checkpoint, self.handle)
 
     def undo(self) -> bool:
@@ -135,72 +140,21 @@ class World(Saveable):
     def redo(self) -> bool:
         return call(raw.tv_history_redo, self.handle, allow=raw.TV_ERROR_END)
 
-    def create_floor(self, id: str) -> Floor:
-        return Floor(handle(raw.tv_floor_create, self.handle, text(id)), self)
+    def count_history(self) -> tuple[int, int]:
+        """Gives how many steps can be undone, and how many redone."""
+        return ask_all(raw.tv_history_count, self.handle)
 
-    def floor(self, id: str) -> Floor:
-        return Floor(handle(raw.tv_floor_find, self.handle, text(id)), self)
+    def set_history_limit(self, limit: int) -> None:
+        call(raw.tv_history_set_limit, self.handle, limit)
 
-    def floors(self) -> list[Floor]:
-        found = ask_ids(raw.tv_floor_list, self.handle, raw.TV_FLOORS_ALL)
-        return [Floor(it, self) for it in found]
+    def clear_history(self) -> None:
+        call(raw.tv_history_clear, self.handle)
 
-    @property
-    def variables(self) -> MutableMapping[str, Any]:
-        """Each is an int, a float, a bool, a str or bytes."""
-        return Variables(self)
+    def _load(self, function: Call, options: AnyLoadOptions, *source: object) -> Report:
+        return ask_report(function, self.handle, *source, load_options(options))
 
-    def register_section(
-        self,
-        id: str,
-        version: int,
-        save: Callable[[], Buffer],
-        load: Callable[[bytes, int], object],
-    ) -> None:
-        """`save` gives the state's bytes, and `load` takes them and their version."""
-
-        def write(writer: int, _level: int) -> None:
-            call(raw.tv_writer_put_raw, writer, *data(save()))
-
-        def read(reader: int, stored: int) -> None:
-            size = ask(c.c_size_t, raw.tv_reader_get_remaining, reader)
-            buffer = c.create_string_buffer(size)
-            call(raw.tv_reader_get_raw, reader, buffer, size)
-            load(buffer.raw, stored)
-
-        info = sized(raw.tv_section_info, id=text(id), version=u32(version))
-        info.save = callback(raw.tv_section_save_fn, write)
-        info.load = callback(raw.tv_section_load_fn, read)
-        self._sections.append(info)
-        call(raw.tv_section_register, self.handle, info)
-
-    def create_entity(self, cluster: str | None = None) -> int:
-        return handle(raw.tv_entity_create, self.handle, text(cluster))
-
-    def find_entity(self, key: str) -> int:
-        return handle(raw.tv_entity_find, self.handle, text(key))
-
-    def destroy_entity(self, entity: int) -> None:
-        call(raw.tv_entity_destroy, self.handle, entity)
-
-    def entities(self, cluster: str | None = None) -> list[int]:
-        loaded = raw.TV_ENTITY_LOADED
-        return ask_ids(raw.tv_entity_list, self.handle, text(cluster), loaded)
-
-    def map_object(self, entity: int) -> MapObject:
-        return map_object(self.handle, entity)
-
-    def register_component(
-        self,
-        key: str,
-        size: int | None = None,
-        version: int = 0,
-        links: Sequence[int] = (),
-    ) -> Component:
-        """Values have `size` bytes, or any number. `links` are offsets of entity ids."""
-        info = sized(raw.tv_type_info, key=text(key), version=u32(version))
-        info.shape = raw.TV_SHAPE_BYTES if size is None else raw.TV_SHAPE_FIXED
-        info.size = u32(size or 0)
-        info.links = (c.c_uint32 * len(links))(*map(u32, links))
-        info.link_count = len(links)
-        return Component(handle(raw.tv_type_register, self.handle, info), self)
+    def _load_replay(
+        self, function: Call, options: AnyLoadOptions, *source: object
+    ) -> Replay:
+        arguments = self.handle, *source, load_options(options)
+        return Replay._made_by(raw.tv_replay_destroy, function, *arguments)
