@@ -1,154 +1,94 @@
-// The world. tilevault.h says what each call does; Raw has all of it, and takes each Handle.
+// The world: its life, baseline and floors. The World.*.cs files hold the rest of it.
 using System;
 using System.Collections.Generic;
-using System.IO;
-using System.Runtime.InteropServices;
 using static Tilevault.Calls;
 using static Tilevault.Raw;
 
 namespace Tilevault
 {
-    public struct Change
-    {
-        /// <summary>One of Raw.TV_CHANGE_*.</summary>
-        public uint Kind;
-        public string Floor;
-        public int Z, X, Y, Width, Height;
-    }
-
+    /// <summary>The live state of a game. tilevault.h says what each call does, and Raw takes each Handle.</summary>
     public sealed unsafe partial class World : Saveable
     {
-        sealed class Section
+        readonly List<IntPtr> tickets = new List<IntPtr>();
+        readonly bool isView;
+
+        public World() : base(Id((call, id) => tv_world_create(id))) { }
+
+        // The view of a snapshot, which knows the structs that its world registered.
+        internal World(ulong view, World source) : base(view)
         {
-            public Action<BinaryWriter> Save;
-            public Action<BinaryReader, uint> Load;
+            isView = true;
+            typesByKey = source.typesByKey;
         }
 
-        static readonly tv_section_save_fn saveSection = SaveSection;
-        static readonly tv_section_load_fn loadSection = LoadSection;
-        readonly List<IntPtr> sections = new List<IntPtr>();
-
-        public World() : base(Id((a, id) => tv_world_create(id))) { }
-
+        /// <summary>A view belongs to its snapshot, so disposing of one does nothing.</summary>
         public override void Dispose()
         {
-            tv_world_destroy(Handle);
-            lock (sections)
+            if (isView) return;
+            try { Run(call => tv_world_destroy(Handle), TV_ERROR_STALE_HANDLE); }
+            finally
             {
-                foreach (IntPtr section in sections) GCHandle.FromIntPtr(section).Free();
-                sections.Clear();
-            }
-        }
-
-        public void SetBaseline(Snapshot shipped) => Run(a => tv_world_set_baseline(Handle, shipped.Handle));
-
-        public void LoadBaseline(byte[] save) =>
-            Run(a => { fixed (byte* bytes = save) return tv_world_load_baseline(Handle, bytes, (UIntPtr)save.Length); });
-
-        /// <summary>Takes the bytes that `tilevault update` wrote.</summary>
-        public void AddUpdate(byte[] record)
-        {
-            ulong update = Id((a, id) => tv_update_load(a.Bytes(record), (UIntPtr)record.Length, id));
-            try { Check(tv_world_add_update(Handle, update)); }
-            finally { tv_update_destroy(update); }
-        }
-
-        public Report Load(byte[] save, tv_load_options options = default(tv_load_options)) => new Report(Id((a, id) =>
-        {
-            fixed (byte* bytes = save) return tv_world_load(Handle, bytes, (UIntPtr)save.Length, Pass(options, a), id);
-        }));
-
-        public Report LoadFile(string path, tv_load_options options = default(tv_load_options)) =>
-            new Report(Id((a, id) => tv_world_load_file(Handle, a.Text(path), Pass(options, a), id)));
-
-        public Report LoadSlot(string folder, string name, tv_load_options options = default(tv_load_options)) =>
-            new Report(Id((a, id) => tv_world_load_slot(Handle, a.Text(folder), a.Text(name), Pass(options, a), id)));
-
-        public void Reset() => Run(a => tv_world_reset(Handle));
-
-        public Snapshot TakeSnapshot() => new Snapshot(Id((a, id) => tv_snapshot_take(Handle, id)));
-
-        public void Restore(Snapshot snapshot) => Run(a => tv_world_restore(Handle, snapshot.Handle));
-
-        public ulong Hash() => Id((a, hash) => tv_world_get_hash(Handle, hash));
-
-        public void Checkpoint() => Run(a => tv_history_checkpoint(Handle));
-
-        /// <summary>Gives false if there is nothing to undo.</summary>
-        public bool Undo() => Run(a => tv_history_undo(Handle), TV_ERROR_END);
-
-        public bool Redo() => Run(a => tv_history_redo(Handle), TV_ERROR_END);
-
-        public Change[] ChangesSince(Snapshot snapshot)
-        {
-            ulong list = Id((a, id) => tv_changes_create_since(snapshot.Handle, Handle, id));
-            UIntPtr count;
-            Check(tv_changes_count(list, &count));
-            var changes = new Change[(int)count];
-            for (int i = 0; i < changes.Length; i++)
-            {
-                var it = new tv_change { struct_size = (UIntPtr)sizeof(tv_change) };
-                Check(tv_changes_get(list, (UIntPtr)i, &it));
-                changes[i] = new Change
+                lock (tickets)
                 {
-                    Kind = it.kind, Floor = Text(it.floor), Z = it.z,
-                    X = it.x, Y = it.y, Width = (int)it.width, Height = (int)it.height
-                };
+                    tickets.ForEach(Callbacks.Release);
+                    tickets.Clear();
+                }
             }
-            tv_changes_destroy(list);
-            return changes;
         }
 
-        public Floor CreateFloor(string id) => new Floor(Id((a, floor) => tv_floor_create(Handle, a.Text(id), floor)));
+        /// <summary>The number that names the baseline's release of the maps.</summary>
+        public ulong Release => Id((call, release) => tv_world_get_release(Handle, release));
 
-        public Floor GetFloor(string id) => new Floor(Id((a, floor) => tv_floor_find(Handle, a.Text(id), floor)));
+        /// <summary>Sets the game as shipped. Saves then hold only the differences from it.</summary>
+        public void SetBaseline(Snapshot shipped) => Run(call => tv_world_set_baseline(Handle, shipped.Handle));
 
-        public Floor[] Floors() => Array.ConvertAll(
-            Ids((a, to, size, count) => tv_floor_list(Handle, TV_FLOORS_ALL, (ulong*)to, size, count)), id => new Floor(id));
-
-        /// <summary>load is given what save wrote, and its version.</summary>
-        public void RegisterSection(string id, uint version, Action<BinaryWriter> save, Action<BinaryReader, uint> load)
+        /// <summary>Loads what `tilevault pack` wrote, and makes it the baseline.</summary>
+        public void LoadBaseline(byte[] save) => Run(call =>
         {
-            IntPtr user = GCHandle.ToIntPtr(GCHandle.Alloc(new Section { Save = save, Load = load }));
-            lock (sections) sections.Add(user);
-            Run(a =>
-            {
-                var info = new tv_section_info { struct_size = (UIntPtr)sizeof(tv_section_info), version = version };
-                info.id = a.Text(id);
-                info.save = Marshal.GetFunctionPointerForDelegate(saveSection);
-                info.load = Marshal.GetFunctionPointerForDelegate(loadSection);
-                info.user = (void*)user;
-                return tv_section_register(Handle, &info);
-            });
-        }
-
-        static tv_load_options* Pass(tv_load_options options, Arguments a)
-        {
-            var copy = (tv_load_options*)a.Allocate(sizeof(tv_load_options));
-            *copy = options;
-            copy->struct_size = (UIntPtr)sizeof(tv_load_options);
-            return copy;
-        }
-
-        static Section SectionOf(void* user) => (Section)GCHandle.FromIntPtr((IntPtr)user).Target;
-
-        [MonoPInvokeCallback(typeof(tv_section_save_fn))]
-        static int SaveSection(void* user, ulong writer, uint level) => Guard(() =>
-        {
-            var stream = new MemoryStream();
-            SectionOf(user).Save(new BinaryWriter(stream, Utf8));
-            byte[] saved = stream.ToArray();
-            fixed (byte* bytes = saved) Check(tv_writer_put_raw(writer, bytes, (UIntPtr)saved.Length));
+            fixed (byte* bytes = save) return tv_world_load_baseline(Handle, bytes, Size(save.Length));
         });
 
-        [MonoPInvokeCallback(typeof(tv_section_load_fn))]
-        static int LoadSection(void* user, ulong reader, uint version) => Guard(() =>
+        public void LoadBaselineFile(string path) => Run(call => tv_world_load_baseline_file(Handle, call.Text(path)));
+
+        /// <summary>Starts a new game from the baseline.</summary>
+        public void Reset() => Run(call => tv_world_reset(Handle));
+
+        /// <summary>Equal states give equal hashes on every platform.</summary>
+        public ulong Hash() => Id((call, hash) => tv_world_get_hash(Handle, hash));
+
+        public Floor CreateFloor(string id) => new Floor(Id((call, floor) => tv_floor_create(Handle, call.Text(id), floor)));
+
+        public Floor GetFloor(string id) => new Floor(Id((call, floor) => tv_floor_find(Handle, call.Text(id), floor)));
+
+        /// <summary>Like GetFloor, but an inactive floor is not found.</summary>
+        public Floor GetActiveFloor(string id) =>
+            new Floor(Id((call, floor) => tv_floor_find_active(Handle, call.Text(id), floor)));
+
+        public Floor[] Floors() => ListFloors(TV_FLOORS_ALL);
+
+        public Floor[] ActiveFloors() => ListFloors(TV_FLOORS_ACTIVE);
+
+        public Floor[] InactiveFloors() => ListFloors(TV_FLOORS_INACTIVE);
+
+        /// <summary>Makes a floor what the baseline has, even if it was destroyed. Its entities stay as they are.</summary>
+        public void RevertFloor(string id) => Run(call => tv_floor_revert(Handle, call.Text(id)));
+
+        Floor[] ListFloors(uint which) => Array.ConvertAll(
+            Items<ulong>((call, to, size, count) => tv_floor_list(Handle, which, (ulong*)to, size, count)),
+            handle => new Floor(handle));
+
+        // Keeps a callback's target until the world is disposed of, since another thread may be about to run it.
+        IntPtr Keep(object target)
         {
-            UIntPtr size;
-            Check(tv_reader_get_remaining(reader, &size));
-            var saved = new byte[checked((int)size)];
-            fixed (byte* bytes = saved) Check(tv_reader_get_raw(reader, bytes, size));
-            SectionOf(user).Load(new BinaryReader(new MemoryStream(saved), Utf8), version);
-        });
+            IntPtr ticket = Callbacks.Keep(target);
+            lock (tickets) tickets.Add(ticket);
+            return ticket;
+        }
+
+        void Forget(IntPtr ticket)
+        {
+            lock (tickets) tickets.Remove(ticket);
+            Callbacks.Release(ticket);
+        }
     }
 }
