@@ -91,8 +91,9 @@ function calls.create(class, fn, ...) return calls.try_create(nil, class, fn, ..
 function calls.destroy(object)
     local guard = object._guard
     if not guard then return end
-    object._guard = nil
-    calls.call(object._destroy, ffi.gc(guard, nil)[0])
+    local handle = guard[0]
+    guard[0] = 0
+    calls.call(object._destroy, handle)
 end
 
 -- Gives an object whose handle belongs to `parent`, which it keeps alive. It passes on a nil and its message.

@@ -67,27 +67,29 @@ local readers = { [1] = raw.tv_layer_read_u8, [2] = raw.tv_layer_read_u16, [4] =
 local writers = { [1] = raw.tv_layer_write_u8, [2] = raw.tv_layer_write_u16, [4] = raw.tv_layer_write }
 local suppliers = { [4] = raw.tv_layer_supply }
 
--- Gives the tiles as an argument, the bytes of each, and the bytes of all.
+local u8_pointer, u16_pointer = ffi.typeof("uint8_t *"), ffi.typeof("uint16_t *")
+local u32_array = ffi.typeof("uint32_t[?]")
+
+-- Gives where the tiles are, the bytes of each, and the bytes of all.
 local function measure(tiles)
     if values.is_love_data(tiles) then
-        local pointer = tiles.getFFIPointer and tiles:getFFIPointer() or tiles:getPointer()
-        return { handle = pointer, data = tiles }, 4, tiles:getSize()
+        return tiles.getFFIPointer and tiles:getFFIPointer() or tiles:getPointer(), 4, tiles:getSize()
     end
     if type(tiles) ~= "cdata" then return nil, 4, 0 end
     local first = tiles + 0
-    local tile_size = ffi.istype("uint8_t *", first) and 1 or ffi.istype("uint16_t *", first) and 2 or 4
+    local tile_size = ffi.istype(u8_pointer, first) and 1 or ffi.istype(u16_pointer, first) and 2 or 4
     return tiles, tile_size, ffi.sizeof(tiles)
 end
 
 local function move_rectangle(functions, layer, x, y, width, height, tiles, stride)
-    local argument, tile_size, size = measure(tiles)
+    local pointer, tile_size, size = measure(tiles)
     stride = math.floor(stride or 0)
     local needed = (height - 1) * math.max(stride, width) + width
     local fits = width >= 0 and height >= 0 and stride >= 0 and size >= needed * tile_size
-    if not (argument and fits and functions[tile_size]) then
+    if not (pointer and fits and functions[tile_size]) then
         error(("tiles must be a uint32_t array of %d by %d"):format(width, height), 0)
     end
-    call(functions[tile_size], layer, x, y, width, height, argument, stride)
+    check(run_quickly(functions[tile_size], layer, x, y, width, height, pointer, stride))
     return tiles
 end
 
@@ -99,7 +101,7 @@ end
 -- Gives `tiles`, or a new uint32_t array, filled row by row from index 0.
 -- `tiles` is an FFI array of uint32_t, uint16_t or uint8_t, or a LÖVE Data with four bytes for each tile.
 function Layer:read(x, y, width, height, tiles, stride)
-    tiles = tiles or ffi.new("uint32_t[?]", height * math.max(width, stride or 0))
+    tiles = tiles or u32_array(height * math.max(width, stride or 0))
     return move_rectangle(readers, self, x, y, width, height, tiles, stride)
 end
 

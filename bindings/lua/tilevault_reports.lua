@@ -9,6 +9,9 @@ local values = require(root .. "_values")
 
 local Report, reports = classes.Report, {}
 
+-- Keeps cdata out of sight of `pairs`, so that the table can still go into a LÖVE channel or a serializer.
+local function with_hidden(visible, hidden) return setmetatable(visible, { __index = hidden }) end
+
 local function read_details(fn, ...)
     local struct = results.struct("tv_details", fn, ...)
     local details = values.fields(struct, "title game_version time play_time_ms")
@@ -21,8 +24,9 @@ end
 
 -- Makes a call that gives a report, which has a kind, level, details, notes and conflicts.
 function reports.try_report(allowed, fn, ...)
-    local report, why = calls.try_create(allowed, Report, fn, ...)
-    if not report then return nil, why end
+    local owner, why = calls.try_create(allowed, Report, fn, ...)
+    if not owner then return nil, why end
+    local report = with_hidden({}, owner)
     local kind, level = results.two_numbers("uint32_t", raw.tv_report_get_kind, report)
     report.kind, report.level = values.kinds.names[kind], level
     report.details = read_details(raw.tv_report_get_details, report)
@@ -63,9 +67,9 @@ function reports.catalog(fn, ...)
     local saves = results.items(catalog, raw.tv_catalog_count, function(index)
         local struct = results.struct("tv_save_info", raw.tv_catalog_get, catalog, index)
         local save = values.fields(struct, "name status message level size", "from_backup is_sealed")
-        save.kind, save.release = values.kinds.names[struct.kind], struct.release
+        save.kind = values.kinds.names[struct.kind]
         save.details = read_details(raw.tv_catalog_get_details, catalog, index)
-        return save
+        return with_hidden(save, { release = struct.release })
     end)
     catalog:destroy()
     return saves

@@ -33,6 +33,17 @@ function tests.data_goes_wherever_bytes_do()
     fails("not a userdata", world.load, world, love.thread.newChannel())
 end
 
+function tests.reports_and_slots_fit_in_a_channel()
+    local world, channel = shipped(), love.thread.newChannel()
+    world:save_slot(tv.LOW, "menu", "one", { title = "Noc" })
+    local report = world:load_slot("menu", "one")
+    channel:push({ report, tv.list_slots("menu")[1] })
+    for _, copy in ipairs(channel:pop()) do assert(copy.details.title == "Noc") end
+    report:destroy()
+    report:destroy()
+    fails("TV_ERROR_STALE_HANDLE", report.changed_ids, report)
+end
+
 function tests.another_thread_reads_a_snapshot_by_the_ids_in_a_channel()
     local world = shipped()
     local chest, snapshot, channel = world:find_entity("cellar#1"), world:snapshot(), love.thread.newChannel()
