@@ -77,7 +77,8 @@ namespace Tilevault.Tests
             var chunk = reader.ReadChunk(out type, out version);
             Expect(type == 7 && version == 2 && chunk?.ReadSizedString() == "ž" && chunk.ReadSizedBytes()[1] == 0xBE);
             Expect(reader.ReadInt16() == -2 && reader.ReadChunk(out type, out version) == null);
-            Throws<EndOfStreamException>(() => new BinaryReader(new MemoryStream(expected, 0, 20)).ReadChunk(out type, out version));
+            Throws<EndOfStreamException>(() =>
+                new BinaryReader(new MemoryStream(expected, 0, 20)).ReadChunk(out type, out version));
         }
 
         public static void HooksRunUntilTheyAreRemoved(World world)

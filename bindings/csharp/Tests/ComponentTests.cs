@@ -124,7 +124,8 @@ namespace Tilevault.Tests
             silver[wolf] = 20;
             silver.SetEnabled(wolf, false);
             ComponentType<long> gold = world.RegisterComponent<long>("gold");
-            world.RegisterRemovedType("silver", (entity, version, stored, enabled) => gold[entity] = enabled ? 0 : stored[0] + version);
+            world.RegisterRemovedType("silver", (entity, version, stored, enabled) =>
+                gold[entity] = enabled ? 0 : stored[0] + version);
             world.Load(old.Save(Level.Low));
             Equal(gold[wolf], 23L);
         }

@@ -14,7 +14,8 @@ namespace Tilevault.Tests
         {
             var details = new Details
             {
-                Title = "Noc", GameVersion = "2", Thumbnail = new byte[] { 0, 1 }, Time = 5, PlayTimeMs = 6, Pairs = { { "ž", "1" } }
+                Title = "Noc", GameVersion = "2", Thumbnail = new byte[] { 0, 1 },
+                Time = 5, PlayTimeMs = 6, Pairs = { { "ž", "1" } }
             };
             world.SetInt("day", 1);
             world.SaveSlot(Level.High, "存档", "一", details);
@@ -91,7 +92,8 @@ namespace Tilevault.Tests
             ComponentType<int> gold = world.RegisterComponent<int>("gold");
             ulong wolf = world.CreateEntity("den");
             gold[wolf] = 3;
-            var chunk = new SaveSettings { Kind = SaveKind.Chunks, Chunks = new[] { World.ChunkOf(wolf) }, Flags = SaveFlags.Unload };
+            var chunk = new SaveSettings { Kind = SaveKind.Chunks, Chunks = new[] { World.ChunkOf(wolf) } };
+            chunk.Flags = SaveFlags.Unload;
             chunk.Owner = ChunkOwner.Other;
             world.Save(Level.Low, chunk);
             Equal(world.LoadedEntityCount, world.EntityCount);

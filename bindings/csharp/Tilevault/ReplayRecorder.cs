@@ -26,7 +26,8 @@ namespace Tilevault
 
         /// <summary>Writes each step as it is added. After a crash, the file plays up to its last whole step.</summary>
         public static ReplayRecorder ToFile(Level level, string path, bool standalone = false) =>
-            new ReplayRecorder(standalone, (call, options, id) => tv_recorder_create_file((uint)level, options, call.Text(path), id));
+            new ReplayRecorder(standalone, (call, options, id) =>
+                tv_recorder_create_file((uint)level, options, call.Text(path), id));
 
         /// <summary>Gives write the bytes of each step, and the replay is all of them. If it throws, it must keep none.</summary>
         public static ReplayRecorder To(Level level, Action<byte[]> write, bool standalone = false)

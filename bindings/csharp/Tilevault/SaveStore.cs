@@ -20,7 +20,8 @@ namespace Tilevault
             {
                 var options = new tv_store_options
                 {
-                    struct_size = Size(sizeof(tv_store_options)), name = call.Text(name), flags = mustExist ? TV_STORE_MUST_EXIST : 0
+                    struct_size = Size(sizeof(tv_store_options)), name = call.Text(name),
+                    flags = mustExist ? TV_STORE_MUST_EXIST : 0
                 };
                 return tv_store_open(call.Text(location), &options, id);
             }));

@@ -78,7 +78,8 @@ namespace Tilevault
         static int ListPages(void* user, byte* after, UIntPtr most, ulong writer) =>
             Callbacks.Guard<IReclaimableStoreEngine>(user, engine =>
             {
-                foreach (byte[] id in engine.ListPages(IdOrNull(after), (int)Math.Min((ulong)most, int.MaxValue))) PutId(writer, id);
+                foreach (byte[] id in engine.ListPages(IdOrNull(after), (int)Math.Min((ulong)most, int.MaxValue)))
+                    PutId(writer, id);
             });
 
         [MonoPInvokeCallback(typeof(tv_delete_pages_fn))]

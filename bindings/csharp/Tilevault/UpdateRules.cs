@@ -15,7 +15,8 @@ namespace Tilevault
         public ulong Handle { get; }
 
         /// <summary>The releases are those of World.Release and Snapshot.Release.</summary>
-        public UpdateRules(ulong fromRelease, ulong toRelease) : this((call, id) => tv_update_create(fromRelease, toRelease, id)) { }
+        public UpdateRules(ulong fromRelease, ulong toRelease)
+            : this((call, id) => tv_update_create(fromRelease, toRelease, id)) { }
 
         UpdateRules(GivesId create) { Handle = Id(create); }
 
