@@ -14,7 +14,7 @@ option(TILEVAULT_SMALL "Optimise the library for size instead of speed" OFF)
 option(TILEVAULT_SEAL "Let games encrypt and authenticate their saves" ON)
 option(TILEVAULT_SQLITE "Bundle SQLite, for stores in a file; it does nothing for WebAssembly" ON)
 option(TILEVAULT_POSTGRES "Add stores in PostgreSQL, with the system's TLS" OFF)
-set(TILEVAULT_RUST_TARGET "" CACHE STRING "The Rust target to build for; empty means this machine's")
+set(TILEVAULT_RUST_TARGET "" CACHE STRING "The Rust target to build for; empty means the C compiler's")
 
 include(cmake/build.cmake)
 include(cmake/targets.cmake)

@@ -10,7 +10,7 @@ RUN ?=
 
 EXAMPLES = demo whole_game streaming game_update endless multiplayer
 
-.PHONY: library demo examples tower test bench fuzz header bindings dist platforms windows lint clean
+.PHONY: library demo examples tower test bench fuzz header bindings js dist platforms windows lint clean
 
 library:
 	$(CARGO) build --release --locked -p tilevault
@@ -47,13 +47,17 @@ header:
 bindings:
 	python3 bindings/generator/generate.py
 
+# docs/javascript.md says what it needs.
+js:
+	bindings/js/build
+
 # Needs CMake and Python.
 dist:
 	packaging/dist
 
 # docs/engines.md says what these two need.
 platforms:
-	tests/platforms/run aarch64 wasm32
+	tests/platforms/run aarch64 wasm32 emscripten
 
 windows:
 	tests/platforms/run windows

@@ -6,13 +6,15 @@ if(NOT TILEVAULT_CARGO)
     message(FATAL_ERROR "Building tilevault needs Rust. Install it, or set TILEVAULT_CARGO to cargo's path.")
 endif()
 
+include("${CMAKE_CURRENT_LIST_DIR}/rust_target.cmake")
+execute_process(COMMAND "${TILEVAULT_CARGO}" -vV OUTPUT_VARIABLE about COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX REPLACE ".*host: ([^\r\n]+).*" "\\1" rust_host "${about}")
 set(rust_target "${TILEVAULT_RUST_TARGET}")
-if(NOT rust_target AND CMAKE_CROSSCOMPILING)
-    message(FATAL_ERROR "Set TILEVAULT_RUST_TARGET to cross-compile, such as to aarch64-unknown-linux-gnu.")
-elseif(NOT rust_target)
-    execute_process(COMMAND "${TILEVAULT_CARGO}" -vV OUTPUT_VARIABLE about COMMAND_ERROR_IS_FATAL ANY)
-    string(REGEX REPLACE ".*host: ([^\r\n]+).*" "\\1" rust_target "${about}")
+if(NOT rust_target)
+    tilevault_derive_rust_target("${rust_host}" rust_target)
 endif()
+tilevault_check_rust_target("${rust_target}")
+message(STATUS "Building tilevault for ${rust_target}")
 
 set(built "${PROJECT_BINARY_DIR}/built")
 file(MAKE_DIRECTORY "${built}")
@@ -28,10 +30,30 @@ set(from "${cargo_folder}/${rust_target}/${profile}")
 
 # Make names a job server in MAKEFLAGS, but does not let this command reach it.
 set(cargo "${CMAKE_COMMAND}" -E env --unset=MAKEFLAGS)
-if(CMAKE_CROSSCOMPILING AND NOT MSVC)
-    string(MAKE_C_IDENTIFIER "${rust_target}" lower)
-    string(TOUPPER "${lower}" upper)
-    list(APPEND cargo "CC_${lower}=${CMAKE_C_COMPILER}" "CARGO_TARGET_${upper}_LINKER=${CMAKE_C_COMPILER}")
+string(MAKE_C_IDENTIFIER "${rust_target}" lower)
+string(TOUPPER "${lower}" upper)
+if((CMAKE_CROSSCOMPILING OR CMAKE_SYSROOT OR NOT rust_target STREQUAL rust_host) AND NOT MSVC)
+    list(APPEND cargo "CC_${lower}=${CMAKE_C_COMPILER}" "AR_${lower}=${CMAKE_AR}" "CARGO_TARGET_${upper}_LINKER=${CMAKE_C_COMPILER}")
+endif()
+# These go to the C code that Cargo compiles, and to its linker.
+set(platform_flags "")
+if(CMAKE_SYSROOT)
+    list(APPEND platform_flags "--sysroot=${CMAKE_SYSROOT}")
+endif()
+if(CMAKE_C_COMPILER_TARGET AND CMAKE_C_COMPILER_ID MATCHES "Clang")
+    list(APPEND platform_flags "--target=${CMAKE_C_COMPILER_TARGET}")
+endif()
+if(platform_flags)
+    list(JOIN platform_flags "\" \"" quoted)
+    list(APPEND cargo "CFLAGS_${lower}=\"${quoted}\"" CC_SHELL_ESCAPED_FLAGS=1)
+endif()
+if(APPLE AND IS_DIRECTORY "${CMAKE_OSX_SYSROOT}")
+    list(APPEND cargo "SDKROOT=${CMAKE_OSX_SYSROOT}")
+endif()
+if(IOS AND CMAKE_OSX_DEPLOYMENT_TARGET)
+    list(APPEND cargo "IPHONEOS_DEPLOYMENT_TARGET=${CMAKE_OSX_DEPLOYMENT_TARGET}")
+elseif(APPLE AND CMAKE_OSX_DEPLOYMENT_TARGET)
+    list(APPEND cargo "MACOSX_DEPLOYMENT_TARGET=${CMAKE_OSX_DEPLOYMENT_TARGET}")
 endif()
 list(APPEND cargo "${TILEVAULT_CARGO}")
 set(cargo_flags --locked --target-dir "${cargo_folder}" --no-default-features)
@@ -49,8 +71,19 @@ set(static_name "${CMAKE_STATIC_LIBRARY_PREFIX}tilevault${CMAKE_STATIC_LIBRARY_S
 set(link_name "libtilevault${CMAKE_SHARED_LIBRARY_SUFFIX}")
 set(import_name "")
 set(import_library "")
-set(rustc_flags -Cstrip=symbols)
-if(WIN32)
+list(TRANSFORM platform_flags PREPEND -Clink-arg= OUTPUT_VARIABLE rustc_flags)
+list(APPEND rustc_flags -Cstrip=symbols)
+if(EMSCRIPTEN)
+    # There is no shared library. Emscripten's usual stack and fixed heap are too small for a save.
+    set(shared_name "")
+    set(system_libraries -fwasm-exceptions -sSTACK_SIZE=1048576 -sALLOW_MEMORY_GROWTH)
+elseif(ANDROID)
+    # An app can hold only libraries whose names end in .so, and the C library has the threads.
+    set(shared_name "${link_name}")
+    set(system_libraries dl log m)
+    set(tls_libraries ssl crypto)
+    list(APPEND rustc_flags "-Clink-arg=-Wl,-soname,${shared_name}")
+elseif(WIN32)
     set(link_name tilevault.dll)
     set(shared_name tilevault.dll)
     set(import_name "${CMAKE_STATIC_LIBRARY_PREFIX}tilevault.dll${CMAKE_STATIC_LIBRARY_SUFFIX}")
@@ -76,16 +109,24 @@ endif()
 # Cargo optimises at link time only if no rlib is among the crate types. --target keeps this build apart from the
 # command's, which writes files of the same names.
 set(cargo_archive "${PROJECT_BINARY_DIR}/${static_name}")
+set(crate_types staticlib)
+set(shared_library "")
+set(copy_shared "")
+if(shared_name)
+    set(crate_types cdylib,staticlib)
+    set(shared_library "${built}/${shared_name}")
+    set(copy_shared COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${from}/${link_name}" "${shared_library}")
+endif()
 add_custom_target(tilevault_cargo ALL
     COMMAND ${cargo} rustc ${cargo_flags} --profile ${profile} -p tilevault --lib
-            --crate-type cdylib,staticlib --target "${rust_target}" -- ${rustc_flags}
-    COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${from}/${link_name}" "${built}/${shared_name}"
+            --crate-type ${crate_types} --target "${rust_target}" -- ${rustc_flags}
+    ${copy_shared}
     COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${from}/${static_name}" "${cargo_archive}"
     ${copy_import}
-    BYPRODUCTS "${built}/${shared_name}" "${cargo_archive}" ${import_library}
+    BYPRODUCTS ${shared_library} "${cargo_archive}" ${import_library}
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" USES_TERMINAL VERBATIM)
 
-if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND NOT EMSCRIPTEN)
     include("${CMAKE_CURRENT_LIST_DIR}/hide_symbols.cmake")
     tilevault_hide_symbols("${cargo_archive}" "${built}/${static_name}")
 else()

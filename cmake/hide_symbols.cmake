@@ -1,7 +1,7 @@
 # Cargo's archive defines the symbols of Rust's runtime, of zstd and of SQLite. They would clash with another Rust
 # library's, and a game's own zstd or SQLite could take the place of ours and change what is saved. This links the
 # archive into one ELF object in which only the tv_* functions are global.
-function(tilevault_seal archive hidden)
+function(tilevault_hide_symbols archive hidden)
     set(header "${PROJECT_SOURCE_DIR}/include/tilevault.h")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${header}")
     file(READ "${header}" declarations)

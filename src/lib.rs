@@ -25,6 +25,7 @@
 #![cfg_attr(not(feature = "unstable-internals"), warn(missing_docs))]
 // Some of the inner modules' items serve only the command. With the feature on, none can go unused.
 #![cfg_attr(not(feature = "unstable-internals"), allow(dead_code, unused_imports))]
+#![cfg_attr(feature = "unstable-js-host", allow(unreachable_patterns))]
 
 #[cfg(target_endian = "big")]
 compile_error!(

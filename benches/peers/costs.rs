@@ -37,7 +37,6 @@ const CASES: &[Case] = &[
     ("Records with their old releases in a load", 100, updating::old_releases),
     ("The same, where each shifts and renumbers", 100, updating::old_releases_with_rules),
     ("The same, where each changes another floor", 100, updating::old_releases_of_other_floors),
-    ("Records with a doubt in a load", 100, updating::doubts),
     ("Clusters unloaded and loaded", 1000, parts::clusters),
     ("Parts loaded whose floor is set aside", 1000, parts::floors_set_aside),
     ("Parts loaded whose entity is set aside", 1000, parts::entities_set_aside),

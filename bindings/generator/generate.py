@@ -6,6 +6,7 @@ import sys
 from for_csharp import csharp
 from for_lua import lua
 from for_python import python
+from for_typescript import typescript
 from header import BINDINGS, read_header
 
 
@@ -16,6 +17,7 @@ def main() -> None:
     header = read_header()
     for name, lines in {
         "csharp/Tilevault/Raw.cs": csharp(header),
+        "js/src/raw.ts": typescript(header),
         "lua/tilevault_raw.lua": lua(header),
         "python/tilevault/raw.py": python(header),
     }.items():

@@ -36,6 +36,6 @@ const _: () = {
     assert!(has_first_size::<tv_store_options>(Sizes { bits_64: 24, bits_32: 16, packed_32: 16 }));
     assert!(has_first_size::<tv_store_engine>(Sizes { bits_64: 80, bits_32: 40, packed_32: 40 }));
     assert!(has_first_size::<tv_area>(Sizes { bits_64: 32, bits_32: 24, packed_32: 24 }));
-    assert!(has_first_size::<tv_replay_info>(Sizes { bits_64: 56, bits_32: 48, packed_32: 48 }));
+    assert!(has_first_size::<tv_replay_info>(Sizes { bits_64: 56, bits_32: 56, packed_32: 52 }));
     assert!(has_first_size::<tv_picture>(Sizes { bits_64: 40, bits_32: 36, packed_32: 36 }));
 };

@@ -1,6 +1,7 @@
 //! Where bytes go: files, slots and stores.
 
 mod appended;
+#[cfg_attr(all(feature = "unstable-js-host", target_family = "wasm"), path = "js_host.rs")]
 mod disk;
 mod files;
 mod lock;

@@ -5,7 +5,9 @@ add_compile_options(-std=c99 -O1 -Wall -Wextra -Werror -pedantic)
 
 add_executable(game game.c host.c)
 target_link_libraries(game PRIVATE tilevault::tilevault)
-if(WIN32)
+if(EMSCRIPTEN)
+    target_link_options(game PRIVATE -sNODERAWFS)
+elseif(WIN32)
     add_custom_command(TARGET game POST_BUILD COMMAND "${CMAKE_COMMAND}" -E copy $<TARGET_RUNTIME_DLLS:game> .)
 endif()
 

@@ -19,6 +19,7 @@ void host_keep(const char *stage, const char *kind, const void *bytes, size_t le
     EXPECT(file && fwrite(bytes, 1, length, file) == length && fclose(file) == 0);
 }
 
+#ifndef __EMSCRIPTEN__
 static void use_a_store(tv_world world, const tv_save_options *options, const char *name) {
     tv_store store;
     uint64_t saved, loaded;
@@ -34,6 +35,7 @@ static void use_a_store(tv_world world, const tv_save_options *options, const ch
     EXPECT(tv_world_get_hash(world, &loaded) == TV_OK && loaded == saved);
     EXPECT(tv_store_close(store) == TV_OK);
 }
+#endif
 
 int main(void) {
     const char *folder = "uložené 存档", *name = "hráč: 一";
@@ -57,6 +59,8 @@ int main(void) {
     EXPECT(tv_slot_delete(folder, "CON") == TV_OK);
     EXPECT(tv_slot_list(folder, &slots) == TV_OK && tv_catalog_get(slots, 0, &info) == TV_OK);
     EXPECT(info.status == TV_OK && strcmp(info.name, name) == 0);
+#ifndef __EMSCRIPTEN__
     use_a_store(world, &options, name);
+#endif
     return tv_catalog_destroy(slots) || tv_world_destroy(world);
 }

@@ -102,6 +102,9 @@ impl<'a> Load<'a> {
             live: None,
         };
         let (resolved, wanted, stands_alone) = match saved {
+            // The npm package has no stores, and this lets the compiler leave their code out of it.
+            #[cfg(all(feature = "unstable-js-host", target_family = "wasm"))]
+            Saved::InStore(_) => unreachable!(),
             Saved::InStore(stored) if stored.description().kind == SaveKind::World => {
                 check_kind(SaveKind::World, options)?;
                 (

@@ -9,7 +9,7 @@ use super::writer::Writer;
 use super::{OpenSave, Reclaimed, StoreEngine, StoreOptions, engines};
 use crate::base::SealKey;
 use crate::base::closing::{Closer, close_waiting};
-use crate::base::error::{Kind, Result, ensure};
+use crate::base::error::{Kind, Result, ensure, error};
 use crate::base::limits::Budget;
 use crate::format::pages::PageId;
 use crate::format::seal::key_for;
@@ -279,13 +279,15 @@ impl Handle {
 
     pub fn delete(&self, name: &str) -> Result {
         self.store.in_turn(|_| {
-            loop {
+            // Another process may save under the name just then, but hardly this often.
+            for _ in 0..1000 {
                 let old = self.store.engine().get_root(name)?.ok_or_else(no_such_save)?;
                 if self.store.engine().swap_root(name, Some(&old), None, &[])? {
                     self.seen.lock().remove(name);
                     return Ok(());
                 }
             }
+            Err(error!(Conflict, "another writer keeps changing the save"))
         })
     }
 
