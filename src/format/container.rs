@@ -265,7 +265,10 @@ impl<'a> Incoming<'a> {
             return "sealed".into();
         }
         let known = SegmentType::of(self.tag, self.version);
-        known.map_or_else(|| format!("type {}", self.tag >> 1), |known| format!("{known:?}").to_lowercase())
+        known.map_or_else(
+            || format!("type {}", self.tag >> 1),
+            |known| format!("{known:?}").to_ascii_lowercase(),
+        )
     }
 
     pub fn to_carried(self) -> Carried {

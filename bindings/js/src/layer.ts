@@ -1,9 +1,9 @@
 // Layers and their tiles.
 
-import { borrowing, check, copyIn, get, getAll, getFlag, getText, numbers, room, run, scoped, text } from "./calls.js";
-import { unless } from "./errors.js";
+import { borrowing, check, get, getAll, getFlag, getText, numbers, room, run, scoped, text } from "./calls.js";
+import { TilevaultError, unless } from "./errors.js";
 import type { Floor } from "./floor.js";
-import { bytesAt, wasm } from "./instance.js";
+import { memory, wasm } from "./instance.js";
 import type { Rect } from "./options.js";
 
 export const KEEPS = ["edits", "squares"] as const;
@@ -29,7 +29,11 @@ function checkLength({ width, height }: Rect, tiles: ArrayLike<number>): void {
 
 /** Other arrays, such as an Int32Array, are checked tile by tile. */
 function wideTiles(tiles: ArrayLike<number>): number {
-  return (tiles instanceof Uint32Array ? copyIn(tiles) : numbers("u32", tiles))[0];
+  const isUnsigned = [Uint32Array, Uint16Array, Uint8Array].some((Unsigned) => tiles instanceof Unsigned);
+  if (!isUnsigned) return numbers("u32", tiles)[0];
+  const pointer = room(4 * tiles.length);
+  new Uint32Array(memory().buffer, pointer, tiles.length).set(tiles);
+  return pointer;
 }
 
 function cellsOf(create: (out: number) => number): Cell[] {
@@ -124,13 +128,14 @@ export class Layer {
   read<T extends Tiles>(rect: Rect, into: T): T;
   read(rect: Rect, into: Tiles = new Uint32Array(rect.width * rect.height)): Tiles {
     checkLength(rect, into);
-    const read = { 1: wasm.tv_layer_read_u8, 2: wasm.tv_layer_read_u16, 4: wasm.tv_layer_read }[into.BYTES_PER_ELEMENT];
-    if (!read || into instanceof Float32Array)
-      throw new TypeError("tiles go in a Uint32Array, a Uint16Array or a Uint8Array");
     return scoped(() => {
-      const tiles = room(into.byteLength);
-      check(read(this.handle, ...sides(rect), tiles, 0));
-      new Uint8Array(into.buffer, into.byteOffset, into.byteLength).set(bytesAt(tiles, into.byteLength));
+      const pointer = room(4 * into.length);
+      check(wasm.tv_layer_read(this.handle, ...sides(rect), pointer, 0));
+      const [tiles, end] = [new Uint32Array(memory().buffer, pointer, into.length), 256 ** into.BYTES_PER_ELEMENT];
+      if (!(into instanceof Uint32Array) && tiles.some((tile) => tile >= end)) {
+        throw new TilevaultError("DOES_NOT_FIT", `a tile is too large for a ${into.constructor.name}`);
+      }
+      into.set(tiles);
       return into;
     });
   }
@@ -138,12 +143,7 @@ export class Layer {
   /** Only the cells that differ become changes, so a game can write its own arrays whole before each save. */
   write(rect: Rect, tiles: ArrayLike<number>): void {
     checkLength(rect, tiles);
-    run(() => {
-      if (tiles instanceof Uint8Array) return wasm.tv_layer_write_u8(this.handle, ...sides(rect), copyIn(tiles)[0], 0);
-      if (tiles instanceof Uint16Array)
-        return wasm.tv_layer_write_u16(this.handle, ...sides(rect), copyIn(tiles)[0], 0);
-      return wasm.tv_layer_write(this.handle, ...sides(rect), wideTiles(tiles), 0);
-    });
+    run(() => wasm.tv_layer_write(this.handle, ...sides(rect), wideTiles(tiles), 0));
   }
 
   fill(rect: Rect, tile: number): void {

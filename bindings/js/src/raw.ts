@@ -204,11 +204,7 @@ export interface Functions {
   tv_layer_clear(layer: bigint): number;
   tv_layer_fill(layer: bigint, x: number, y: number, width: number, height: number, tile: number): number;
   tv_layer_read(layer: bigint, x: number, y: number, width: number, height: number, tiles: number, stride: number): number;
-  tv_layer_read_u16(layer: bigint, x: number, y: number, width: number, height: number, tiles: number, stride: number): number;
-  tv_layer_read_u8(layer: bigint, x: number, y: number, width: number, height: number, tiles: number, stride: number): number;
   tv_layer_write(layer: bigint, x: number, y: number, width: number, height: number, tiles: number, stride: number): number;
-  tv_layer_write_u16(layer: bigint, x: number, y: number, width: number, height: number, tiles: number, stride: number): number;
-  tv_layer_write_u8(layer: bigint, x: number, y: number, width: number, height: number, tiles: number, stride: number): number;
   tv_cursor_create(layer: bigint, out: number): number;
   tv_cursor_next(cursor: bigint, x: number, y: number, tile: number): number;
   tv_cursor_destroy(cursor: bigint): number;
@@ -466,11 +462,7 @@ export const PARAMETERS = {
   tv_layer_clear: { layer: "u64" },
   tv_layer_fill: { layer: "u64", x: "i32", y: "i32", width: "u32", height: "u32", tile: "u32" },
   tv_layer_read: { layer: "u64", x: "i32", y: "i32", width: "u32", height: "u32", tiles: "u32", stride: "u32" },
-  tv_layer_read_u16: { layer: "u64", x: "i32", y: "i32", width: "u32", height: "u32", tiles: "u32", stride: "u32" },
-  tv_layer_read_u8: { layer: "u64", x: "i32", y: "i32", width: "u32", height: "u32", tiles: "u32", stride: "u32" },
   tv_layer_write: { layer: "u64", x: "i32", y: "i32", width: "u32", height: "u32", tiles: "u32", stride: "u32" },
-  tv_layer_write_u16: { layer: "u64", x: "i32", y: "i32", width: "u32", height: "u32", tiles: "u32", stride: "u32" },
-  tv_layer_write_u8: { layer: "u64", x: "i32", y: "i32", width: "u32", height: "u32", tiles: "u32", stride: "u32" },
   tv_cursor_create: { layer: "u64", out: "u32" },
   tv_cursor_next: { cursor: "u64", x: "u32", y: "u32", tile: "u32" },
   tv_cursor_destroy: { cursor: "u64" },

@@ -116,7 +116,7 @@ impl<S: Storage> Slot<'_, S> {
     /// Gives false if the name is taken.
     fn keep_as(&self, name: &str, bytes: &[u8]) -> Result<bool> {
         // A long name is cut to make room for the number, which can give that very name again.
-        if name.to_lowercase() == self.name.to_lowercase() {
+        if name.eq_ignore_ascii_case(self.name) {
             return Ok(false);
         }
         let path = path_of(self.folder, name)?;
