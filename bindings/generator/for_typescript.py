@@ -17,7 +17,9 @@ KINDS = {
 def typescript(header: Header) -> list[str]:
     def kind(value: Variable) -> str:
         base = header.aliases.get(value.base, value.base)
-        return "u32" if value.pointers or base.endswith("_fn") else KINDS.get(base, base)
+        return (
+            "u32" if value.pointers or base.endswith("_fn") else KINDS.get(base, base)
+        )
 
     def script_type(value: Variable) -> str:
         names = {"i64": "bigint", "u64": "bigint", "void": "void"}
@@ -43,7 +45,10 @@ def typescript(header: Header) -> list[str]:
     return [
         f"// {NOTICE}",
         "",
-        *[f"export const {name} = {value};" for name, value in header.constants.items()],
+        *[
+            f"export const {name} = {value};"
+            for name, value in header.constants.items()
+        ],
         "",
         "export interface Functions {",
         *map(signature, functions),
