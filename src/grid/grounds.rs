@@ -29,6 +29,11 @@ impl Grid {
         self.notes.as_ref().map_or(Mask::NONE, |notes| notes.pinned(x, y))
     }
 
+    /// Like [`Self::agreement`], for cells of `live`, whose pins must agree too.
+    pub fn agreement_with(&self, live: &Self, cells: &SquareDelta) -> Mask {
+        self.agreement(cells) & !(self.pinned(cells.x, cells.y) ^ live.pinned(cells.x, cells.y))
+    }
+
     pub(super) fn notes_mut(&mut self) -> &mut Notes {
         Arc::make_mut(self.notes.get_or_insert_default())
     }

@@ -7,7 +7,7 @@ use super::pass::{FloorEdits, LayerEdits, Pass};
 use super::report::{Conflict, NoteCode, Report};
 use super::route::Route;
 use super::way::Way;
-use crate::base::{Name, Release, Source};
+use crate::base::{Mask, Name, Release, Source};
 use crate::grid::{Cells, Grid, NotesDelta, SquareDelta};
 use crate::state::{Fate, Floor, FloorDelta, Layer};
 
@@ -111,13 +111,14 @@ impl Placing<'_> {
             self.settle_conflicts(shipped, &mut cells);
         }
         let mut marked = cells.clone();
-        if self.source == Source::LATEST {
-            marked =
-                shipped.map_or_else(Cells::default, |shipped| shipped.grid.extract_agreeing(&mut marked));
-        }
         match generated {
             None => layer.grid.apply(cells),
             Some((saved, notes)) => place_with_notes(&mut layer.grid, cells, &saved, &notes, edits),
+        }
+        if self.source == Source::LATEST {
+            marked = marked.extract_masks(|cells| {
+                shipped.map_or(Mask::NONE, |shipped| shipped.grid.agreement_with(&layer.grid, cells))
+            });
         }
         layer.grid.mark(self.source, &marked);
     }

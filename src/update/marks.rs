@@ -150,7 +150,8 @@ fn marked_cells(layer: &Layer, shipped: Option<&Layer>) -> BTreeMap<(Source, boo
         deltas.insert((source, false), LayerDelta { shape, ..LayerDelta::naming(layer, Fate::New) });
     }
     for (source, changed) in layer.grid.marked_cells() {
-        let covered = shipped.map_or(Mask::NONE, |shipped| shipped.grid.agreement(&changed));
+        let covered =
+            shipped.map_or(Mask::NONE, |shipped| shipped.grid.agreement_with(&layer.grid, &changed));
         for (is_covered, mask) in [(true, covered), (false, changed.mask & !covered)] {
             let shape = deltas.get(&(source, is_covered)).map_or(shape, LayerDelta::final_shape);
             let mask = mask & shape.cells_in_square(changed.x, changed.y);

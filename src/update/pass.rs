@@ -114,6 +114,11 @@ impl<'a> Pass<'a> {
                 let here = self.route.floor(&floor.id).and_then(|id| shipped.get(&id));
                 floor.fingerprint = here.map_or(floor.fingerprint, |floor| floor.fingerprint());
             }
+            // A store lists floors in another order than a plain save. It matters only for those that go to the end.
+            edits.floors.sort_by_key(|floor| {
+                let goes_to_the_end = floor.fate == Fate::New || floor.moved;
+                (goes_to_the_end, (!goes_to_the_end).then(|| floor.id.clone()))
+            });
             edits.entities.sort_by_key(|chunk| chunk.number);
             if edits.has_edits() || !unknown.is_empty() {
                 let batch =

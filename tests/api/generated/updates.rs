@@ -168,3 +168,21 @@ fn edits_to_a_generated_entity_hold_in_a_release_that_ships_it_and_after_it() {
     generate(&later);
     assert_eq!(seen(&later), [Some(0), None, Some(5)]);
 }
+
+#[test]
+fn an_edit_that_differs_from_an_older_release_only_by_its_pin_is_converted_once() {
+    let with_pinned_torch =
+        || release(1, |world| world.add_land("land", TV_KEEP_EDITS).supply(REGION, TORCH).pin((1, 1, 1, 1)));
+    let shifted = || {
+        let new = with_land(2, TV_KEEP_EDITS);
+        new.add_record(&with_pinned_torch(), &new, |update| {
+            ok!(tv_update_shift(update, null(), null(), 3, 0))
+        });
+        new
+    };
+    let played = shifted();
+    played.land("land").supply(REGION, ROCK).set(1, 1, TORCH);
+    let returned = played.moved_to(with_pinned_torch()).moved_to(shifted());
+    assert_eq!(cells_of(returned.land("land").0), [(1, 1, TORCH)]);
+    assert_eq!(returned.hash(), played.hash());
+}

@@ -220,3 +220,13 @@ fn a_removed_type_hands_over_its_evicted_values_and_an_unknown_one_is_reported()
         assert_eq!(handed_over.get(), 2 * ALL);
     }
 }
+
+#[test]
+fn floors_with_and_without_pages_are_set_aside_in_the_order_of_a_plain_save() {
+    let (game, store) = (Game::new(), Store::new());
+    game.set("title", 0, (0, 0), TORCH);
+    game.walk();
+    game.save_in(&store, "game");
+    let (world, _) = carried(&game, &store, TV_ON_UPDATE_MERGE, || World::shipped(|_| {}));
+    assert_eq!(world.aside().about(TV_NOTE_SET_ASIDE), ["land 6", "title 1"]);
+}

@@ -170,6 +170,11 @@ impl Followers {
         }
     }
 
+    pub fn with_key(self, key: Key) -> Self {
+        self.worlds().into_iter().for_each(|world| world.use_key(key));
+        self
+    }
+
     pub fn worlds(&self) -> [&World; 2] {
         [&self.whole, &self.partial]
     }
@@ -239,6 +244,9 @@ impl Followers {
 
     /// Plays the recording forwards, backwards and in jumps.
     pub fn check_replay(&self) {
+        if self.hashes.is_empty() {
+            return;
+        }
         let (replay, world) = (Replay::open_for(&self.whole, &self.recorder.save()), World::new());
         let steps = self.hashes.len().saturating_sub(Self::RECORDED_STEPS)..self.hashes.len();
         let jumps = (0..10).map(|jump| steps.start + jump * 37 % steps.len());

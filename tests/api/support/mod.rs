@@ -9,6 +9,9 @@ pub use tilevault::*;
 
 pub const LEVELS: [u32; 3] = [TV_LEVEL_NONE, TV_LEVEL_LOW, TV_LEVEL_HIGH];
 
+/// The byte that a seal key repeats, or none.
+pub type Key = Option<u8>;
+
 /// The seeds of a model test's games. `TILEVAULT_GAMES` sets how many there are, and `TILEVAULT_FIRST_GAME` the first.
 pub fn game_seeds(usual_count: u64) -> std::ops::Range<u64> {
     let setting = |name, usual| std::env::var(name).map_or(usual, |number| number.parse().unwrap());
@@ -200,6 +203,13 @@ impl World {
     /// The key is this byte, repeated.
     pub fn seal(&self, byte: u8, flags: u32) {
         ok!(tv_world_set_seal_key(self.0, [byte; TV_SEAL_KEY_BYTES].as_ptr(), TV_SEAL_KEY_BYTES, flags));
+    }
+
+    pub fn use_key(&self, key: Key) {
+        match key {
+            Some(byte) => self.seal(byte, 0),
+            None => ok!(tv_world_set_seal_key(self.0, null(), 0, 0)),
+        }
     }
 
     pub fn sealed(self, byte: u8) -> Self {

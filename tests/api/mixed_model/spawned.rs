@@ -22,20 +22,28 @@ impl Game {
     }
 
     pub(super) fn edit_spawned(&mut self) {
-        let (cluster, of_type) = (self.some_cluster(), self.types()[0]);
-        let living = Vec::from_iter(self.state.spawned.iter_mut().filter(|(_, looks)| looks.is_some()));
-        let Some((&id, looks)) = self.random.choice(living) else { return };
-        match (self.random.u8(..5), looks.as_mut().unwrap()) {
-            (0, _) => {
+        let (cluster, of_type, number) = (self.some_cluster(), self.random.usize(..2), self.random.u8(..3));
+        let living = self.state.spawned.iter().filter_map(|(id, looks)| Some((*id, looks.clone()?)));
+        let Some((id, mut looks)) = self.random.choice(Vec::from_iter(living)) else { return };
+        match self.random.u8(..5) {
+            0 => {
                 ok!(tv_entity_destroy(self.world.0, id));
-                *looks = None;
+                self.state.spawned.insert(id, None);
+                return;
             }
-            (1 | 2, looks) => {
+            _ if self.state.is_in_a_part(id) => {
+                fails!(TV_ERROR_UNLOADED, tv_entity_set_cluster(self.world.0, id, s!(cluster)));
+            }
+            1 | 2 => {
                 ok!(tv_entity_set_cluster(self.world.0, id, s!(cluster)));
                 looks.cluster = cluster.into();
             }
-            (_, looks) => put(of_type, id, &[*looks.components[0].insert(self.random.u8(..3))]),
+            _ => {
+                put(self.type_at(of_type), id, &self.bytes_of(of_type, number));
+                looks.components[of_type] = Some(number);
+            }
         }
+        self.state.spawned.insert(id, Some(looks));
     }
 
     pub(super) fn drop_cluster(&mut self) {
@@ -54,11 +62,14 @@ impl Game {
         }
     }
 
-    /// Gives how many there are.
-    pub(super) fn check_spawned(&self) -> u64 {
-        for (id, looks) in &self.state.spawned {
-            assert_eq!(self.looks_of(*id).1, *looks, "entity {id:#x}");
-        }
-        self.state.spawned.values().flatten().count() as u64
+    /// Gives the `TV_ENTITY_*` state of each.
+    pub(super) fn check_spawned(&self) -> Vec<u32> {
+        let check = |(id, looks): (&tv_entity, &Option<Looks>)| {
+            let presence = self.state.presence(*id, looks.is_some());
+            let looks = looks.clone().filter(|_| presence == TV_ENTITY_LOADED);
+            assert_eq!(self.looks_of(*id), (presence, looks), "entity {id:#x}");
+            presence
+        };
+        self.state.spawned.iter().map(check).collect()
     }
 }

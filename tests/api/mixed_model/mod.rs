@@ -1,19 +1,26 @@
-//! Random games in generated worlds, against a plain model. Each is played three times. It must save the same bytes
-//! if the player also hashes the world and explores far away between any two moves, and if the game keeps it in a store.
-//! Those two games are also followed by patches and recorded.
+//! Random games that mix all features, against a plain model. They have generated terrain and entities beside a shipped
+//! town, named fields, moves, parts, undo, seal keys, and updates forwards and back.
+//!
+//! Each is played three times. It must save the same bytes if the player also hashes the world and explores far away
+//! between any two moves, and if the game keeps it in a store that evicts and reclaims. Those two games are also followed
+//! by patches and recorded.
 //!
 //! `TILEVAULT_GAMES` sets how many games are played, and `TILEVAULT_FIRST_GAME` the first seed.
 
 mod entities;
+mod parts;
 mod plain;
+mod releases;
 mod spawned;
 mod stored;
 mod tiles;
+mod town;
+mod types;
 
-use crate::generated::KEEPS;
 use crate::support::*;
 use fastrand::Rng;
-use plain::{Cell, Layer, State, Supplied};
+use parts::FloorPart;
+use plain::{Cell, State, Supplied};
 use std::cell::RefCell;
 use stored::Keeper;
 
@@ -21,7 +28,7 @@ use stored::Keeper;
 const WIDTH: u32 = 32;
 const HEIGHT: u32 = 24;
 const CORNERS: [Cell; 4] = [(-16, -16), (-9, -3), (i32::MIN, i32::MIN), (i32::MAX - 31, i32::MAX - 23)];
-const MOVES_IN_A_GAME: usize = 60;
+const MOVES_IN_A_GAME: usize = 80;
 
 /// A move's name, how often it is made, and what it does.
 type Move = (&'static str, usize, fn(&mut Game));
@@ -38,6 +45,13 @@ const MOVES: &[Move] = &[
     ("revert an entity", 1, Game::revert_entity),
     ("spawn", 3, Game::spawn),
     ("edit a spawned entity", 5, Game::edit_spawned),
+    ("edit the town", 3, Game::edit_town),
+    ("edit a guard", 6, Game::edit_guard),
+    ("unload a cluster", 3, Game::unload_cluster),
+    ("load a cluster's part", 4, Game::load_cluster),
+    ("save a floor's part", 1, Game::save_floor),
+    ("load a floor's part", 2, Game::load_floor),
+    ("change the seal key", 2, Game::change_key),
     ("list a cluster", 1, Game::list_cluster),
     ("drop a cluster", 1, Game::drop_cluster),
     ("list changes", 2, Game::check_changes),
@@ -48,7 +62,8 @@ const MOVES: &[Move] = &[
     ("snapshot", 1, |game| game.snapshots.push((game.world.snapshot(), game.state.clone()))),
     ("restore", 1, Game::restore),
     ("reset", 1, Game::reset),
-    ("update", 2, Game::update),
+    ("update", 4, Game::update),
+    ("roll back and return", 3, Game::roll_back_and_return),
     ("reload from a buffer", 3, |game| game.reload(World::save)),
     ("reload from a snapshot's save", 1, |game| {
         game.reload(|world, level| {
@@ -80,7 +95,11 @@ struct Game {
     state: State,
     supplied: Supplied,
     shipped: Option<(Snapshot, State)>,
-    releases: u32,
+    last_release: Option<(Snapshot, State)>,
+    /// It counts from 1, and is 0 in a game with no baseline.
+    release: u32,
+    key: Key,
+    floor_parts: Vec<FloorPart>,
     /// The update records so far.
     records: Vec<Vec<u8>>,
     /// Decides the edits to an entity that every release ships.
@@ -91,64 +110,33 @@ struct Game {
     outcome: Outcome,
 }
 
-fn with_types(world: World) -> World {
-    world.byte_type("gold");
-    world.byte_type("mood");
-    ok!(tv_history_set_limit(world.0, MOVES_IN_A_GAME));
-    world
-}
-
 impl Game {
     fn new(seed: u64, corner: Cell, floor: &str) -> Self {
-        let (is_restless, generator, state, supplied, shipped, releases, history, snapshots, outcome) =
+        let (is_restless, generator, state, supplied, shipped, release, history, snapshots, outcome) =
             Default::default();
-        Self {
+        let mut game = Self {
             random: Rng::with_seed(seed),
             is_restless,
             keeper: RefCell::default(),
             corner,
             generator,
             floor: floor.into(),
-            world: with_types(World::new()),
+            world: World::new(),
             state,
             supplied,
             shipped,
-            releases,
+            last_release: None,
+            release,
+            key: None,
+            floor_parts: Vec::new(),
             records: Vec::new(),
             shipped_entity_seed: seed,
             history,
             snapshots,
             outcome,
-        }
-    }
-
-    /// The next release, which may have edits and pins of its own.
-    fn build_release(&mut self) -> (Snapshot, State) {
-        let mut maker = Self::new(self.shipped_entity_seed, self.corner, &self.floor);
-        if maker.random.bool() {
-            maker.supply_entity(0);
-            maker.edit_this_entity(0);
-        }
-        self.releases += 1;
-        maker.random = self.random.fork();
-        maker.world.add_layer("title", 0, "", (self.releases, 1), 0);
-        let keep = KEEPS[usize::from(maker.random.u8(..3) == 0)];
-        maker.world.add_land(&self.floor, keep);
-        maker.state.layers[0] = Some(Layer { keep, ..Layer::default() });
-        (0..maker.random.u8(..3) * 3).for_each(|_| maker.edit_tiles());
-        if maker.state.layers[1].take().is_some() {
-            ok!(tv_floor_destroy(maker.world.floor("pit")));
-        }
-        (maker.world.snapshot(), maker.state)
-    }
-
-    fn new_world(&self) -> World {
-        let world = self.shipped.as_ref().map_or_else(World::new, |(maps, _)| World::starting_from(maps));
-        for bytes in &self.records {
-            let record = get!(tv_update_load(bytes.as_ptr(), bytes.len()));
-            ok!(tv_world_add_update(world.0, record) | tv_update_destroy(record));
-        }
-        with_types(world)
+        };
+        game.world = game.new_world();
+        game
     }
 
     /// The partial one sees an area that cuts through squares, and one or two clusters.
@@ -160,6 +148,12 @@ impl Game {
             types: strings(&["gold"][..seed as usize / 2 % 2]),
             ..Scope::default()
         })
+        .with_key(self.key)
+    }
+
+    fn change_key(&mut self) {
+        self.key = [None, Some(1), Some(2)][self.random.usize(..3)];
+        self.world.use_key(self.key);
     }
 
     /// What a load of a whole world and a reset both do.
@@ -222,44 +216,6 @@ impl Game {
         self.outcome.saves.push(bytes);
         self.start_over();
     }
-
-    fn update(&mut self) {
-        let Some((old_maps, old)) = self.shipped.take() else { return };
-        let (old_floor, level) = (self.floor.clone(), LEVELS[self.random.usize(..3)]);
-        let (shift, added_to_tiles) = ([0, 0, 3, 16][self.random.usize(..4)], self.random.u32(..2));
-        if self.random.bool() {
-            self.floor.push('+');
-        }
-        let (new_maps, new) = self.build_release();
-        let [from, to] = [&old_maps, &new_maps].map(|maps| get!(tv_snapshot_get_release(maps.0)));
-        let record = get!(tv_update_create(from, to));
-        if self.floor != old_floor {
-            ok!(tv_update_rename_floor(record, s!(old_floor), s!(self.floor)));
-        }
-        if shift != 0 {
-            ok!(tv_update_shift(record, s!(old_floor), null(), shift, 0));
-        }
-        if added_to_tiles != 0 {
-            ok!(tv_update_renumber(record, null(), null(), 1, 100, 1 + added_to_tiles));
-        }
-        let [land, pit] = &mut self.state.layers;
-        let [old_land, new_land] = [&old, &new].map(|state| state.layers[0].as_ref().unwrap());
-        *land = land.take().map(|land| land.carried(old_land, new_land, shift, added_to_tiles));
-        *pit = pit.take().map(|pit| {
-            let blank = Layer { keep: pit.keep, ..Layer::default() };
-            if added_to_tiles == 0 { pit } else { pit.carried(&blank, &blank, 0, added_to_tiles) }
-        });
-        self.shipped = Some((new_maps, new));
-        self.records.push(list!(u8, tv_update_save(record)));
-        ok!(tv_update_destroy(record));
-        let world = self.new_world();
-        let notes = self.carry_to(&world, || self.world.save(level));
-        self.outcome.notes.extend(notes);
-        self.world = world;
-        self.keeper.get_mut().iter_mut().for_each(Keeper::forget_release);
-        self.snapshots.clear();
-        self.start_over();
-    }
 }
 
 /// Says which game failed, and how it got there.
@@ -287,15 +243,22 @@ fn play(seed: u64, is_restless: bool, keeper: Option<Keeper>) -> Outcome {
     for _ in 0..MOVES_IN_A_GAME {
         let (name, _, make) = moves[game.random.usize(..moves.len())];
         trail.1.push(name);
+        let key = game.key;
         make(&mut game);
         game.fidget();
         // Some moves follow each other with no call in between.
         if game.random.bool() {
             game.check_tiles();
+            game.check_town();
             game.check_entities();
             game.use_store();
         }
         if let Some(followers) = &mut followers {
+            // A recording keeps to one key.
+            if game.key != key {
+                followers.check_replay();
+                *followers = game.followers(seed);
+            }
             followers.follow(&game.world);
             game.keeper.get_mut().iter_mut().for_each(|keeper| keeper.put_away(followers));
         }
@@ -306,7 +269,7 @@ fn play(seed: u64, is_restless: bool, keeper: Option<Keeper>) -> Outcome {
 }
 
 #[test]
-fn supplying_and_evicting_mixed_with_all_else_match_a_plain_model() {
+fn all_features_together_match_a_plain_model() {
     let (mut changed, mut unnoticed) = (0, 0);
     for seed in game_seeds(60) {
         let outcome = play(seed, false, None);

@@ -2,7 +2,6 @@
 
 use super::Game;
 use super::plain::{Looks, Touched, home_of};
-use crate::generated::byte;
 use crate::support::*;
 use std::sync::LazyLock;
 
@@ -13,33 +12,38 @@ fn key_of(entity: usize) -> String {
 }
 
 /// A key has the same id in every world.
-fn id_of(entity: usize) -> tv_entity {
+pub fn id_of_key(key: &str) -> tv_entity {
+    World::new().keyed("any", key)
+}
+
+pub fn id_of(entity: usize) -> tv_entity {
     static IDS: LazyLock<[tv_entity; ENTITIES]> =
-        LazyLock::new(|| std::array::from_fn(|entity| World::new().keyed("any", &key_of(entity))));
+        LazyLock::new(|| std::array::from_fn(|entity| id_of_key(&key_of(entity))));
     IDS[entity]
 }
 
 impl Game {
-    pub(super) fn types(&self) -> [tv_type; 2] {
-        ["gold", "mood"].map(|key| get!(tv_type_find(self.world.0, s!(key))))
-    }
-
     pub(super) fn supply_entities(&mut self) {
         let first = self.random.usize(..2);
         (first..ENTITIES).step_by(2).for_each(|entity| self.supply_entity(entity));
     }
 
     pub(super) fn supply_entity(&mut self, entity: usize) {
-        let (types, mut components) = (self.types(), Vec::new());
-        let supplied = self.supplied.entities.entry(entity).or_default();
+        assert_eq!(self.world.supply(home_of(entity), &key_of(entity), &[]), id_of(entity));
+        self.supplied.entities.entry(entity).or_default();
         for of_type in 0..2 {
             let value = ((self.generator as usize * (of_type + 1) + entity) % 3) as u8;
             if value != 0 {
-                supplied[of_type] = Some(value);
-                components.push((types[of_type], value));
+                self.supplied.entities.get_mut(&entity).unwrap()[of_type] = Some(value);
+                let bytes = self.bytes_of(of_type, value);
+                ok!(tv_component_supply(
+                    self.type_at(of_type),
+                    id_of(entity),
+                    bytes.as_ptr().cast(),
+                    bytes.len()
+                ));
             }
         }
-        assert_eq!(self.world.supply(home_of(entity), &key_of(entity), &components), id_of(entity));
     }
 
     pub(super) fn evict_entities(&mut self) {
@@ -65,7 +69,7 @@ impl Game {
             return;
         }
         let Some(old) = looks else { return };
-        let (mut new, handle, value) = (old.clone(), self.types()[of_type], self.random.u8(1..3));
+        let (mut new, handle, value) = (old.clone(), self.type_at(of_type), self.random.u8(1..3));
         match self.random.u8(..16) {
             0 | 15 => {
                 new.cluster = self.some_cluster().into();
@@ -81,10 +85,11 @@ impl Game {
             }
             call => {
                 new.components[of_type] = Some(value);
+                let bytes = self.bytes_of(of_type, value);
                 if call < 11 {
-                    ok!(tv_column_write(handle, &id, 1, user(&value), 0))
+                    ok!(tv_column_write(handle, &id, 1, bytes.as_ptr().cast(), 0))
                 } else {
-                    put(handle, id, &[value])
+                    put(handle, id, &bytes)
                 }
             }
         }
@@ -96,7 +101,7 @@ impl Game {
         let entity = self.random.usize(..ENTITIES);
         self.supply_entity(entity);
         let shipped = self.shipped.as_ref().and_then(|(_, state)| state.entities.get(&entity));
-        if shipped != Some(&Touched::Destroyed) {
+        if shipped != Some(&Touched::Destroyed) && !self.state.is_in_a_part(id_of(entity)) {
             ok!(tv_entity_revert(self.world.0, id_of(entity)));
             self.state.entities.remove(&entity);
             self.state.entities.extend(shipped.map(|shipped| (entity, shipped.clone())));
@@ -108,21 +113,22 @@ impl Game {
         let looks = (presence == TV_ENTITY_LOADED).then(|| {
             let is_enabled: bool = get!(tv_entity_get_enabled(self.world.0, id));
             let cluster = text!(tv_entity_get_cluster(self.world.0, id));
-            Looks { cluster, components: self.types().map(|it| byte(it, id)), is_disabled: !is_enabled }
+            Looks { cluster, components: [0, 1].map(|it| self.number_of(it, id)), is_disabled: !is_enabled }
         });
         (presence, looks)
     }
 
     pub(super) fn check_entities(&self) {
         let with_those_away = self.world.entity_counts().0;
-        let [mut all, mut loaded] = [self.check_spawned(); 2];
+        let mut presences = [self.check_spawned(), self.check_guards().into()].concat();
         for entity in 0..ENTITIES {
             let (presence, looks) = self.looks_of(id_of(entity));
             assert_eq!((presence, looks), self.state.entity(&self.supplied, entity), "entity {entity}");
-            all += u64::from(presence != TV_ENTITY_STALE);
-            loaded += u64::from(presence == TV_ENTITY_LOADED);
+            presences.push(presence);
         }
-        assert_eq!(self.world.entity_counts(), (all, loaded));
+        let count = |state| presences.iter().filter(|presence| **presence == state).count() as u64;
+        let all = count(TV_ENTITY_LOADED) + count(TV_ENTITY_UNLOADED);
+        assert_eq!(self.world.entity_counts(), (all, count(TV_ENTITY_LOADED)));
         assert_eq!(with_those_away, all);
     }
 }

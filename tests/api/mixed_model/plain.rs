@@ -1,5 +1,6 @@
-//! A generated world in plain maps.
+//! The game's world in plain maps.
 
+use super::entities::id_of;
 use crate::generated::{Area, cells_in};
 use crate::support::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -101,6 +102,21 @@ impl Layer {
         }
     }
 
+    /// What a release that keeps squares does to the player's edits, for good.
+    pub fn keep_edits(&mut self, shipped: &Self) {
+        for (cell, held) in &mut self.held {
+            if shipped.held.get(cell) != Some(held) || self.covered.contains(cell) {
+                held.is_kept = true;
+                self.covered.remove(cell);
+                self.covered.extend(Some(cell).filter(|cell| shipped.held.get(cell) == Some(held)));
+            }
+        }
+    }
+
+    pub fn forget_terrain(&mut self) {
+        self.unsure.extend(self.held.keys().copied().map(square_of));
+    }
+
     /// The player's edits on the next release's layer.
     pub fn carried(&self, old: &Self, new: &Self, shift: i32, added_to_tiles: u32) -> Self {
         let is_edited = |cell: &&Cell| self.held.get(cell) != old.held.get(cell);
@@ -114,7 +130,7 @@ impl Layer {
             });
             next.put(&Terrain::new(), to, held);
             next.unsure.insert(square_of(to));
-            if held.map(|held| held.tile) == new.held.get(&to).map(|held| held.tile) {
+            if held.as_ref() == new.held.get(&to) {
                 next.covered.insert(to);
             }
         }
@@ -138,12 +154,32 @@ pub struct Looks {
 }
 
 #[derive(Clone, Default)]
+pub struct GuardEdits {
+    pub stats: [Option<u8>; 2],
+    pub cluster: Option<&'static str>,
+    pub is_destroyed: bool,
+}
+
+/// What a cluster was unloaded into.
+#[derive(Clone)]
+pub struct ClusterPart {
+    pub bytes: Vec<u8>,
+    pub key: Key,
+    pub members: BTreeSet<tv_entity>,
+}
+
+#[derive(Clone, Default)]
 pub struct State {
     /// The layer of the first floor, which the baseline ships if there is one, and of the floor that is made in play.
     pub layers: [Option<Layer>; 2],
     pub entities: BTreeMap<usize, Touched>,
     /// One that was destroyed has no looks.
     pub spawned: BTreeMap<tv_entity, Option<Looks>>,
+    /// The player's edits, whether or not this release has the town or the guard.
+    pub town: BTreeMap<Cell, u32>,
+    pub guards: BTreeMap<usize, GuardEdits>,
+    /// The other fields tell how the entities in these will be once they are loaded.
+    pub parts: BTreeMap<&'static str, ClusterPart>,
 }
 
 #[derive(Default)]
@@ -160,6 +196,19 @@ pub fn home_of(entity: usize) -> &'static str {
 }
 
 impl State {
+    pub fn is_in_a_part(&self, id: tv_entity) -> bool {
+        self.parts.values().any(|part| part.members.contains(&id))
+    }
+
+    /// The `TV_ENTITY_*` state of an entity that is not generated.
+    pub fn presence(&self, id: tv_entity, is_alive: bool) -> u32 {
+        match (is_alive, self.is_in_a_part(id)) {
+            (false, _) => TV_ENTITY_STALE,
+            (true, false) => TV_ENTITY_LOADED,
+            (true, true) => TV_ENTITY_UNLOADED,
+        }
+    }
+
     /// The entity's `TV_ENTITY_*` state, and its looks if it is loaded.
     pub fn entity(&self, supplied: &Supplied, entity: usize) -> (u32, Option<Looks>) {
         let at_home = |components, is_disabled| {
@@ -167,6 +216,7 @@ impl State {
         };
         match (self.entities.get(&entity), supplied.entities.get(&entity)) {
             (Some(Touched::Destroyed), _) | (None, None) => (TV_ENTITY_STALE, None),
+            _ if self.is_in_a_part(id_of(entity)) => (TV_ENTITY_UNLOADED, None),
             (Some(Touched::Whole(looks)), _) => (TV_ENTITY_LOADED, Some(looks.clone())),
             (Some(Touched::Edited { .. }), None) => (TV_ENTITY_UNLOADED, None),
             (Some(Touched::Edited { edits, is_disabled }), Some(made)) => {

@@ -34,7 +34,7 @@ impl Game {
     }
 
     /// One of the two layers, which is made if it is not there.
-    fn some_layer(&mut self) -> usize {
+    pub(super) fn some_layer(&mut self) -> usize {
         let which = usize::from(self.random.u8(..4) == 0);
         if self.state.layers[which].is_none() {
             let keep = KEEPS[self.random.usize(..2)];

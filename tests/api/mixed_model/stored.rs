@@ -14,9 +14,9 @@ pub struct Keeper {
     random: Rng,
     stores: [Store; 2],
     /// The snapshots that a worker has yet to save.
-    waiting: Vec<Snapshot>,
-    /// By store and name, the saves of this release with their hashes.
-    saves: BTreeMap<(usize, &'static str), u64>,
+    waiting: Vec<(Snapshot, Key)>,
+    /// By store and name, the saves of this release with their hashes and keys.
+    saves: BTreeMap<(usize, &'static str), (u64, Key)>,
 }
 
 impl Keeper {
@@ -29,16 +29,16 @@ impl Keeper {
         (usize::from(self.random.u8(..12) == 0), NAMES[self.random.usize(..NAMES.len())])
     }
 
-    fn save(&mut self, world: &World) -> (usize, &'static str) {
+    fn save(&mut self, Game { world, key, .. }: &Game) -> (usize, &'static str) {
         let (place @ (store, name), level) =
             (self.place(), LEVELS[[0, 1, 1, 1, 1, 2][self.random.usize(..6)]]);
         ok!(tv_world_save_store(world.0, level, null(), self.stores[store].0, s!(name)));
-        self.saves.insert(place, world.hash());
+        self.saves.insert(place, (world.hash(), *key));
         place
     }
 
-    pub fn carry(&mut self, from: &World, to: &World) -> Report {
-        CLUSTERS.iter().filter(|_| self.random.bool()).for_each(|cluster| from.evict(cluster));
+    pub fn carry(&mut self, from: &Game, to: &World) -> Report {
+        CLUSTERS.iter().filter(|_| self.random.bool()).for_each(|cluster| from.world.evict(cluster));
         let (store, name) = self.save(from);
         to.load_from(&self.stores[store], name)
     }
@@ -57,18 +57,18 @@ impl Keeper {
 
     fn save_on_worker(&mut self) {
         if !self.waiting.is_empty() {
-            let (snapshot, place) =
+            let ((snapshot, key), place) =
                 (self.waiting.remove(self.random.usize(..self.waiting.len())), self.place());
             snapshot.save_in(&self.stores[place.0], place.1);
-            self.saves.insert(place, get!(tv_snapshot_get_hash(snapshot.0)));
+            self.saves.insert(place, (snapshot.hash(), key));
         }
     }
 
     fn act(&mut self, game: &Game) {
-        let some_save = self.random.choice(&self.saves).map(|(place, hash)| (*place, *hash));
+        let some_save = self.random.choice(&self.saves).map(|(place, save)| (*place, *save));
         match (self.random.u8(..20), some_save) {
-            (0..3, _) => _ = self.save(&game.world),
-            (3..5, _) => self.waiting.push(game.world.snapshot()),
+            (0..3, _) => _ = self.save(game),
+            (3..5, _) => self.waiting.push((game.world.snapshot(), game.key)),
             (5..8, _) => self.save_on_worker(),
             (8..14, _) => {
                 let is_unsupplied =
@@ -79,17 +79,18 @@ impl Keeper {
                     .iter()
                     .for_each(|name| game.world.evict(name));
             }
-            (14, Some(((store, name), hash))) => {
+            (14, Some(((store, name), save))) => {
                 let new_name = self.place().1;
                 ok!(tv_store_copy(self.stores[store].0, s!(name), s!(new_name)));
-                self.saves.insert((store, new_name), hash);
+                self.saves.insert((store, new_name), save);
             }
             (15, Some((place @ (store, name), _))) => {
                 ok!(tv_store_delete(self.stores[store].0, s!(name)));
                 self.saves.remove(&place);
             }
-            (16, Some(((store, name), hash))) => {
+            (16, Some(((store, name), (hash, key)))) => {
                 let (loaded, whole) = (game.new_world(), game.new_world());
+                [&loaded, &whole].into_iter().for_each(|world| world.use_key(key));
                 loaded.load_from(&self.stores[store], name);
                 whole.load(&loaded.save(TV_LEVEL_LOW));
                 assert_eq!([loaded.hash(), whole.hash()], [hash; 2]);
@@ -110,7 +111,7 @@ impl Game {
     /// Loads the world's save into another, or into itself. Without a store, `save` makes it.
     pub(super) fn carry_to(&self, to: &World, save: impl FnOnce() -> Vec<u8>) -> Vec<Note> {
         let mut notes = match &mut *self.keeper.borrow_mut() {
-            Some(keeper) => keeper.carry(&self.world, to).notes(),
+            Some(keeper) => keeper.carry(self, to).notes(),
             None => to.load(&save()).notes(),
         };
         notes.sort_by_key(|note| note.message.clone());
