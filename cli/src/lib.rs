@@ -6,7 +6,7 @@ pub mod commands;
 mod draw;
 pub mod import;
 pub mod infer;
-mod inspect;
+pub mod inspect;
 pub mod outcome;
 mod output;
 mod page;

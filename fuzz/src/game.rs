@@ -9,7 +9,7 @@ use tilevault::*;
 pub const MAPS: [&[u8]; 2] =
     [include_bytes!("../../tests/golden/maps-1.tv"), include_bytes!("../../tests/golden/maps-2.tv")];
 /// A third release, with described types, a moved entity and a dropped chunk.
-const FIELDS: &[u8] = include_bytes!("../../tests/golden/fields.tv");
+pub const FIELDS: &[u8] = include_bytes!("../../tests/golden/fields.tv");
 pub const PLAYED: &[u8] = include_bytes!("../../tests/golden/world-low.sav");
 pub const RECORD: &[u8] = include_bytes!("../../tests/golden/update.tvu");
 
@@ -20,6 +20,18 @@ static RELEASES: LazyLock<[tv_snapshot; 3]> = LazyLock::new(|| {
         get(|out| unsafe { tv_snapshot_take(world.0, out) })
     })
 });
+
+/// Those of a stranger's file.
+pub fn limits() -> Limits {
+    let mut limits = Limits::default();
+    (limits.decoded_bytes, limits.layer_cells) = (4 << 20, 1 << 14);
+    limits
+}
+
+/// The one that sealed the golden files.
+pub fn key() -> SealKey {
+    SealKey::new([0x5a; SealKey::BYTES]).unwrap()
+}
 
 pub fn zeroed<T: Copy>() -> T {
     // The API's structs, for which zeros are the defaults.
@@ -45,7 +57,7 @@ pub fn succeeds(status: tv_status) -> bool {
     status == TV_OK
 }
 
-unsafe extern "C" fn keep(user: *mut c_void, bytes: *const u8, length: usize) -> tv_status {
+pub unsafe extern "C" fn keep(user: *mut c_void, bytes: *const u8, length: usize) -> tv_status {
     unsafe { *user.cast::<Vec<u8>>() = std::slice::from_raw_parts(bytes, length).to_vec() };
     TV_OK
 }
@@ -76,6 +88,10 @@ impl World {
         ok(tv_update_destroy(update));
         self.2.borrow_mut().extend(added.then(|| record.to_vec()));
         added
+    }
+
+    pub fn remove_key(&self) {
+        ok(unsafe { tv_world_set_seal_key(self.0, null(), 0, 0) });
     }
 
     pub fn hash(&self) -> u64 {
@@ -124,11 +140,13 @@ impl World {
         assert_eq!(other.hash(), self.hash(), "the save is of another state");
     }
 
-    /// Saves in a store, from which a new game must load what it does from a plain save.
-    pub fn save_in(&self, store: tv_store) {
-        let (name, [plain, stored]) = (c"game".as_ptr(), [(); 2].map(|()| self.sibling()));
-        let Some(save) = self.save(TV_LEVEL_LOW, null()) else { return };
-        ok(unsafe { tv_world_save_store(self.0, TV_LEVEL_LOW, null(), store, name) });
+    /// Saves in a store. With `checks`, a new game must load from there what it does from a plain save.
+    pub fn save_in(&self, store: tv_store, checks: bool) {
+        let name = c"game".as_ptr();
+        let is_saved = succeeds(unsafe { tv_world_save_store(self.0, TV_LEVEL_LOW, null(), store, name) });
+        let Some(save) = checks.then(|| self.save(TV_LEVEL_LOW, null())).flatten() else { return };
+        assert!(is_saved, "only a plain save works");
+        let [plain, stored] = [(); 2].map(|()| self.sibling());
         let status = unsafe { tv_world_load(plain.0, save.as_ptr(), save.len(), null(), null_mut()) };
         assert_eq!(unsafe { tv_world_load_store(stored.0, store, name, null(), null_mut()) }, status);
         assert_eq!(stored.hash(), plain.hash(), "the store has another state");

@@ -20,7 +20,6 @@ impl Memory {
         self.0.lock().unwrap()
     }
 
-    /// It cannot reclaim.
     pub fn open_in_c(self) -> tv_store {
         let engine = tv_store_engine {
             user: Box::into_raw(Box::new(self)).cast(),
@@ -28,6 +27,8 @@ impl Memory {
             put_page: Some(put_page),
             list_roots: Some(list_roots),
             swap_root: Some(swap_root),
+            list_pages: Some(list_pages),
+            delete_pages: Some(delete_pages),
             close: Some(close),
             ..zeroed()
         };
@@ -114,6 +115,22 @@ unsafe extern "C" fn swap_root(
 ) -> tv_status {
     let (name, new) = unsafe { (CStr::from_ptr(name).to_str().unwrap(), new.cast::<PageId>().as_ref()) };
     memory(user).swap_root(name, None, new, &[]).map_or(TV_ERROR_IO, |_| TV_OK)
+}
+
+unsafe extern "C" fn list_pages(
+    user: *mut c_void,
+    after: *const u8,
+    most: usize,
+    out: tv_writer,
+) -> tv_status {
+    let ids = memory(user).list_pages(unsafe { after.cast::<PageId>().as_ref() }, most).unwrap();
+    unsafe { tv_writer_put_raw(out, ids.as_ptr().cast(), size_of_val(&*ids)) }
+}
+
+unsafe extern "C" fn delete_pages(user: *mut c_void, ids: *const u8, count: usize) -> tv_status {
+    memory(user)
+        .delete_pages(unsafe { std::slice::from_raw_parts(ids.cast(), count) })
+        .map_or(TV_ERROR_IO, |()| TV_OK)
 }
 
 unsafe extern "C" fn close(user: *mut c_void) {

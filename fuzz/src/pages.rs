@@ -4,6 +4,7 @@
 //! that says how many pages back that is, and its payload.
 
 use crate::framing::{SEPARATOR, pieces};
+use crate::game::key;
 use crate::memory::Memory;
 use tilevault::internals::base::limits::Budget;
 use tilevault::internals::format::pages::{CheckedPage, PageRef, encode_page};
@@ -12,19 +13,22 @@ use tilevault::*;
 const MOST_BYTES: u64 = 4 << 20;
 const CLUSTERS: [&str; 3] = ["west", "east", "title"];
 
-/// Gives the size of the save too.
-pub fn to_store(input: &[u8]) -> (Store, u64) {
+/// Gives the size of the save too. The pages from `first_sealed` on are sealed.
+pub fn to_store(input: &[u8], first_sealed: Option<usize>) -> (Store, u64) {
     let (memory, mut pages) = (Memory::default(), Vec::<PageRef>::new());
     for (count, rest) in pieces(input).into_iter().filter_map(|piece| piece.split_first()) {
         let (distances, payload) = rest.split_at(rest.len().min(usize::from(*count)));
         let earlier = |distance: &u8| pages.iter().rev().nth(usize::from(*distance)).copied();
         let children = Vec::from_iter(distances.iter().filter_map(earlier));
-        let bytes = encode_page(&children, payload, None, None).unwrap();
+        let key = first_sealed.filter(|first| pages.len() >= *first).map(|_| key());
+        let bytes = encode_page(&children, payload, None, key.as_ref()).unwrap();
         pages.push(PageRef::to(&bytes, &children));
         memory.contents().pages.insert(pages[pages.len() - 1].id, bytes);
     }
     memory.contents().roots.extend(pages.last().map(|root| ("game".into(), root.id)));
-    (Store::with_engine(memory), pages.last().map_or(0, |root| root.size))
+    let store = Store::with_engine(memory);
+    store.set_seal_key(first_sealed.map(|_| key()));
+    (store, pages.last().map_or(0, |root| root.size))
 }
 
 /// The reverse of [`to_store`], for a page and all below it. It gives the page's number.
@@ -79,13 +83,15 @@ pub fn stored_game(release: u32, regions: i32, level: Level) -> Vec<u8> {
 /// Gives whether the save was loaded.
 pub fn pages(input: &[u8]) -> bool {
     let Some((&choice, input)) = input.split_last() else { return false };
-    let (release, (store, size)) = (u32::from(choice % 4), to_store(input));
+    // A save's description comes first, and is never sealed.
+    let first_sealed = usize::from(choice >> 6).checked_sub(1);
+    let (release, (store, size)) = (u32::from(choice % 4), to_store(input, first_sealed));
     let mut limits = Limits::default();
     limits.decoded_bytes = MOST_BYTES;
     let (world, options) = (new_game(release).unwrap(), LoadOptions::new().limits(limits));
     // These take no limits.
     if size < MOST_BYTES {
-        let _ = (store.list(), store.verify("game"), store.copy_to("game", &to_store(&[]).0, "copy"));
+        let _ = (store.list(), store.verify("game"), store.copy_to("game", &to_store(&[], None).0, "copy"));
         let _ = store.export("game").and_then(|save| new_game(release)?.load_with(&save, &options));
     }
     let (before, hash) = (world.snapshot().unwrap(), world.hash().unwrap());

@@ -1,7 +1,7 @@
 //! Patches and replays, with right checksums and checks. The last byte of a patch's input chooses the world's state.
 
 use crate::framing::{from_patch_body, to_patch_body};
-use crate::game::{MAPS, PLAYED};
+use crate::game::{MAPS, PLAYED, limits};
 use std::sync::LazyLock;
 use tilevault::internals::base::limits::Budget;
 use tilevault::internals::delta::patch::{Patch, Start, hash_without_cursors};
@@ -17,7 +17,7 @@ const HEADER_BYTES: usize = 17;
 /// Parts the steps of a replay's input.
 const STEP_SEPARATOR: &[u8] = b"\n--\n";
 
-fn new_game() -> World {
+pub fn new_game() -> World {
     static SHIPPED: LazyLock<Snapshot> = LazyLock::new(|| {
         let world = World::new().unwrap();
         world.load(MAPS[0]).unwrap();
@@ -66,12 +66,6 @@ fn play() -> Result<Vec<Snapshot>> {
     other.set_baseline(&other.snapshot()?).and(other.load(PLAYED))?;
     states.push(other.snapshot()?);
     Ok(states)
-}
-
-fn limits() -> Limits {
-    let mut limits = Limits::default();
-    (limits.decoded_bytes, limits.layer_cells) = (4 << 20, 1 << 14);
-    limits
 }
 
 /// The checks that make a patch fit a state, as far as any can.

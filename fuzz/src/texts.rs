@@ -1,4 +1,4 @@
-//! The files that people and editors write: maps, and overrides for an update.
+//! The files that people and editors write: maps, overrides for an update, and edited exports.
 
 use crate::framing::pieces;
 use crate::game::{MAPS, World};
@@ -9,6 +9,7 @@ use tilevault::{Level, SaveOptions, Snapshot};
 use tilevault_cli::import::world::add_floor;
 use tilevault_cli::import::{Importer, sources};
 use tilevault_cli::infer::{Floors, Overrides, infer};
+use tilevault_cli::inspect::{export, from_json};
 
 /// The first piece is a map, a project or a world. It finds each other piece under a name that starts with its index.
 pub fn maps(input: &[u8]) {
@@ -53,4 +54,17 @@ pub fn overrides(input: &[u8]) {
         let update = findings.to_record(old, new).unwrap();
         assert!(World::new(None).add_update(&update.save().unwrap()), "the record does not load");
     }
+}
+
+/// Gives whether it was imported. What `import` writes is a save that `export` and `import` give back unchanged.
+pub fn import(input: &[u8]) -> bool {
+    let Ok(save) = from_json::to_save(input) else { return false };
+    let json = export::to_json(&save).unwrap();
+    let again = export::to_json(&from_json::to_save(&json).unwrap()).unwrap();
+    assert_eq!(String::from_utf8_lossy(&again), String::from_utf8_lossy(&json));
+    let world = World::new(Some(0));
+    if world.load(&save, 0, 0) {
+        world.assert_round_trips(tilevault::TV_LEVEL_LOW);
+    }
+    true
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::{env, fs};
 use tilevault::Level;
+use tilevault_cli::inspect::export;
 use tilevault_fuzz::framing::{SEPARATOR, from_save, to_save};
 
 fn files(folder: &str) -> Vec<(String, Vec<u8>)> {
@@ -112,7 +113,7 @@ fn pages() {
     });
     for (release, game) in &games {
         assert!(
-            [*release, 62, 63]
+            [*release, 62, 63, 128 | *release]
                 .into_iter()
                 .all(|choice| tilevault_fuzz::pages(&[game, &[choice][..]].concat()))
         );
@@ -157,6 +158,41 @@ fn replay_of_a_game() {
     replay("replay", |input| _ = tilevault_fuzz::replay(input), with_changed(vec![seed], 200));
 }
 
+#[test]
+fn sealed() {
+    let seeds = tilevault_fuzz::sealed_seeds();
+    assert_eq!(Vec::from_iter(seeds.iter().map(|seed| tilevault_fuzz::sealed(seed))), [true; 6]);
+    replay("sealed", |input| _ = tilevault_fuzz::sealed(input), with_changed(seeds, 500));
+}
+
+#[test]
+fn described() {
+    let choices: [(&str, &[u8]); 5] = [
+        ("described.tv", &[15]),
+        ("fields.tv", &[9, 32 | 9, 15]),
+        ("fields-low.sav", &[16 | 9, 48 | 9, 16 | 15]),
+        ("fields-none.sav", &[9, 48 | 9]),
+        ("moved-low.sav", &[16 | 3]),
+    ];
+    let mut seeds = Vec::new();
+    for (name, choices) in choices {
+        let save =
+            fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/golden").join(name)).unwrap();
+        seeds.extend(choices.iter().map(|choice| [from_save(&save).unwrap(), vec![*choice]].concat()));
+    }
+    assert!(seeds.iter().all(|seed| tilevault_fuzz::described(seed)));
+    replay("described", |input| _ = tilevault_fuzz::described(input), with_changed(seeds, 500));
+}
+
+#[test]
+fn import() {
+    let exports = files("../tests/golden").into_iter().filter_map(|(_, save)| export::to_json(&save).ok());
+    let mut seeds = Vec::from_iter(exports.filter(|json| json.len() < 6000));
+    seeds.sort();
+    assert!(seeds.iter().all(|seed| tilevault_fuzz::import(seed)));
+    replay("import", |input| _ = tilevault_fuzz::import(input), with_changed(seeds, 500));
+}
+
 /// Its last pages each list the one before 255 times, so it stands for 255 to the power of 7 pieces.
 #[test]
 fn a_small_store_that_claims_huge_contents_is_refused_at_once() {
@@ -165,7 +201,7 @@ fn a_small_store_that_claims_huge_contents_is_refused_at_once() {
         pieces.extend(vec![[&[255][..], &[0; 255]].concat(); 7]);
         pieces.push(vec![3, 0, 0, 0]);
         let (store, world) =
-            (tilevault_fuzz::to_store(&pieces.join(SEPARATOR)).0, tilevault::World::new().unwrap());
+            (tilevault_fuzz::to_store(&pieces.join(SEPARATOR), None).0, tilevault::World::new().unwrap());
         let refusals =
             [world.load_store(&store, "game", &Default::default()).err(), store.export("game").err()];
         assert_eq!(refusals.map(|error| error.unwrap().kind()), [tilevault::ErrorKind::TooLarge; 2]);

@@ -17,6 +17,7 @@ use super::release::Release;
 use crate::outcome::Outcome;
 use crate::output::{self, release_name};
 use crate::saves::ReleaseFiles;
+use crate::seal;
 use crate::source::Source;
 
 /// Print a whole save as JSON: its changes, or with --baseline the world that it loads as
@@ -76,40 +77,56 @@ impl Export {
             save = Save { delta, extras, ..Save::default() };
             head["loaded_on_baseline"] = true.into();
         }
-        self.write(head, save)?;
+        match &self.output {
+            None => write(head, save, None)?,
+            Some(path) => {
+                let mut text = Vec::new();
+                write(head, save, Some(&mut text))?;
+                output::write_file(path, &text, self.release.paths().chain(self.file.file()))?;
+            }
+        }
         Ok(Outcome::Fine)
     }
+}
 
-    fn write(&self, head: Json, mut save: Save) -> Result<()> {
-        let whole = save.whole.take().map(|Whole { floors, shipped }| Delta {
-            floors: Delta::between(&State::default(), &State { floors, ..State::default() }).floors,
-            ..shipped
-        });
-        let aside = save.extras.batches.iter().map(|batch| &batch.edits);
-        let types = Types::of([&save.delta].into_iter().chain(&whole).chain(aside));
-        let set_aside = save.extras.batches.iter().map(|batch| SetAside {
-            release: release_name(batch.release.maps),
-            objects: batch.release.objects,
-            kind: word(batch.kind),
-            tried: release_name(batch.tried),
-            contents: describe::delta(&batch.edits, &types),
-            unknown_chunks: batch.unknown.iter().map(unknown_chunk).collect(),
-        });
-        let document = Document {
-            head,
-            types: types.descriptions(),
-            other_types: types.other_descriptions(),
-            contents: describe::delta(&save.delta, &types),
-            whole: whole.as_ref().map(|whole| describe::delta(whole, &types)),
-            set_aside: set_aside.collect(),
-            unknown_chunks: save.extras.unknown.iter().map(unknown_chunk).collect(),
-            records: describe::records::records(&save),
-        };
-        let Some(path) = &self.output else { return output::print_json(&document) };
-        let mut text = serde_json::to_vec(&document)?;
-        text.push(b'\n');
-        output::write_file(path, &text, self.release.paths().chain(self.file.file()))
-    }
+/// What `export` prints for the bytes of a save.
+pub fn to_json(bytes: &[u8]) -> Result<Vec<u8>> {
+    let save = decoded::with_layout(bytes, seal::key(), |save, _| save)?;
+    let mut text = Vec::new();
+    write(head(&save)?, save, Some(&mut text))?;
+    Ok(text)
+}
+
+/// Prints the document, unless it is given a buffer for it.
+fn write(head: Json, mut save: Save, buffer: Option<&mut Vec<u8>>) -> Result<()> {
+    let whole = save.whole.take().map(|Whole { floors, shipped }| Delta {
+        floors: Delta::between(&State::default(), &State { floors, ..State::default() }).floors,
+        ..shipped
+    });
+    let aside = save.extras.batches.iter().map(|batch| &batch.edits);
+    let types = Types::of([&save.delta].into_iter().chain(&whole).chain(aside));
+    let set_aside = save.extras.batches.iter().map(|batch| SetAside {
+        release: release_name(batch.release.maps),
+        objects: batch.release.objects,
+        kind: word(batch.kind),
+        tried: release_name(batch.tried),
+        contents: describe::delta(&batch.edits, &types),
+        unknown_chunks: batch.unknown.iter().map(unknown_chunk).collect(),
+    });
+    let document = Document {
+        head,
+        types: types.descriptions(),
+        other_types: types.other_descriptions(),
+        contents: describe::delta(&save.delta, &types),
+        whole: whole.as_ref().map(|whole| describe::delta(whole, &types)),
+        set_aside: set_aside.collect(),
+        unknown_chunks: save.extras.unknown.iter().map(unknown_chunk).collect(),
+        records: describe::records::records(&save),
+    };
+    let Some(text) = buffer else { return output::print_json(&document) };
+    serde_json::to_writer(&mut *text, &document)?;
+    text.push(b'\n');
+    Ok(())
 }
 
 fn head(save: &Save) -> Result<Json> {
