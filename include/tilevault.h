@@ -91,7 +91,7 @@ extern "C" {
 // =================================================================================================================
 
 // The version of this header, as major * 10000 + minor * 100 + patch.
-#define TV_VERSION 10000
+#define TV_VERSION 10100
 
 // The call succeeded.
 #define TV_OK 0
@@ -159,7 +159,7 @@ extern "C" {
 // The entity has been destroyed, or never was in this world.
 #define TV_ERROR_STALE_ENTITY 21
 
-// The entity is unloaded.
+// The entity is unloaded, the cell's terrain is not supplied, or the save would replace the only copy of unloaded entities.
 #define TV_ERROR_UNLOADED 22
 
 // The call would overwrite entities, or does not go with their chunk's owner.
@@ -190,7 +190,7 @@ extern "C" {
 // TV_OK or one of the TV_ERROR_* numbers, which never change. Later versions may add more.
 typedef int32_t tv_status;
 
-// The version of the library that is linked in, such as "1.0.0".
+// The version of the library that is linked in, such as "1.1.0".
 const char *tv_version(void);
 
 // The TV_VERSION of the library that is linked in. A program needs at least that of its header.
@@ -868,7 +868,8 @@ tv_status tv_section_list(tv_world world, tv_names *out);
 // The entity is there, with its components.
 #define TV_ENTITY_LOADED 1
 
-// The id is reserved, and the components are in a part.
+// The id is reserved, but the components are not here: they are in a part, wait for the generator, or lie outside the
+// scope of the patches that this world gets.
 #define TV_ENTITY_UNLOADED 2
 
 // An entity's id, which survives saves and loads. It is no handle: it means something only in its world, and
@@ -1986,9 +1987,9 @@ typedef struct tv_save_info {
 // Like tv_world_save, to a named slot in a folder, which is created if need be. Any text serves as a name;
 // the file is "<name>.tvs", with unsafe characters escaped. The slot's last intact save becomes its backup.
 // After a crash, a power cut or a full disk, the old or the new save loads.
-// An old save or backup that this game cannot read, for its format or the version of a registered section or
-// type, becomes a slot of its own: "<name> (kept 1)", or the next free number. Links, modes and other writers
-// are treated as by tv_world_save_file.
+// An old save or backup that this game cannot read, for its format, its seal, or the version or the fields of a
+// registered section or type, becomes a slot of its own: "<name> (kept 1)", or the next free number. Links, modes
+// and other writers are treated as by tv_world_save_file.
 // It gives TV_ERROR_UNLOADED instead of replacing a part that holds entities which are unloaded now.
 tv_status tv_world_save_slot(tv_world world,
                              uint32_t level,
@@ -2004,6 +2005,7 @@ tv_status tv_snapshot_save_slot(tv_snapshot snapshot,
                                 const char *name);
 
 // Like tv_world_load, from a slot. A damaged slot falls back to its backup, with TV_NOTE_BACKUP_USED.
+// One whose seal does not hold is TV_ERROR_BAD_SEAL, and does not fall back.
 tv_status tv_world_load_slot(tv_world world,
                              const char *folder,
                              const char *name,

@@ -2,7 +2,7 @@
 local ffi = require("ffi")
 
 ffi.cdef([[
-static const int32_t TV_VERSION = 10000;
+static const int32_t TV_VERSION = 10100;
 static const int32_t TV_OK = 0;
 static const int32_t TV_ERROR_NULL_POINTER = 1;
 static const int32_t TV_ERROR_INVALID_ARGUMENT = 2;

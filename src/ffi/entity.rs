@@ -12,7 +12,8 @@ pub type tv_entity = u64;
 pub const TV_ENTITY_STALE: u32 = 0;
 /// The entity is there, with its components.
 pub const TV_ENTITY_LOADED: u32 = 1;
-/// The id is reserved, and the components are in a part.
+/// The id is reserved, but the components are not here: they are in a part, wait for the generator, or lie outside the
+/// scope of the patches that this world gets.
 pub const TV_ENTITY_UNLOADED: u32 = 2;
 
 /// Creates an entity in a cluster: a group that can be saved and unloaded together, such as a floor's.

@@ -42,9 +42,9 @@ impl Growing for tv_save_info {
 /// Like tv_world_save, to a named slot in a folder, which is created if need be. Any text serves as a name;
 /// the file is "<name>.tvs", with unsafe characters escaped. The slot's last intact save becomes its backup.
 /// After a crash, a power cut or a full disk, the old or the new save loads.
-/// An old save or backup that this game cannot read, for its format or the version of a registered section or
-/// type, becomes a slot of its own: "<name> (kept 1)", or the next free number. Links, modes and other writers
-/// are treated as by tv_world_save_file.
+/// An old save or backup that this game cannot read, for its format, its seal, or the version or the fields of a
+/// registered section or type, becomes a slot of its own: "<name> (kept 1)", or the next free number. Links, modes
+/// and other writers are treated as by tv_world_save_file.
 /// It gives TV_ERROR_UNLOADED instead of replacing a part that holds entities which are unloaded now.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_world_save_slot(
@@ -76,6 +76,7 @@ pub unsafe extern "C" fn tv_snapshot_save_slot(
 }
 
 /// Like tv_world_load, from a slot. A damaged slot falls back to its backup, with TV_NOTE_BACKUP_USED.
+/// One whose seal does not hold is TV_ERROR_BAD_SEAL, and does not fall back.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tv_world_load_slot(
     world: tv_world,

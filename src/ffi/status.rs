@@ -6,7 +6,7 @@ use super::prelude::*;
 pub type tv_status = i32;
 
 /// The version of this header, as major * 10000 + minor * 100 + patch.
-pub const TV_VERSION: u32 = 10000;
+pub const TV_VERSION: u32 = 10100;
 
 /// The call succeeded.
 pub const TV_OK: tv_status = 0;
@@ -53,7 +53,7 @@ pub const TV_ERROR_VERSION: tv_status = 19;
 pub const TV_ERROR_REFUSED: tv_status = 20;
 /// The entity has been destroyed, or never was in this world.
 pub const TV_ERROR_STALE_ENTITY: tv_status = 21;
-/// The entity is unloaded.
+/// The entity is unloaded, the cell's terrain is not supplied, or the save would replace the only copy of unloaded entities.
 pub const TV_ERROR_UNLOADED: tv_status = 22;
 /// The call would overwrite entities, or does not go with their chunk's owner.
 pub const TV_ERROR_CONFLICT: tv_status = 23;
@@ -73,7 +73,7 @@ pub const TV_ERROR_OUT_OF_SYNC: tv_status = 30;
 /// not sealed although the key asks for that.
 pub const TV_ERROR_BAD_SEAL: tv_status = 31;
 
-/// The version of the library that is linked in, such as "1.0.0".
+/// The version of the library that is linked in, such as "1.1.0".
 #[unsafe(no_mangle)]
 pub extern "C" fn tv_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()

@@ -13,7 +13,7 @@ namespace Tilevault
 #endif
         const CallingConvention Cdecl = CallingConvention.Cdecl;
 
-        public const uint TV_VERSION = 10000;
+        public const uint TV_VERSION = 10100;
         public const int TV_OK = 0;
         public const int TV_ERROR_NULL_POINTER = 1;
         public const int TV_ERROR_INVALID_ARGUMENT = 2;

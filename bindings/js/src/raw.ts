@@ -1,6 +1,6 @@
 // Generated from tilevault.h by `make bindings`; do not edit.
 
-export const TV_VERSION = 10000;
+export const TV_VERSION = 10100;
 export const TV_OK = 0;
 export const TV_ERROR_NULL_POINTER = 1;
 export const TV_ERROR_INVALID_ARGUMENT = 2;

@@ -8,7 +8,7 @@ from typing import Final
 from ._library import declare
 
 # fmt: off
-TV_VERSION: Final = 10000
+TV_VERSION: Final = 10100
 TV_OK: Final = 0
 TV_ERROR_NULL_POINTER: Final = 1
 TV_ERROR_INVALID_ARGUMENT: Final = 2
