@@ -46,7 +46,7 @@ pub fn draw(cases: &[Bars]) -> String {
     let panels = [
         ("HIGH size", "to zstd's smallest patch; less is better", of_each(|case| case.high_size)),
         ("LOW save speed", "to zstd -3 patching; more is better", of_each(|case| case.low_save_speed)),
-        ("LOW load speed", "to decoding that; more is better", of_each(|case| case.low_load_speed)),
+        ("LOW load and first read", "speed to decoding; more is better", of_each(|case| case.low_load_speed)),
     ];
     for (column, (title, note, ratios)) in panels.into_iter().enumerate() {
         svg += &panel(NAMES_WIDTH + PANEL_WIDTH * column as f64, title, note, ratios);

@@ -111,7 +111,7 @@ pub fn times(games: &[Game], report: &mut Report) {
         ];
         ratios.iter_mut().zip(speeds).for_each(|(ratios, speed)| ratios.push(speed));
         let bars = Bars::of(report, &play.name);
-        (bars.low_save_speed, bars.low_load_speed) = (speeds[0], speeds[1]);
+        (bars.low_save_speed, bars.low_load_speed) = (patching / low_save, decoding / touching_load);
     }
     let goals = [
         ("LOW save speed to zstd -3 patching", [Some(15.0), Some(8.0)]),

@@ -9,6 +9,8 @@ mod chart;
 mod costs;
 mod edits;
 mod entities;
+#[cfg(all(feature = "seal", feature = "sqlite"))]
+mod features;
 mod fields;
 mod generated;
 mod growth;
@@ -62,6 +64,8 @@ const GROUPS: &[Group] = &[
     ("memory", growth::memory),
     ("tenfold", growth::tenfold),
     ("costs", |_, report| costs::costs(report)),
+    #[cfg(all(feature = "seal", feature = "sqlite"))]
+    ("features", |_, report| features::features(report)),
 ];
 
 const RESULTS: &str = "## Results\n";

@@ -33,6 +33,16 @@ pub fn allocated() -> usize {
     ALLOCATED.load(Relaxed)
 }
 
+/// The most that `work` has had allocated at one time, beyond what was before.
+#[cfg(all(feature = "seal", feature = "sqlite"))]
+pub fn peak_of(work: impl FnOnce()) -> usize {
+    let before = allocated();
+    PEAK.store(before, Relaxed);
+    work();
+    PEAK.load(Relaxed) - before
+}
+
+static PEAK: AtomicUsize = AtomicUsize::new(0);
 static ALLOCATED: AtomicUsize = AtomicUsize::new(0);
 
 struct Counting;
@@ -42,7 +52,9 @@ static ALLOCATOR: Counting = Counting;
 
 /// Only one thread allocates, so this needs no atomic addition, which would show in the timings.
 fn count(taken: usize, freed: usize) {
-    ALLOCATED.store(allocated().wrapping_add(taken).wrapping_sub(freed), Relaxed);
+    let now = allocated().wrapping_add(taken).wrapping_sub(freed);
+    ALLOCATED.store(now, Relaxed);
+    PEAK.store(PEAK.load(Relaxed).max(now), Relaxed);
 }
 
 // SAFETY: every call goes to the system's allocator as it came.

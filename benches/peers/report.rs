@@ -76,11 +76,13 @@ impl Report {
     }
 
     pub fn target(&mut self, what: &str, goal: Goal, measured: f64) {
-        let (goal, is_met) = match goal {
-            Goal::AtMost(bound) => (format!("≤ {bound}"), measured <= bound),
-            Goal::AtLeast(bound) => (format!("≥ {bound}"), measured >= bound),
+        let (goal, bound, is_met) = match goal {
+            Goal::AtMost(bound) => (format!("≤ {bound}"), bound, measured <= bound),
+            Goal::AtLeast(bound) => (format!("≥ {bound}"), bound, measured >= bound),
         };
-        self.targets.row(what, [goal, figure(measured), if is_met { "yes" } else { "**no**" }.into()]);
+        let rounds_to_goal = figure(measured).parse() == Ok(bound);
+        let shown = if rounds_to_goal && !is_met { format!("{measured:.4}") } else { figure(measured) };
+        self.targets.row(what, [goal, shown, if is_met { "yes" } else { "**no**" }.into()]);
     }
 
     /// Prints the table at once, since a whole run takes a while.
