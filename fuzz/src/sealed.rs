@@ -14,7 +14,7 @@ use tilevault::*;
 const SAVE: &[u8] = include_bytes!("../../tests/golden/sealed/world-low.sav");
 const PATCH: &[u8] = include_bytes!("../../tests/golden/sealed/tick-low.tvp");
 const REPLAY: &[u8] = include_bytes!("../../tests/golden/sealed/game.replay");
-const PLAIN_PATCH: &[u8] = include_bytes!("../../tests/golden/patches/from-nothing-low.tvp");
+const PLAIN_PATCH: &[u8] = include_bytes!("../../tests/golden/patches/from-baseline-high.tvp");
 /// The magic number, and the version with the bit for a seal.
 const PATCH_START: &[u8] = b"TVpa\x81";
 
@@ -96,7 +96,8 @@ pub fn sealed_seeds() -> Vec<Vec<u8>> {
     let mut recorder = Recorder::in_memory(2, Level::None).unwrap();
     let world = new_game();
     recorder.add(&world.snapshot().unwrap(), b"start").unwrap();
-    world.load(PLAYED).unwrap();
+    world.create_floor("pit").and_then(|floor| floor.create_layer(0, 2, 2)?.set(1, 1, 5)).unwrap();
+    world.create_entity("pit").unwrap();
     recorder.add(&world.snapshot().unwrap(), &[]).unwrap();
     let seeds = [
         from_save(SAVE).unwrap(),

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::{env, fs};
 use tilevault::Level;
 use tilevault_cli::inspect::export;
-use tilevault_fuzz::framing::{SEPARATOR, from_save, to_save};
+use tilevault_fuzz::framing::{from_save, to_save};
 
 fn files(folder: &str) -> Vec<(String, Vec<u8>)> {
     let entries = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).read_dir().into_iter().flatten();
@@ -191,20 +191,4 @@ fn import() {
     seeds.sort();
     assert!(seeds.iter().all(|seed| tilevault_fuzz::import(seed)));
     replay("import", |input| _ = tilevault_fuzz::import(input), with_changed(seeds, 500));
-}
-
-/// Its last pages each list the one before 255 times, so it stands for 255 to the power of 7 pieces.
-#[test]
-fn a_small_store_that_claims_huge_contents_is_refused_at_once() {
-    for leaf in [&b"\0"[..], b"\0some bytes"] {
-        let mut pieces = vec![leaf.to_vec()];
-        pieces.extend(vec![[&[255][..], &[0; 255]].concat(); 7]);
-        pieces.push(vec![3, 0, 0, 0]);
-        let (store, world) =
-            (tilevault_fuzz::to_store(&pieces.join(SEPARATOR), None).0, tilevault::World::new().unwrap());
-        let refusals =
-            [world.load_store(&store, "game", &Default::default()).err(), store.export("game").err()];
-        assert_eq!(refusals.map(|error| error.unwrap().kind()), [tilevault::ErrorKind::TooLarge; 2]);
-        assert!(store.list().unwrap()[0].fault.is_some() && store.traffic().read < 200_000);
-    }
 }

@@ -85,6 +85,11 @@ fn tiny_files_with_huge_claims_are_refused_under_caps_on_memory_and_time() {
         );
         assert!(!last_error().contains("checksum"), "{what}: {}", last_error());
     }
+    let patch = [&b"TVpa\x01"[..], &[0; 12], &repeated(0, 5 << 10)].concat();
+    fails!(
+        TV_ERROR_TOO_LARGE,
+        world.try_apply(&[&patch[..], &crc32fast::hash(&patch).to_le_bytes()].concat())
+    );
     // Within the default limit, but not within the memory that there is, or within a stranger's limit.
     let bomb = forged(7, &repeated(0, 1 << 10));
     fails!(TV_ERROR_OUT_OF_MEMORY, world.try_load(&bomb, zeroed()));

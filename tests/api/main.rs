@@ -6,6 +6,7 @@ mod support;
 mod bad_input;
 mod callbacks;
 mod carrying;
+mod combinations;
 mod entities;
 mod entity_model;
 mod events;

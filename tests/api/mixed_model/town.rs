@@ -12,7 +12,7 @@ const SIDE: u32 = 20;
 const GUARDS: usize = CLUSTERS.len();
 
 fn has_town(release: u32) -> bool {
-    release % 4 != 0
+    !release.is_multiple_of(4)
 }
 
 fn shipped_tile(release: u32) -> u32 {
@@ -20,7 +20,7 @@ fn shipped_tile(release: u32) -> u32 {
 }
 
 fn has_guard(release: u32, guard: usize) -> bool {
-    release != 0 && (release as usize + guard) % 5 != 0
+    release != 0 && !(release as usize + guard).is_multiple_of(5)
 }
 
 fn shipped_stats(release: u32, guard: usize) -> Stats {

@@ -12,6 +12,7 @@ mod saving;
 mod sealed;
 mod updates;
 mod views;
+mod workers;
 
 use crate::generated::{AIR, Area, KEEPS, Land, PLANE, ROCK, TORCH, byte};
 use crate::support::*;
