@@ -90,14 +90,11 @@ impl Session {
     fn make(&mut self, is_scoped: bool) -> usize {
         let floor = self.host.floors[0].id.as_ptr();
         let area = tv_area { struct_size: size_of::<tv_area>(), floor, x: 70, y: 80, width: 64, height: 36 };
-        let scope = tv_save_options {
-            areas: &area,
-            area_count: 1,
-            clusters: &floor,
-            cluster_count: 1,
-            ..options(TV_KIND_WORLD)
-        };
-        let scope = if is_scoped { &raw const scope } else { null() };
+        let struct_size = size_of::<tv_save_options_v1_1>();
+        let base =
+            tv_save_options { struct_size, clusters: &floor, cluster_count: 1, ..options(TV_KIND_WORLD) };
+        let scope = tv_save_options_v1_1 { base, areas: &area, area_count: 1, types: null(), type_count: 0 };
+        let scope = if is_scoped { (&raw const scope).cast() } else { null() };
         let before = std::mem::replace(&mut self.sent, self.host.world.snapshot());
         let (buffer, capacity) = (self.buffer.as_mut_ptr(), self.buffer.len());
         get(|out| unsafe { tv_patch_save(before.0, self.sent.0, TV_LEVEL_LOW, scope, buffer, capacity, out) })

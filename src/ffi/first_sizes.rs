@@ -23,11 +23,11 @@ const _: () = {
     assert!(has_first_size::<tv_tileset>(Sizes { bits_64: 24, bits_32: 20, packed_32: 20 }));
     assert!(has_first_size::<tv_change>(Sizes { bits_64: 40, bits_32: 32, packed_32: 32 }));
     assert!(has_first_size::<tv_details>(Sizes { bits_64: 80, bits_32: 48, packed_32: 48 }));
-    assert!(has_first_size::<tv_save_options>(Sizes { bits_64: 104, bits_32: 60, packed_32: 60 }));
+    assert!(has_first_size::<tv_save_options_v1_1>(Sizes { bits_64: 104, bits_32: 60, packed_32: 60 }));
     assert!(has_first_size::<tv_load_options>(Sizes { bits_64: 56, bits_32: 48, packed_32: 48 }));
     assert!(has_first_size::<tv_note>(Sizes { bits_64: 56, bits_32: 40, packed_32: 40 }));
     assert!(has_first_size::<tv_conflict>(Sizes { bits_64: 40, bits_32: 32, packed_32: 32 }));
-    assert!(has_first_size::<tv_save_info>(Sizes { bits_64: 56, bits_32: 48, packed_32: 44 }));
+    assert!(has_first_size::<tv_save_info_v1_1>(Sizes { bits_64: 56, bits_32: 48, packed_32: 44 }));
     assert!(has_first_size::<tv_section_info>(Sizes { bits_64: 56, bits_32: 32, packed_32: 32 }));
     assert!(has_first_size::<tv_hook_info>(Sizes { bits_64: 40, bits_32: 40, packed_32: 36 }));
     assert!(has_first_size::<tv_type_info>(Sizes { bits_64: 64, bits_32: 40, packed_32: 40 }));

@@ -3,6 +3,9 @@
 //! The doc comments here become the header's. Every export that takes a pointer is an `unsafe fn` for one
 //! reason, which the header states once: the pointer is NULL or valid for what its type and size say. The
 //! exports pass that promise on to `args` and to the game's callbacks, and do nothing else unsafe.
+//!
+//! A released struct never grows here, since a Rust program may list all its fields. The new fields go into a struct
+//! such as `NAME_v1_1` that starts with the old one, and the header shows the two as one.
 #![allow(unsafe_code, unsafe_op_in_unsafe_fn, non_camel_case_types, clippy::missing_safety_doc)]
 // A struct's fields are explained where they need it, as the header is their reference.
 #![allow(missing_docs)]

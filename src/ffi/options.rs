@@ -133,6 +133,13 @@ pub struct tv_save_options {
     pub owner: u32,
     /// Must be 0.
     pub reserved: u32,
+}
+
+/// The struct as C has it since version 1.1. Set `base.struct_size` to the size of this one, and cast its pointer.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct tv_save_options_v1_1 {
+    pub base: tv_save_options,
     /// Only for a patch: at most 256 rectangles. This field and those after it need struct_size to be set.
     pub areas: *const tv_area,
     pub area_count: usize,
@@ -141,8 +148,8 @@ pub struct tv_save_options {
     pub type_count: usize,
 }
 
-impl Growing for tv_save_options {
-    const FIRST_SIZE: usize = args::size_through!(reserved);
+impl Growing for tv_save_options_v1_1 {
+    const FIRST_SIZE: usize = size_of::<tv_save_options>();
 }
 
 /// How to load. All zeros, like a NULL pointer to it, means merge, within the default limits.
@@ -204,7 +211,10 @@ pub(super) unsafe fn patch_options(
     options: *const tv_save_options,
 ) -> Result<(SaveOptions, bool)> {
     let level = args::known(Level::from_number(level), level, "TV_LEVEL_*")?;
-    let Some(given) = args::optional_struct(options, "options")? else { return Ok((level.into(), false)) };
+    let Some(grown) = args::optional_struct(options.cast::<tv_save_options_v1_1>(), "options")? else {
+        return Ok((level.into(), false));
+    };
+    let given = grown.base;
     args::check_reserved(given.reserved, "the options'")?;
     let flags = [
         TV_SAVE_ACTIVE_FLOORS_ONLY,
@@ -236,8 +246,8 @@ pub(super) unsafe fn patch_options(
         .clusters(args::texts(given.clusters, given.cluster_count, "clusters")?)
         .chunks(args::slice(given.chunks, given.chunk_count, "chunks")?)
         .entities(args::entities(given.entities, given.entity_count)?)
-        .types(args::texts(given.types, given.type_count, "types")?);
-    for area in args::structs(given.areas, given.area_count, "areas")? {
+        .types(args::texts(grown.types, grown.type_count, "types")?);
+    for area in args::structs(grown.areas, grown.area_count, "areas")? {
         let rect = Rect::new(area.x, area.y, area.width, area.height);
         options = options.area(args::text(area.floor, "an area's floor")?, rect);
     }

@@ -29,14 +29,21 @@ pub struct tv_save_info {
     pub release: u64,
     /// In bytes. In a store, that includes the pages that it shares.
     pub size: u64,
+}
+
+/// The struct as C has it since version 1.1. Set `base.struct_size` to the size of this one, and cast its pointer.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct tv_save_info_v1_1 {
+    pub base: tv_save_info,
     /// Not 0 if loading it takes a key. Only a load checks that the other fields and the details are those that were sealed.
     pub is_sealed: u32,
     /// Always 0.
     pub reserved: u32,
 }
 
-impl Growing for tv_save_info {
-    const FIRST_SIZE: usize = args::size_through!(size);
+impl Growing for tv_save_info_v1_1 {
+    const FIRST_SIZE: usize = size_of::<tv_save_info>();
 }
 
 /// Like tv_world_save, to a named slot in a folder, which is created if need be. Any text serves as a name;
@@ -137,7 +144,7 @@ pub unsafe extern "C" fn tv_catalog_get(
     guard(|| {
         let catalog = objects::get::<Catalog>(catalog)?;
         let Entry { slot: Slot { fault, save, .. }, name, message, .. } = args::item(&catalog.0, index)?;
-        let info = tv_save_info {
+        let base = tv_save_info {
             struct_size: 0,
             name: name.as_ptr(),
             message: message.as_ptr(),
@@ -147,10 +154,9 @@ pub unsafe extern "C" fn tv_catalog_get(
             level: save.as_ref().map_or(0, |save| save.level as u32),
             release: save.as_ref().and_then(|save| save.release).unwrap_or(0),
             size: save.as_ref().map_or(0, |save| save.size),
-            is_sealed: save.as_ref().is_some_and(|save| save.is_sealed).into(),
-            reserved: 0,
         };
-        args::write_struct(out, info)
+        let is_sealed = save.as_ref().is_some_and(|save| save.is_sealed).into();
+        args::write_struct(out.cast(), tv_save_info_v1_1 { base, is_sealed, reserved: 0 })
     })
 }
 

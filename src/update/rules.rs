@@ -44,6 +44,7 @@ pub enum Action {
 
 /// One step of an update record.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Rule {
     /// The floor's id in the old release, or `None` for all floors.
     pub floor: Option<Name>,

@@ -112,9 +112,9 @@ fn a_struct_may_be_of_a_newer_header_but_not_smaller_than_the_first() {
     fails!(TV_ERROR_INVALID_ARGUMENT, world.try_load(&standalone, of_a_pointer), "struct_size");
 
     #[repr(C)]
-    struct Newer(tv_save_options, u64);
-    let mut newer =
-        Newer(tv_save_options { struct_size: size_of::<Newer>(), ..save_flags(TV_SAVE_STANDALONE) }, 0);
+    struct Newer(tv_save_options_v1_1, u64);
+    let base = tv_save_options { struct_size: size_of::<Newer>(), ..save_flags(TV_SAVE_STANDALONE) };
+    let mut newer = Newer(tv_save_options_v1_1 { base, ..zeroed() }, 0);
     assert_eq!(list!(u8, tv_world_save(world.0, TV_LEVEL_LOW, (&raw const newer).cast())), standalone);
     newer.1 = 1;
     fails!(

@@ -56,8 +56,9 @@ fn the_details_stay_readable_and_nothing_else_does() {
     assert!(!shows(&save, SECRET) && !shows(&save, b"culprit"));
     let catalog = get!(tv_save_describe(save.as_ptr(), save.len()));
     let details: tv_details = get!(tv_catalog_get_details(catalog, 0));
-    let mut info = tv_save_info { struct_size: size_of::<tv_save_info>(), ..zeroed() };
-    ok!(tv_catalog_get(catalog, 0, &mut info));
+    let mut info: tv_save_info_v1_1 = zeroed();
+    info.base.struct_size = size_of_val(&info);
+    ok!(tv_catalog_get(catalog, 0, (&raw mut info).cast()));
     assert_eq!((info.is_sealed, string(details.title)), (1, "Day 3".into()));
     ok!(tv_catalog_destroy(catalog));
 }

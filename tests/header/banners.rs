@@ -3,6 +3,7 @@
 //! cbindgen puts all constants first, then all types and then all functions. Here each file of `src/ffi` that
 //! `mod.rs` re-exports gets a banner, and under it come its own constants, types and functions.
 
+use crate::grown::is_addition;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
@@ -34,7 +35,10 @@ fn read_noun(file: &Path) -> Noun {
     let items = KINDS.iter().flat_map(|starts| {
         source.lines().filter_map(|line| starts.iter().find_map(|start| line.strip_prefix(start)))
     });
-    Noun { title: title.to_owned(), items: items.map(leading_name).collect() }
+    Noun {
+        title: title.to_owned(),
+        items: items.map(leading_name).filter(|name| !is_addition(name)).collect(),
+    }
 }
 
 fn read_nouns(folder: &Path) -> Vec<Noun> {

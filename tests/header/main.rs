@@ -1,6 +1,7 @@
 //! The header: that it follows from the source, compiles, and keeps every promise that a release made.
 
 mod banners;
+mod grown;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -24,7 +25,7 @@ fn generated() -> String {
     let builder = cbindgen::Builder::new().with_config(config).with_src(path("src/ffi/mod.rs"));
     let mut header = Vec::new();
     builder.generate().unwrap().write(&mut header);
-    banners::regroup(&String::from_utf8(header).unwrap(), &path("src/ffi"))
+    banners::regroup(&grown::join(&String::from_utf8(header).unwrap()), &path("src/ffi"))
 }
 
 /// A line for each constant, type and function, and for each field with its place in its struct.

@@ -62,7 +62,7 @@ impl Findings {
     }
 
     fn rule(&mut self, floor: &str, layer: Option<&str>, action: Action) {
-        self.rules.push(Rule { floor: Some(floor.into()), layer: layer.map(Into::into), action });
+        self.rules.push(layer.into_iter().fold(Rule::new(action).floor(floor), Rule::layer));
     }
 
     fn found(&mut self, statement: Statement, reason: String) {

@@ -155,11 +155,7 @@ impl<'a> Renumberer<'a> {
         let shared = per_floor.first().filter(|first| per_floor.iter().all(|ranges| ranges == *first));
         let everywhere = shared.cloned().unwrap_or_else(|| stated_ranges(overrides.on(None)));
         let renumber = |&(first, count, to): &Range| Action::Renumber { first, count, to };
-        findings.rules.extend(everywhere.iter().map(|range| Rule {
-            floor: None,
-            layer: None,
-            action: renumber(range),
-        }));
+        findings.rules.extend(everywhere.iter().map(|range| Rule::new(renumber(range))));
         for (Usage { old, .. }, ranges) in usages.iter().zip(&per_floor) {
             if shared.is_none() {
                 ranges.iter().for_each(|range| findings.rule(old.id, None, renumber(range)));

@@ -42,23 +42,26 @@ impl Player<'_> {
         let (from, lists, name) = (self.pick(|all| &all.snapshots), self.byte(), self.name());
         let (x, y, width, height) = (self.coordinate(), self.coordinate(), self.below(40), self.below(40));
         let area = tv_area { struct_size: 0, floor: self.name(), x, y, width, height };
-        let options = tv_save_options {
-            struct_size: size_of::<tv_save_options>(),
+        let base = tv_save_options {
+            struct_size: size_of::<tv_save_options_v1_1>(),
             kind: self.below(4) % 3,
             flags: self.below(256) & (TV_SAVE_CATCH_UP | TV_SAVE_STANDALONE | TV_SAVE_WITHOUT_EVENTS),
             floors: &name,
             floor_count: usize::from(lists & 0x03 == 0x03),
             clusters: &name,
             cluster_count: usize::from(lists & 0x0c == 0x0c),
+            ..zeroed()
+        };
+        let grown = tv_save_options_v1_1 {
+            base,
             areas: &area,
             area_count: usize::from(lists & 0x30 == 0x30),
             types: &self.name(),
             type_count: usize::from(lists & 0xc0 == 0xc0),
-            ..zeroed()
         };
-        let mut patch = Vec::new();
+        let (options, mut patch) = ((&raw const grown).cast(), Vec::new());
         let status =
-            unsafe { tv_patch_save_to(from, to, self.below(3), &options, Some(keep), as_user(&mut patch)) };
+            unsafe { tv_patch_save_to(from, to, self.below(3), options, Some(keep), as_user(&mut patch)) };
         self.patches.extend((status == TV_OK).then_some(patch));
         status
     }

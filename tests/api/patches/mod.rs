@@ -233,17 +233,24 @@ fn the_load_limits_hold() {
 fn options_that_do_not_fit_are_refused() {
     let (world, mut length) = (dungeon(), 0);
     let now = world.snapshot();
-    let mut make =
-        |options| call!(tv_patch_save(now.0, now.0, TV_LEVEL_LOW, &options, null_mut(), 0, &mut length));
-    fails!(TV_ERROR_BUFFER_TOO_SMALL, make(zeroed()));
-    fails!(TV_ERROR_INVALID_ARGUMENT, make(save_flags(TV_SAVE_UNLOAD)), "TV_SAVE_UNLOAD");
-    fails!(TV_ERROR_INVALID_ARGUMENT, make(tv_save_options { kind: TV_KIND_IDS, ..zeroed() }), "TV_KIND_IDS");
+    let mut make = |options: *const tv_save_options| {
+        call!(tv_patch_save(now.0, now.0, TV_LEVEL_LOW, options, null_mut(), 0, &mut length))
+    };
+    fails!(TV_ERROR_BUFFER_TOO_SMALL, make(null()));
+    fails!(TV_ERROR_INVALID_ARGUMENT, make(&save_flags(TV_SAVE_UNLOAD)), "TV_SAVE_UNLOAD");
+    fails!(
+        TV_ERROR_INVALID_ARGUMENT,
+        make(&tv_save_options { kind: TV_KIND_IDS, ..zeroed() }),
+        "TV_KIND_IDS"
+    );
     let many = Scope { areas: vec![("hall".into(), (0, 0, 1, 1)); 257], ..Scope::default() };
     fails!(TV_ERROR_TOO_LARGE, many.with(&mut make), "256");
     assert_eq!(length, now.patch(&now).len());
 
-    let save = |options| call!(tv_world_save(world.0, TV_LEVEL_LOW, &options, null_mut(), 0, &mut 0));
-    fails!(TV_ERROR_INVALID_ARGUMENT, save(save_flags(TV_SAVE_CATCH_UP)), "patch");
+    let save = |options: *const tv_save_options| {
+        call!(tv_world_save(world.0, TV_LEVEL_LOW, options, null_mut(), 0, &mut 0))
+    };
+    fails!(TV_ERROR_INVALID_ARGUMENT, save(&save_flags(TV_SAVE_CATCH_UP)), "patch");
     fails!(TV_ERROR_INVALID_ARGUMENT, many.with(save), "patch");
     fails!(TV_ERROR_WRONG_HANDLE, tv_patch_save(0, now.0, TV_LEVEL_LOW, null(), null_mut(), 0, &mut 0));
 }

@@ -8,8 +8,12 @@ impl Snapshot {
     }
 
     pub fn patch_with(&self, to: &Self, level: u32, options: tv_save_options) -> Vec<u8> {
+        self.patch_by(to, level, &options)
+    }
+
+    fn patch_by(&self, to: &Self, level: u32, options: *const tv_save_options) -> Vec<u8> {
         let mut bytes = Vec::<u8>::new();
-        ok!(tv_patch_save_to(self.0, to.0, level, &options, Some(append), (&raw mut bytes).cast()));
+        ok!(tv_patch_save_to(self.0, to.0, level, options, Some(append), (&raw mut bytes).cast()));
         bytes
     }
 
@@ -53,7 +57,7 @@ pub fn strings(texts: &[&str]) -> Vec<String> {
 }
 
 impl Scope {
-    pub fn with<R>(&self, work: impl FnOnce(tv_save_options) -> R) -> R {
+    pub fn with<R>(&self, work: impl FnOnce(*const tv_save_options) -> R) -> R {
         let area_floors = Vec::from_iter(self.areas.iter().map(|(floor, _)| floor.clone()));
         let owned = [&self.floors, &self.clusters, &self.types, &area_floors]
             .map(|texts| Vec::from_iter(texts.iter().map(|text| CString::new(&**text).unwrap())));
@@ -68,28 +72,32 @@ impl Scope {
             width,
             height,
         }));
-        work(tv_save_options {
-            struct_size: size_of::<tv_save_options>(),
+        let base = tv_save_options {
+            struct_size: size_of::<tv_save_options_v1_1>(),
             kind: self.kind,
             flags: self.flags,
             floors: floors.as_ptr(),
             floor_count: floors.len(),
-            areas: areas.as_ptr(),
-            area_count: areas.len(),
             clusters: clusters.as_ptr(),
             cluster_count: clusters.len(),
+            ..zeroed()
+        };
+        let grown = tv_save_options_v1_1 {
+            base,
+            areas: areas.as_ptr(),
+            area_count: areas.len(),
             types: types.as_ptr(),
             type_count: types.len(),
-            ..zeroed()
-        })
+        };
+        work((&raw const grown).cast())
     }
 
     pub fn patch(&self, from: &Snapshot, to: &Snapshot) -> Vec<u8> {
-        self.with(|options| from.patch_with(to, TV_LEVEL_LOW, options))
+        self.with(|options| from.patch_by(to, TV_LEVEL_LOW, options))
     }
 
     pub fn catch_up(&self, to: &Snapshot) -> Vec<u8> {
-        self.with(|options| to.catch_up(options))
+        Self { flags: self.flags | TV_SAVE_CATCH_UP, ..self.clone() }.patch(&Snapshot(0), to)
     }
 }
 

@@ -107,7 +107,7 @@ pub fn head(head: &Head) -> Json {
 }
 
 pub fn update(update: &Update) -> Json {
-    let rule = |Rule { floor, layer, action }: &Rule| {
+    let rule = |Rule { floor, layer, action, .. }: &Rule| {
         let (name, how) = match action {
             Action::RenameFloor(to) => ("rename_floor", json!(**to)),
             Action::RenameLayer(to) => ("rename_layer", json!(**to)),
