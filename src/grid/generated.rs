@@ -166,7 +166,9 @@ impl Grid {
         let rect = rect.intersect(self.shape.area());
         probe((self.most_squares_in(rect) + shipped.most_squares_in(rect)) * CHANGED_SQUARE_BYTES)?;
         let squares = self.squares_in(rect).into_iter().chain(shipped.squares_in(rect));
-        for (x, y) in Vec::from_iter(squares.map(|(x, y, _)| (x, y))) {
+        // An edit that removed a cell can have a mark where neither grid has a square.
+        let marked = if self.has_marks() { self.squares_to_revert(rect, self) } else { Vec::new() };
+        for (x, y) in Vec::from_iter(squares.map(|(x, y, _)| (x, y)).chain(marked)) {
             let cells = rect.cells_in_square(x, y);
             let square = shipped.square_or_blank(x, y).laid_over(cells, &self.square_or_blank(x, y));
             self.replace_square(

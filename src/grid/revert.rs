@@ -21,7 +21,8 @@ impl Grid {
         }
     }
 
-    fn squares_to_revert(&self, rect: Rect, shipped: &Self) -> Vec<(i32, i32)> {
+    /// They include those in the rectangle that differ from `shipped` or have a mark.
+    pub(super) fn squares_to_revert(&self, rect: Rect, shipped: &Self) -> Vec<(i32, i32)> {
         if rect.width().div_ceil(SIDE as u64) * rect.height().div_ceil(SIDE as u64) <= FEW_SQUARES {
             return rect.squares().collect();
         }

@@ -143,6 +143,7 @@ pub fn place(
         if let Some(live) = live {
             check_batches_fit(saved.extras.batches.len())?;
             part.leave_out_respawned(live, &baseline.state);
+            part.leave_out_absent_dead(live, &baseline.state, &mut saved.delta, &mut names);
             carrying.first_sequence = part.sequence_in(live);
             carrying.step = 1;
             part.leave_out_copies(live, &mut saved.extras.batches);

@@ -212,4 +212,26 @@ impl Part {
         let without = |(number, slots): &(u64, Mask)| (*number, *slots & !respawned(*number));
         self.scope.slots = self.scope.slots.iter().map(without).collect();
     }
+
+    /// The same for the entities that this release lacks. If they are still destroyed, the world itself remembers that.
+    pub(super) fn leave_out_absent_dead(
+        &self,
+        live: &State,
+        shipped: &State,
+        delta: &mut Delta,
+        names: &mut Names,
+    ) {
+        if self.is_awaited(live) {
+            delta.entities.retain(|chunk| {
+                let key = chunk.body.key.as_ref();
+                let is_dead = chunk.fate == Fate::Changed && key.is_some() && chunk.body.occupied.is_empty();
+                let is_shipped = || {
+                    names
+                        .number(self.release, chunk.number, key)
+                        .is_some_and(|here| shipped.entities.chunk(here).is_some())
+                };
+                !is_dead || is_shipped()
+            });
+        }
+    }
 }

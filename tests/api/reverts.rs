@@ -261,3 +261,21 @@ fn an_entity_that_respawns_while_its_cluster_is_unloaded_is_not_replaced_by_the_
         }
     }
 }
+
+#[test]
+fn a_part_does_not_undo_a_respawn_by_way_of_a_release_that_lacks_the_entity() {
+    let with =
+        |keys: &[&str]| World::shipped(|world| keys.iter().for_each(|key| _ = world.keyed("pit", key)));
+    for (respawns, expected) in [(false, TV_ENTITY_STALE), (true, TV_ENTITY_LOADED)] {
+        let first = with(&["rat", "bat"]);
+        let rat = first.find("rat");
+        ok!(tv_entity_destroy(first.0, rat));
+        let part = first.unload("pit");
+        if respawns {
+            ok!(tv_entity_revert(first.0, rat));
+        }
+        let second = first.moved_to(with(&["bat"]));
+        second.load(&part);
+        assert_eq!(second.moved_to(with(&["rat", "bat"])).state_of(rat), expected);
+    }
+}

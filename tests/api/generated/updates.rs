@@ -186,3 +186,19 @@ fn an_edit_that_differs_from_an_older_release_only_by_its_pin_is_converted_once(
     assert_eq!(cells_of(returned.land("land").0), [(1, 1, TORCH)]);
     assert_eq!(returned.hash(), played.hash());
 }
+
+#[test]
+fn reverting_clears_a_removal_that_the_release_agrees_with() {
+    let with_torch = |number| {
+        release(number, |world| world.add_land("land", TV_KEEP_EDITS).supply(REGION, TORCH).pin((1, 1, 1, 1)))
+    };
+    for (reverts, expected) in [(false, None), (true, Some(TORCH))] {
+        let first = with_torch(1);
+        ok!(tv_layer_remove(first.land("land").0, 1, 1));
+        let second = first.moved_to(with_land(2, TV_KEEP_EDITS));
+        if reverts {
+            second.land("land").revert(REGION);
+        }
+        assert_eq!(second.moved_to(with_torch(3)).land("land").get(1, 1), expected);
+    }
+}

@@ -52,7 +52,10 @@ impl Game {
     pub(super) fn load_cluster(&mut self) {
         if let Some(&cluster) = self.random.choice(self.state.parts.keys()) {
             let part = self.state.parts.remove(cluster).unwrap();
-            self.load_part(&part.bytes, part.key);
+            // The world no longer waits for a part whose entities are all destroyed, so that would replace all it holds.
+            if !part.members.iter().all(|id| self.state.is_destroyed(*id)) {
+                self.load_part(&part.bytes, part.key);
+            }
         }
     }
 

@@ -200,6 +200,13 @@ impl State {
         self.parts.values().any(|part| part.members.contains(&id))
     }
 
+    /// For a spawned or a generated entity.
+    pub fn is_destroyed(&self, id: tv_entity) -> bool {
+        let is_it =
+            |(entity, touched): (&usize, &Touched)| id_of(*entity) == id && *touched == Touched::Destroyed;
+        self.spawned.get(&id) == Some(&None) || self.entities.iter().any(is_it)
+    }
+
     /// The `TV_ENTITY_*` state of an entity that is not generated.
     pub fn presence(&self, id: tv_entity, is_alive: bool) -> u32 {
         match (is_alive, self.is_in_a_part(id)) {
