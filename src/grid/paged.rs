@@ -35,8 +35,10 @@ pub struct PagedRegions<Grid> {
 }
 
 impl<Grid> PagedRegions<Grid> {
+    /// An unpaged region never leaves memory, so nothing that arrives may replace it.
     #[inline(always)]
     pub(super) fn may_lack(&self, region: Region) -> bool {
-        self.away.pages != 0 && self.resident.get(region.key()).is_none()
+        let key = region.key();
+        self.away.pages != 0 && self.resident.get(key).is_none() && self.unpaged.get(key).is_none()
     }
 }

@@ -46,8 +46,7 @@ impl Grid {
     }
 
     fn may_be_away(&self, region: Region) -> bool {
-        let paging = self.paging.as_ref().filter(|paging| paging.unpaged.get(region.key()).is_none());
-        paging.is_some_and(|paging| paging.may_lack(region)) && self.is_as_paged(region)
+        self.paging.as_ref().is_some_and(|paging| paging.may_lack(region)) && self.is_as_paged(region)
     }
 
     /// Whether a region holds what its page does, or nothing if it has no page.

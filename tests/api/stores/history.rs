@@ -56,6 +56,24 @@ fn what_an_undo_has_left_under_the_terrain_is_read_once() {
 }
 
 #[test]
+fn an_unsaved_edit_beside_shipped_cells_outlasts_a_restore_while_another_region_is_away() {
+    let shipped = World::shipped(|world| {
+        world.add_land("land", TV_KEEP_EDITS).supply(region(1), ROCK).set(65, 1, TORCH);
+    });
+    let (game, store) = (Game::on(shipped), Store::new());
+    game.land.supply(region(0), ROCK).supply(region(1), ROCK).set(1, 1, TORCH);
+    game.save_in(&store, "game");
+    game.land.set(66, 1, TORCH);
+    game.land.evict(region(0));
+    let (hash, before) = (game.hash(), game.snapshot());
+    game.land.set(67, 1, TORCH);
+    ok!(tv_world_restore(game.0, before.0));
+    // A snapshot reads what lies under the terrain, and hands it to the world.
+    game.snapshot();
+    assert_eq!((game.land.get(66, 1), game.hash()), (Some(TORCH), hash));
+}
+
+#[test]
 fn a_world_with_evicted_pieces_becomes_a_whole_baseline() {
     let (game, store) = (World::new(), Store::new());
     game.add_land("land", TV_KEEP_EDITS);
