@@ -54,6 +54,11 @@ pub trait StoreEngine: Send + Sync {
         work().map(|()| true)
     }
 
+    /// Runs in the last step of reclaiming, if any step deleted pages. This is the time to close the gaps that they left.
+    fn compact(&self) -> Result {
+        Ok(())
+    }
+
     /// Runs when a [`Store`](crate::Store) is dropped. A world may keep the engine for longer, so this is the time to
     /// leave the storage in a state in which it can be copied.
     fn tidy(&self) {}

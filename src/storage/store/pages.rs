@@ -22,6 +22,7 @@ pub struct Sweep {
     /// Needed pages whose children are not listed yet.
     pub unread: Vec<PageId>,
     pub last_visited: Option<PageId>,
+    pub has_deleted: bool,
 }
 
 pub struct OpenStore {

@@ -59,6 +59,10 @@ impl OpenStore {
         ids.retain(|id| !sweep.needed.contains(id));
         if !ids.is_empty() {
             self.engine().delete_pages(&ids)?;
+            sweep.has_deleted = true;
+        }
+        if is_done && sweep.has_deleted {
+            self.engine().compact()?;
         }
         Ok(Reclaimed { pages: ids.len() as u64, is_done })
     }

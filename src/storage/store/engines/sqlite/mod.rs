@@ -71,6 +71,11 @@ impl Sqlite {
         written.map_err(|cause| failure(&self.path, cause))
     }
 
+    /// A transaction moves the file's last blocks into its gaps, but only in the log.
+    fn shorten_file(&self) -> Result {
+        self.with_writer(|writer| writer.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(())))
+    }
+
     fn try_lock(connection: &mut Connection) -> rusqlite::Result<bool> {
         file::set_waiting(connection, false)?;
         let locked = connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE; BEGIN IMMEDIATE; COMMIT");
@@ -110,9 +115,12 @@ impl StoreEngine for Sqlite {
 
     fn delete_pages(&self, ids: &[PageId]) -> Result {
         self.write(|writer, _| ids.iter().try_for_each(|id| tables::delete_page(writer, id)))?;
+        self.shorten_file()
+    }
+
+    fn compact(&self) -> Result {
         self.with_writer(|writer| tables::repack_if_small(writer))?;
-        // The transaction has moved the file's last blocks into the gaps. This cuts the file short.
-        self.with_writer(|writer| writer.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(())))
+        self.shorten_file()
     }
 
     fn get_root(&self, name: &str) -> Result<Option<PageId>> {
